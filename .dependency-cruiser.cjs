@@ -1,0 +1,47 @@
+/** Top floor first. A folder may import from the floors below its own, and from nothing else. */
+const floors = [
+  ["cli", "mcp"],
+  ["index"],
+  ["report"],
+  ["check", "specs", "recheck", "review", "scan", "recover"],
+  ["drift"],
+  ["findings"],
+  ["runs"],
+  ["agents"],
+  ["project"],
+  ["git", "github", "syntax"],
+  ["system"],
+  ["text"],
+];
+
+const pattern = (folders) => `^src/(${folders.join("|")})(/|\\.ts$)`;
+
+const direction = floors.flatMap((floor, level) =>
+  floor.flatMap((folder) => {
+    const barred = floors
+      .slice(0, level + 1)
+      .flat()
+      .filter((other) => other !== folder && !(folder === "cli" && other === "mcp"));
+    if (barred.length === 0) return [];
+    return {
+      name: `${folder}-imports-down-only`,
+      severity: "error",
+      from: { path: pattern([folder]) },
+      to: { path: pattern(barred) },
+    };
+  }),
+);
+
+module.exports = {
+  forbidden: [
+    ...direction,
+    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
+    {
+      name: "every-folder-has-a-floor",
+      severity: "error",
+      from: {},
+      to: { path: "^src/", pathNot: pattern(floors.flat()) },
+    },
+  ],
+  options: { doNotFollow: { path: "node_modules" }, tsPreCompilationDeps: true },
+};

@@ -1,0 +1,56 @@
+import { type Command, Option } from "commander";
+import { createPainter, type Painter } from "../report/paint.ts";
+import type { Outcome } from "../system/outcome.ts";
+import { redact, redactedJson } from "../text/redact.ts";
+import { oneLine } from "../text/terminal.ts";
+
+export const EXIT = { clean: 0, couldNotRun: 1, needsAttention: 2, incomplete: 3, waitingForHost: 4 } as const;
+
+export interface OutputFlags {
+  format: "text" | "json" | "markdown";
+  failOn?: string;
+}
+
+/** How one kind of result reads. Each view escapes the outside text that it shows. */
+export interface Views<Result> {
+  text(result: Result, paint: Painter): string;
+  markdown(result: Result): string;
+}
+
+export function addFormatOptions(command: Command): Command {
+  return command
+    .addOption(new Option("--format <format>", "how to print").choices(["text", "json", "markdown"]).default("text"))
+    .addOption(new Option("--json", "short for --format json").implies({ format: "json" }));
+}
+
+export function addFailOnOption(command: Command): Command {
+  const description = "with never, findings exit 0 in place of 2";
+  return command.addOption(new Option("--fail-on <when>", description).choices(["any", "never"]).default("any"));
+}
+
+/** The folder that `-C` names, else the current one. */
+export function workingFolder(command: Command): string {
+  return command.optsWithGlobals<{ C?: string }>().C ?? process.cwd();
+}
+
+export function printWarning(message: string): void {
+  process.stderr.write(`Warning: ${oneLine(redact(message))}\n`);
+}
+
+/** Prints the result on stdout and its warnings on stderr, with secrets redacted. */
+export function printResult<Result extends Outcome>(result: Result, views: Views<Result>, flags: OutputFlags): void {
+  for (const warning of result.warnings) printWarning(warning);
+  if (flags.format === "json") {
+    process.stdout.write(`${redactedJson(result, 2)}\n`);
+    return;
+  }
+  // Redacted before the view escapes it, since an escaped secret no longer has its known shape.
+  const redacted: Result = JSON.parse(redactedJson(result));
+  const paint = createPainter(process.stdout.isTTY === true && process.stdout.hasColors());
+  process.stdout.write(`${flags.format === "text" ? views.text(redacted, paint) : views.markdown(redacted)}\n`);
+}
+
+export function exitCodeFor(outcome: Outcome, needsAttention: boolean, flags: OutputFlags): number {
+  if (!outcome.complete) return EXIT.incomplete;
+  return needsAttention && flags.failOn !== "never" ? EXIT.needsAttention : EXIT.clean;
+}

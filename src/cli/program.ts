@@ -1,0 +1,38 @@
+import { Command, CommanderError } from "commander";
+import { hasCode, SignalboxError } from "../system/errors.ts";
+import { redact } from "../text/redact.ts";
+import { oneLine, printable } from "../text/terminal.ts";
+import { EXIT } from "./output.ts";
+
+/** Each adds its commands to the program, and loads its job only when that command runs. */
+const commands: ((program: Command) => void)[] = [];
+
+export async function runProgram(args: string[], version: string): Promise<void> {
+  // A reader such as `head` may close the pipe early. The exit code still tells the result.
+  process.stdout.on("error", (error) => {
+    if (!hasCode(error, "EPIPE")) throw error;
+  });
+  const program = new Command("signalbox")
+    .description("Guards each step of work done with coding agents.")
+    .version(version, "--version")
+    .option("-C <dir>", "run as if started in this folder")
+    .configureOutput({ outputError: (message) => printError(message.replace(/^error: /, "").trim()) })
+    .exitOverride();
+  for (const add of commands) add(program);
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    process.exitCode = error instanceof CommanderError ? error.exitCode : EXIT.couldNotRun;
+    if (error instanceof SignalboxError) printError(error.message);
+    else if (!(error instanceof CommanderError)) printBug(error);
+  }
+}
+
+function printError(message: string): void {
+  process.stderr.write(`Error: ${oneLine(redact(message))}\n`);
+}
+
+function printBug(error: unknown): void {
+  const detail = error instanceof Error ? (error.stack ?? error.message) : String(error);
+  process.stderr.write(`signalbox failed unexpectedly. Please report this:\n${printable(redact(detail))}\n`);
+}

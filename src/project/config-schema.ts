@@ -1,0 +1,30 @@
+import { z } from "zod";
+
+const shellLine = z.string().min(1);
+
+const globs = z.union([z.array(z.string().min(1)), z.string().min(1)], { error: "expected a list of globs" });
+
+const commandSet = {
+  setup: shellLine.describe("Installs the project's dependencies.").nullish(),
+  build: shellLine.describe("Builds the project.").nullish(),
+  test: shellLine.describe("Runs the project's tests.").nullish(),
+};
+
+/** The source of schemas/config.schema.json. Unknown keys pass, so that a newer file opens in an older release. */
+export const configSchema = z
+  .looseObject({
+    base_branch: z.string().min(1).describe("The branch that changes are merged into.").nullish(),
+    commands: z
+      .looseObject({
+        ...commandSet,
+        paths: z
+          .record(z.string(), z.looseObject(commandSet))
+          .describe("Commands for one folder of a monorepo, by its path from the root.")
+          .nullish(),
+      })
+      .nullish(),
+    check: z.looseObject({ ignore: globs.describe("Docs that `check` leaves out.").nullish() }).nullish(),
+  })
+  .meta({ title: "signalbox.yaml" });
+
+export type Config = z.infer<typeof configSchema>;

@@ -1,0 +1,57 @@
+import type { z } from "zod";
+import type { Config } from "./config-schema.ts";
+import { type DataFile, isRecord, type KeyPath, parseYamlFile } from "./data-file.ts";
+
+/** Reads a file by its path from the repository's root: from the working tree, or from a commit. Null when absent. */
+export type ReadFile = (path: string) => Promise<Buffer | null>;
+
+const CONFIG_FILE = "signalbox.yaml";
+const KEEL_FILE = ".keel/project.yaml";
+const REMEDY = "Correct the file and run this again.";
+
+/** `signalbox.yaml`, with what it leaves out taken from `.keel/project.yaml`. Both are optional. */
+export async function loadConfig(read: ReadFile, warn: (message: string) => void): Promise<Config> {
+  const [own, keel] = await Promise.all([read(CONFIG_FILE), read(KEEL_FILE)]);
+  if (!own && (await read("signalbox.yml"))) warn(`signalbox.yml is not read. Rename it to ${CONFIG_FILE}.`);
+  const config = own ? await validate(await parseYamlFile(CONFIG_FILE, own, REMEDY), warn) : {};
+  return keel ? withKeelDefaults(config, await parseYamlFile(KEEL_FILE, keel, REMEDY)) : config;
+}
+
+async function validate(file: DataFile, warn: (message: string) => void): Promise<Config> {
+  const { configSchema } = await import("./config-schema.ts");
+  const parsed = configSchema.safeParse(file.value ?? {});
+  if (!parsed.success) {
+    const [issue] = parsed.error.issues;
+    const keys = (issue?.path ?? []) as KeyPath;
+    const problem = issue?.message.replace(/^Invalid input: /, "");
+    throw file.errorAt(keys, keys.length > 0 ? `${keys.join(".")}: ${problem}` : `the file must hold keys and values`);
+  }
+  for (const keys of unknownKeys(configSchema, parsed.data)) {
+    warn(`${CONFIG_FILE}: unknown key ${keys.join(".")} is ignored.`);
+  }
+  return parsed.data;
+}
+
+function unknownKeys(schema: z.core.$ZodType, value: unknown): string[][] {
+  const definition = (schema as z.core.$ZodTypes)._zod.def;
+  if (!isRecord(value)) return [];
+  if (definition.type === "optional" || definition.type === "nullable") return unknownKeys(definition.innerType, value);
+  if (definition.type !== "object" && definition.type !== "record") return [];
+  return Object.entries(value).flatMap(([key, item]) => {
+    if (definition.type === "object" && !Object.hasOwn(definition.shape, key)) return [[key]];
+    const inner = definition.type === "object" ? definition.shape[key] : definition.valueType;
+    return inner ? unknownKeys(inner, item).map((keys) => [key, ...keys]) : [];
+  });
+}
+
+function withKeelDefaults(config: Config, keel: DataFile): Config {
+  const project = isRecord(keel.value) ? keel.value : {};
+  const knobs = isRecord(project.knobs) ? project.knobs : {};
+  const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+  return {
+    ...config,
+    base_branch: config.base_branch ?? text(project.base_branch),
+    // keel has one command that both builds and tests.
+    commands: { ...config.commands, test: config.commands?.test ?? text(knobs.build_gate_cmd) },
+  };
+}

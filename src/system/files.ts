@@ -1,0 +1,69 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { readFile, realpath } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { onExit } from "signal-exit";
+import { hasCode, messageOf, SignalboxError } from "./errors.ts";
+
+/** The file's bytes, or null when it does not exist. A link that leads out of `root` is refused. */
+export async function readInside(root: string, path: string): Promise<Buffer | null> {
+  try {
+    return await readFile(await confine(root, path));
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return null;
+    if (error instanceof SignalboxError) throw error;
+    throw new SignalboxError(`Cannot read ${path}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/** Replaces or creates a file in an existing folder of `root`. A reader sees the old content or the new, never a part. */
+export async function writeInside(root: string, path: string, content: string | Buffer): Promise<void> {
+  const { default: writeFileAtomic } = await import("write-file-atomic");
+  try {
+    await confine(root, dirname(path));
+    const target = await confine(root, path).catch((error) => {
+      if (hasCode(error, "ENOENT")) return join(root, path);
+      throw error;
+    });
+    await writeFileAtomic(target, content);
+  } catch (error) {
+    if (error instanceof SignalboxError) throw error;
+    throw new SignalboxError(`Cannot write ${path}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+async function confine(root: string, path: string): Promise<string> {
+  const target = await realpath(join(root, path));
+  if (isInside(await realpath(root), target)) return target;
+  throw new SignalboxError(`${path} leads outside the repository. Replace the link with the file itself.`);
+}
+
+/** Compares the paths as written; links are not followed. A folder is inside itself. */
+export function isInside(folder: string, path: string): boolean {
+  const steps = relative(folder, path);
+  return !isAbsolute(steps) && steps.split(sep)[0] !== "..";
+}
+
+export interface ScratchFolder {
+  path: string;
+  remove(): void;
+}
+
+/** A private temporary folder that also goes when the process is interrupted. */
+export function createScratchFolder(): ScratchFolder {
+  let path: string;
+  try {
+    path = mkdtempSync(join(tmpdir(), "signalbox-"));
+  } catch (error) {
+    throw new SignalboxError(`Cannot create a folder in ${tmpdir()}. Set TMPDIR to a writable one.`, { cause: error });
+  }
+  const erase = () => rmSync(path, { recursive: true, force: true });
+  const forget = onExit(erase);
+  return {
+    path,
+    remove() {
+      forget();
+      erase();
+    },
+  };
+}

@@ -1,0 +1,13 @@
+import { devNull } from "node:os";
+import fc from "fast-check";
+
+fc.configureGlobal({ seed: 20261225 });
+
+// The developer's own git settings and credentials must not reach a test.
+process.env.GIT_CONFIG_GLOBAL = devNull;
+process.env.GIT_CONFIG_NOSYSTEM = "1";
+for (const name of Object.keys(process.env)) {
+  if (/^(GH_|GITHUB_|ANTHROPIC_|OPENAI_|CLAUDE|CODEX_|SIGNALBOX_|GIT_(DIR|INDEX_FILE|WORK_TREE)$)/.test(name)) {
+    delete process.env[name];
+  }
+}
