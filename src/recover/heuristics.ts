@@ -1,0 +1,45 @@
+import { resolve } from "node:path";
+import { findProject, projectPath } from "../project/context-index/folder.ts";
+import type { Heuristic } from "../project/context-index/heuristic-file.ts";
+import { type NewHeuristic, readHeuristics, storeHeuristic } from "../project/context-index/heuristic-store.ts";
+import { asLesson, type Lesson, lessonsFor } from "../project/lessons.ts";
+import { SignalboxError } from "../system/errors.ts";
+import { readInside } from "../system/files.ts";
+import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+
+export interface HeuristicsOptions {
+  /** A folder of the project. The default is the current one. */
+  cwd?: string | undefined;
+  /** Only what a prompt about these paths would be given. */
+  paths?: string[] | undefined;
+  scope?: string | undefined;
+  id?: string | undefined;
+}
+
+export interface HeuristicsResult extends Outcome {
+  heuristics: Lesson[];
+}
+
+export async function listHeuristics(options: HeuristicsOptions = {}): Promise<HeuristicsResult> {
+  const { cwd = process.cwd(), paths, scope, id } = options;
+  const { root } = await findProject(cwd);
+  const fromRoot = paths?.map((typed) => {
+    const path = projectPath(root, resolve(cwd, typed));
+    if (path === null) throw new SignalboxError(`${typed} is outside the project. Name a path inside ${root}.`);
+    return path;
+  });
+  const lessons = fromRoot
+    ? await lessonsFor((path) => readInside(root, path), fromRoot)
+    : (await readHeuristics(root)).map(asLesson);
+  const heuristics = lessons.filter((lesson) => (!scope || lesson.scope === scope) && (!id || lesson.id === id));
+  if (id && heuristics.length === 0) {
+    throw new SignalboxError(`There is no heuristic ${id}. \`signalbox heuristics list\` shows their ids.`);
+  }
+  return { heuristics, ...new OutcomeNotes().outcome() };
+}
+
+/** Stores a heuristic and returns it as stored, promoted if its evidence has earned that. */
+export async function writeHeuristic(entry: NewHeuristic, cwd = process.cwd()): Promise<Heuristic> {
+  const { root } = await findProject(cwd);
+  return storeHeuristic(root, entry, new Date().toISOString().slice(0, 10));
+}
