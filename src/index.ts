@@ -1,7 +1,14 @@
+export type { AgentJob } from "./agents/agent.ts";
 export type { Confidence, Heuristic, HeuristicEvidence } from "./project/context-index/heuristic-file.ts";
 export type { NewHeuristic } from "./project/context-index/heuristic-store.ts";
 export { loadSkillExtensions } from "./project/context-index/skill-extensions.ts";
 export type { Lesson } from "./project/lessons.ts";
 export { type HeuristicsOptions, type HeuristicsResult, listHeuristics, writeHeuristic } from "./recover/heuristics.ts";
+export { type CleanOptions, type CleanResult, cleanRuns } from "./runs/clean.ts";
+export { giveUpJob, type SubmitResult, showJob, submitAnswer } from "./runs/host.ts";
+export { listRuns, type RunDetail, type RunList, type RunSummary, showRun, waitForRun } from "./runs/inspect.ts";
+export type { Progress, RunEvent, RunUsage } from "./runs/progress.ts";
+export type { RunOptions } from "./runs/start.ts";
+export type { RunEnd, RunResult, Unfinished } from "./runs/workflow.ts";
 export { SignalboxError } from "./system/errors.ts";
 export type { Omission, Outcome } from "./system/outcome.ts";

@@ -38,7 +38,11 @@ export function printWarning(message: string): void {
 }
 
 /** Prints the result on stdout and its warnings on stderr, with secrets redacted. */
-export function printResult<Result extends Outcome>(result: Result, views: Views<Result>, flags: OutputFlags): void {
+export function printResult<Result extends Outcome>(
+  result: Result,
+  views: Views<NoInfer<Result>>,
+  flags: OutputFlags,
+): void {
   for (const warning of result.warnings) printWarning(warning);
   if (flags.format === "json") {
     process.stdout.write(`${redactedJson(result, 2)}\n`);

@@ -3,11 +3,18 @@ import { hasCode, SignalboxError } from "../system/errors.ts";
 import { redact } from "../text/redact.ts";
 import { oneLine, printable } from "../text/terminal.ts";
 import { addHeuristicsCommand } from "./commands/heuristics.ts";
+import { addJobsCommands } from "./commands/jobs.ts";
+import { addRunsCommands } from "./commands/runs.ts";
 import { addSkillExtCommand } from "./commands/skill-ext.ts";
 import { EXIT } from "./output.ts";
 
 /** Each adds its commands to the program, and loads its job only when that command runs. */
-const commands: ((program: Command) => void)[] = [addHeuristicsCommand, addSkillExtCommand];
+export const commands: ((program: Command) => void)[] = [
+  addHeuristicsCommand,
+  addSkillExtCommand,
+  addRunsCommands,
+  addJobsCommands,
+];
 
 export async function runProgram(args: string[], version: string): Promise<void> {
   // A reader such as `head` may close the pipe early. The exit code still tells the result.

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { limitsSchema, modelKeys } from "./run-config-schema.ts";
 
 const shellLine = z.string().min(1);
 
@@ -23,6 +24,9 @@ export const configSchema = z
           .nullish(),
       })
       .nullish(),
+    agent: z.looseObject(modelKeys).nullish(),
+    limits: limitsSchema.nullish(),
+    checkout: z.looseObject({ copy: globs.describe("Ignored files to copy into every checkout.").nullish() }).nullish(),
     check: z.looseObject({ ignore: globs.describe("Docs that `check` leaves out.").nullish() }).nullish(),
   })
   .meta({ title: "signalbox.yaml" });

@@ -13,21 +13,29 @@ const REMEDY = "Correct the file and run this again.";
 export async function loadConfig(read: ReadFile, warn: (message: string) => void): Promise<Config> {
   const [own, keel] = await Promise.all([read(CONFIG_FILE), read(KEEL_FILE)]);
   if (!own && (await read("signalbox.yml"))) warn(`signalbox.yml is not read. Rename it to ${CONFIG_FILE}.`);
-  const config = own ? await validate(await parseYamlFile(CONFIG_FILE, own, REMEDY), warn) : {};
+  const config = own
+    ? await parseConfig(CONFIG_FILE, own, (await import("./config-schema.ts")).configSchema, warn)
+    : {};
   return keel ? withKeelDefaults(config, await parseYamlFile(KEEL_FILE, keel, REMEDY)) : config;
 }
 
-async function validate(file: DataFile, warn: (message: string) => void): Promise<Config> {
-  const { configSchema } = await import("./config-schema.ts");
-  const parsed = configSchema.safeParse(file.value ?? {});
+/** A YAML file's values. A wrong one is an error that names its line, and an unknown key is a warning. */
+export async function parseConfig<T>(
+  path: string,
+  bytes: Buffer,
+  schema: z.ZodType<T>,
+  warn: (message: string) => void,
+): Promise<T> {
+  const file = await parseYamlFile(path, bytes, REMEDY);
+  const parsed = schema.safeParse(file.value ?? {});
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
     const keys = (issue?.path ?? []) as KeyPath;
     const problem = issue?.message.replace(/^Invalid input: /, "");
     throw file.errorAt(keys, keys.length > 0 ? `${keys.join(".")}: ${problem}` : `the file must hold keys and values`);
   }
-  for (const keys of unknownKeys(configSchema, parsed.data)) {
-    warn(`${CONFIG_FILE}: unknown key ${keys.join(".")} is ignored.`);
+  for (const keys of unknownKeys(schema, parsed.data)) {
+    warn(`${path}: unknown key ${keys.join(".")} is ignored.`);
   }
   return parsed.data;
 }

@@ -5,8 +5,8 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 
 /** A folder that is removed when the current test ends. */
-export function tempFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "signalbox-test-")));
+export function tempFolder(parent = tmpdir()) {
+  const folder = realpathSync(mkdtempSync(join(parent, "signalbox-test-")));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   return folder;
 }

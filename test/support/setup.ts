@@ -1,5 +1,7 @@
 import { devNull } from "node:os";
 import fc from "fast-check";
+import { beforeEach } from "vitest";
+import { tempFolder } from "./repo.ts";
 
 fc.configureGlobal({ seed: 20261225 });
 
@@ -11,3 +13,9 @@ for (const name of Object.keys(process.env)) {
     delete process.env[name];
   }
 }
+
+// Nor may their runs or their own config. Each test has a state folder of its own.
+beforeEach(() => {
+  process.env.SIGNALBOX_HOME = tempFolder();
+  process.env.XDG_CONFIG_HOME = devNull;
+});

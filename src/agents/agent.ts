@@ -1,0 +1,78 @@
+import type { z } from "zod";
+
+export type JsonSchema = Record<string, unknown>;
+
+/** A job as an agent gets it. This is the JSON that `--agent command` reads and that `jobs show` prints. */
+export interface AgentJob {
+  id: string;
+  role: string;
+  prompt: string;
+  schema: JsonSchema;
+  cwd: string;
+  access: "read" | "write";
+  input: unknown;
+  model: string | null;
+  effort: string | null;
+  /** Helpers that a program with a shell can run: the input as JSON on stdin, the result as text on stdout. */
+  tools: { name: string; description: string; input_schema: JsonSchema; command: string[] }[];
+}
+
+/** A function of ours that the model may call while it works. */
+export interface AgentTool {
+  name: string;
+  description: string;
+  input: z.ZodObject;
+  /** Takes the model's unchecked input. A rejection's message goes back to the model. */
+  call(input: unknown): Promise<string>;
+}
+
+/** Null stands for what the backend did not report. Input tokens include those read from a cache. */
+export interface Usage {
+  input_tokens: number | null;
+  output_tokens: number | null;
+  cost_usd: number | null;
+}
+
+export const UNKNOWN_USAGE: Usage = { input_tokens: null, output_tokens: null, cost_usd: null };
+
+/**
+ * - `fatal`: no other job would do better (a bad login, a spent quota, an unknown model).
+ * - `transient`: the same job may pass in a moment.
+ * - `budget`: the agent stopped at the cost that it was allowed.
+ * - `crashed`: this job is lost.
+ */
+export type FailureKind = "fatal" | "transient" | "budget" | "crashed";
+
+export interface Reply {
+  /** The answer as the agent gave it, unchecked; after a failure, whatever it did say. */
+  text: string;
+  usage: Usage;
+  failure?: { kind: FailureKind; message: string };
+  /** What the program printed beside its answer. */
+  log?: string;
+}
+
+export interface AskOptions {
+  /** When it fires, the agent ends all that it started and returns any reply. */
+  signal: AbortSignal;
+  budgetUsd: number;
+  tools: AgentTool[];
+}
+
+export interface Agent {
+  /** Never throws for a fault of the model or its program. */
+  ask(job: AgentJob, options: AskOptions): Promise<Reply>;
+}
+
+/** What a backend needs beside the job. It comes only from flags, the environment or the user's own config. */
+export interface AgentSettings {
+  command: string[] | null;
+  api: {
+    provider?: "anthropic" | "openai" | null;
+    base_url?: string | null;
+    key_variable?: string | null;
+    prices?: Record<string, { input: number; output: number }> | null;
+  };
+}
+
+export const MAX_ANSWER_BYTES = 2_000_000;

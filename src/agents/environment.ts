@@ -1,0 +1,9 @@
+/** Set by git for its hooks. They would point an agent's git at the user's repository, not at its checkout. */
+const GIT_LOCATION = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY)$/;
+
+/** Our environment for an agent's program, which needs the user's model login but never the one for GitHub. */
+export function agentEnvironment({ keepGitHubToken = false } = {}): NodeJS.ProcessEnv {
+  const dropped = (name: string) =>
+    GIT_LOCATION.test(name) || (!keepGitHubToken && /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/.test(name));
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !dropped(name)));
+}

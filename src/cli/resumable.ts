@@ -1,0 +1,21 @@
+import type { RunResult, Workflow } from "../runs/workflow.ts";
+import { SignalboxError } from "../system/errors.ts";
+import type { Outcome } from "../system/outcome.ts";
+import type { OutputFlags } from "./output.ts";
+
+/** A workflow, and how its result is shown by its own command, by `resume` and by `runs wait`. */
+export interface Resumable<Options = never, Result extends Outcome = Outcome> {
+  workflow: Workflow<Options, Result>;
+  /** Prints the result and returns the exit code. `flags` are those that the command was started with. */
+  report(result: RunResult<Result>, flags: OutputFlags): number | Promise<number>;
+}
+
+/** By workflow name. A row reads: `review: async () => (await import("./review-run.ts")).resumableReview`. */
+export const resumables: Record<string, () => Promise<Resumable>> = {};
+
+export function loadResumable(workflow: string): Promise<Resumable> {
+  const load = Object.hasOwn(resumables, workflow) ? resumables[workflow] : undefined;
+  if (!load)
+    throw new SignalboxError(`This release of signalbox has no ${workflow} to resume. Use the one that started it.`);
+  return load();
+}

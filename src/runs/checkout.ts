@@ -1,0 +1,171 @@
+import { lstatSync } from "node:fs";
+import { cp, lstat, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { devNull } from "node:os";
+import { dirname, isAbsolute, join } from "node:path";
+import { Git } from "../git/git.ts";
+import { hasCode, SignalboxError } from "../system/errors.ts";
+import { removeFolder } from "../system/folders.ts";
+import { readStored, writeStored } from "./stored.ts";
+
+/** What was edited in a checkout, as a child of its commit. `run.git` and other checkouts of the run can read it. */
+export interface Changes {
+  commit: string;
+  files: string[];
+}
+
+/** What commands in a checkout need in order to use dependencies that were installed elsewhere. */
+export interface Provisions {
+  /** Paths outside the checkout that the sandbox lets them read, such as the target of a link. */
+  readable?: string[];
+  env?: Record<string, string>;
+}
+
+export class UnsafePathError extends SignalboxError {}
+
+interface State {
+  commit: string;
+  provisions: Provisions;
+  /** The size and times of each file that differed from the commit before any job began. */
+  baseline: [path: string, signature: string][];
+}
+
+const COMMIT_IDENTITY = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((who) => [
+    [`GIT_${who}_NAME`, "signalbox"],
+    [`GIT_${who}_EMAIL`, "signalbox@localhost"],
+    [`GIT_${who}_DATE`, "@946684800 +0000"],
+  ]),
+);
+
+/** git with none of the user's settings, so no filter of theirs runs and no ignore file of theirs hides a change. */
+export function isolatedGit(cwd: string): Git {
+  return new Git(cwd, { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1", XDG_CONFIG_HOME: devNull });
+}
+
+/**
+ * A disposable copy of one commit. Its folder holds the files in `tree` and, beside them and so out of a job's reach,
+ * the git directory and an index of our own.
+ */
+export class Checkout {
+  /** The top of the files. */
+  readonly path: string;
+  readonly folder: string;
+  /** Sees the files as they are against the commit, whatever a job did to `.git`, the index or HEAD. */
+  readonly git: Git;
+  readonly #state: State;
+
+  constructor(folder: string, commit: string, state?: State) {
+    this.folder = folder;
+    this.path = join(folder, "tree");
+    this.#state = state ?? { commit, provisions: {}, baseline: [] };
+    const location = { GIT_DIR: join(folder, "git"), GIT_WORK_TREE: this.path, GIT_INDEX_FILE: join(folder, "index") };
+    this.git = isolatedGit(this.path).with(location);
+  }
+
+  /** A checkout that another process sealed, or null. */
+  static async open(folder: string): Promise<Checkout | null> {
+    const state = await readStored<State>(join(folder, "state.json"));
+    return state && new Checkout(folder, state.commit, state);
+  }
+
+  get commit(): string {
+    return this.#state.commit;
+  }
+
+  get provisions(): Provisions {
+    return this.#state.provisions;
+  }
+
+  provide({ readable = [], env }: Provisions): void {
+    const before = this.provisions;
+    this.#state.provisions = { readable: [...(before.readable ?? []), ...readable], env: { ...before.env, ...env } };
+  }
+
+  /** The absolute path for a path that a model gave. Throws `UnsafePathError` if it leaves, or passes a link or `.git`. */
+  async resolve(path: string): Promise<string> {
+    const steps = path.split(/[\\/]/).filter((step) => step !== "" && step !== ".");
+    const refuse = (why: string) => new UnsafePathError(`The path ${path} ${why}.`);
+    if (isAbsolute(path) || steps.includes("..") || path.includes("\0")) throw refuse("leads outside the checkout");
+    if (steps.some((step) => /^(\.git[. ]*|git~1)$/i.test(step))) throw refuse("passes through .git");
+    let current = this.path;
+    for (const step of steps) {
+      current = join(current, step);
+      if ((await lstat(current).catch(() => null))?.isSymbolicLink()) throw refuse("passes through a symbolic link");
+    }
+    return current;
+  }
+
+  /** Null when there is no such regular file. */
+  async read(path: string): Promise<Buffer | null> {
+    const target = await this.resolve(path);
+    return (await lstat(target).catch(() => null))?.isFile() ? readFile(target) : null;
+  }
+
+  async write(path: string, content: string | Buffer): Promise<void> {
+    const target = await this.resolve(path);
+    try {
+      // Opening a named pipe would never return.
+      if ((await lstat(target).catch(() => null))?.isFIFO()) await rm(target);
+      await mkdir(dirname(target), { recursive: true });
+      await writeFile(target, content);
+    } catch (error) {
+      if (!hasCode(error, "EISDIR", "ENOTDIR", "EEXIST", "ENAMETOOLONG")) throw error;
+      throw new UnsafePathError(`The path ${path} cannot name a file.`, { cause: error });
+    }
+  }
+
+  /** From here on, what was copied or installed so far is no change. */
+  async seal(): Promise<void> {
+    this.#state.baseline = (await this.#differing()).map((path) => [path, this.#signature(path)]);
+    await writeStored(join(this.folder, "state.json"), this.#state, { exact: true });
+  }
+
+  /** The files that were edited, added or removed, ignored ones aside, and whether another job could start here. */
+  async inspect(): Promise<{ changed: string[]; pristine: boolean }> {
+    if (!(await lstat(this.path).catch(() => null))?.isDirectory()) return { changed: ["."], pristine: false };
+    const baseline = new Map(this.#state.baseline);
+    const isTouched = (path: string) => baseline.get(path) !== this.#signature(path);
+    const differing = await this.#differing();
+    if (differing.some(isTouched)) {
+      return { changed: (await this.#differing("--exclude-standard")).filter(isTouched), pristine: false };
+    }
+    const text = (path: string) => readFile(join(this.folder, path), "utf8").catch(() => "");
+    const gitIsIntact = (await text("git/HEAD")).trim() === this.commit && (await text("tree/.git")) === GIT_LINK;
+    return { changed: [], pristine: gitIsIntact && differing.length === baseline.size };
+  }
+
+  /** Stores the changed files in the run's object directory. The same edits always give the same commit. */
+  async saveChanges(objectDirectory: string): Promise<Changes | null> {
+    // A name that ends in a slash is a repository that the job made, which no commit can hold.
+    const files = (await this.inspect()).changed.filter((path) => !path.endsWith("/")).sort();
+    if (files.length === 0) return null;
+    const index = join(this.folder, "changes-index");
+    await cp(join(this.folder, "index"), index, { preserveTimestamps: true });
+    const git = this.git.with({ ...COMMIT_IDENTITY, GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: objectDirectory });
+    await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], `${files.join("\0")}\0`);
+    const tree = (await git.run(["write-tree"])).trim();
+    const commit = await git.run(["commit-tree", "-p", this.commit, "-m", "Changes made in a checkout", tree]);
+    return { commit: commit.trim(), files };
+  }
+
+  remove(): Promise<void> {
+    return removeFolder(this.folder);
+  }
+
+  /** Unlike `status` and `add`, `ls-files` never runs git inside a nested repository, whose config a job could write. */
+  async #differing(...flags: string[]): Promise<string[]> {
+    return [...new Set(await this.git.records(["ls-files", "-z", "--modified", "--others", ...flags]))];
+  }
+
+  #signature(path: string): string {
+    try {
+      const stats = lstatSync(join(this.path, path));
+      return `${stats.size} ${stats.mtimeMs} ${stats.mode}`;
+    } catch {
+      return "absent";
+    }
+  }
+}
+
+/** Relative, so that a finished checkout can be moved into place. */
+export const GIT_LINK = "gitdir: ../git\n";

@@ -1,0 +1,77 @@
+import { stat } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { mapLimited } from "../system/collections.ts";
+import { SignalboxError } from "../system/errors.ts";
+import { namesIn, removeFolder } from "../system/folders.ts";
+import { isLocked, tryLock } from "../system/lock.ts";
+import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { lockFolder, readRecord, runFolders } from "./store.ts";
+
+const DAY_MS = 86_400_000;
+
+/** Removes the checkouts that killed runs left. Those of a host lie elsewhere in the run's folder, and stay. */
+export async function clearAbandonedCheckouts(): Promise<void> {
+  await mapLimited(await runFolders(), 8, async (folder) => {
+    // Listed before the lock is looked at: a process that resumes the run after that makes checkouts of other names.
+    const names = await namesIn(join(folder, "checkouts"));
+    if (names.length === 0 || isLocked(lockFolder(folder))) return;
+    // Another run may be clearing the same folder, or a sandbox may forbid it. Neither is this run's concern.
+    for (const name of names) await removeFolder(join(folder, "checkouts", name)).catch(() => {});
+  });
+}
+
+export interface CleanOptions {
+  /** Only these runs, whatever their age. */
+  runIds?: string[];
+  /** Runs last touched longer ago than this; 14 by default. */
+  olderThanDays?: number;
+  dryRun?: boolean;
+}
+
+export interface CleanResult extends Outcome {
+  removed: string[];
+  dry_run: boolean;
+}
+
+/** Removes old runs with all they hold. A run that is running is never removed. */
+export async function cleanRuns({
+  runIds = [],
+  olderThanDays = 14,
+  dryRun = false,
+}: CleanOptions = {}): Promise<CleanResult> {
+  const folders = await runFolders();
+  const unknown = runIds.find((id) => !folders.some((folder) => basename(folder) === id));
+  if (unknown) throw new SignalboxError(`There is no run ${unknown}. \`signalbox runs\` lists them.`);
+  const notes = new OutcomeNotes();
+  const removed: string[] = [];
+  for (const folder of folders) {
+    const id = basename(folder);
+    const chosen =
+      runIds.length > 0 ? runIds.includes(id) : (await lastTouched(folder)) <= Date.now() - olderThanDays * DAY_MS;
+    if (!chosen) continue;
+    const available = dryRun ? !isLocked(lockFolder(folder)) : await removeRun(folder);
+    if (available) removed.push(id);
+    else notes.skipped(id, "it is running");
+  }
+  if (!dryRun) await clearAbandonedCheckouts();
+  return { removed: removed.sort(), dry_run: dryRun, ...notes.outcome() };
+}
+
+async function removeRun(folder: string): Promise<boolean> {
+  const lock = tryLock(lockFolder(folder));
+  if (!lock) return false;
+  try {
+    // With its record gone first, a run that is half removed cannot be resumed.
+    await removeFolder(join(folder, "run.json"));
+    await removeFolder(folder);
+    return true;
+  } finally {
+    lock.release();
+  }
+}
+
+/** A run that is damaged, or of another version, is as old as its folder. */
+async function lastTouched(folder: string): Promise<number> {
+  const record = await readRecord(folder).catch(() => null);
+  return record ? Date.parse(record.updated_at) : ((await stat(folder).catch(() => null))?.mtimeMs ?? Date.now());
+}

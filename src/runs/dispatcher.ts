@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import pLimit, { type LimitFunction } from "p-limit";
+import type { Agent } from "../agents/agent.ts";
+import { backends, noBackendError } from "../agents/backends.ts";
+import { timerDelay } from "../system/process.ts";
+import { backoffSeconds, nextMove } from "./attempts.ts";
+import { Exchange, type RunParts } from "./exchange.ts";
+import { type Job, type JobResult, RunPaused } from "./job.ts";
+import type { Tracker } from "./progress.ts";
+import type { Settings } from "./settings.ts";
+import type { PendingJob } from "./store.ts";
+
+/** The chosen backend's agent, or null for the host. Throws when there is none, or it cannot work here. */
+export async function openAgent(settings: Settings): Promise<Agent | null> {
+  if (!settings.backend) throw noBackendError();
+  return backends[settings.backend](settings);
+}
+
+/** Takes each job to its result: from the journal if it is there, else by asking, within the run's limits. */
+export class Dispatcher {
+  /** The jobs that wait for the host. */
+  readonly pending: PendingJob[] = [];
+  readonly #parts: RunParts;
+  readonly #tracker: Tracker;
+  readonly #exchange: Exchange;
+  readonly #slots: LimitFunction;
+  #agent?: Promise<Agent | null>;
+
+  constructor(parts: RunParts, tracker: Tracker) {
+    this.#parts = parts;
+    this.#tracker = tracker;
+    this.#exchange = new Exchange(parts);
+    this.#slots = pLimit(parts.settings.concurrency);
+  }
+
+  agent(): Promise<Agent | null> {
+    this.#agent ??= openAgent(this.#parts.settings);
+    return this.#agent;
+  }
+
+  async dispatch(id: string, job: Job<unknown>, commit: string): Promise<JobResult<unknown>> {
+    const tracker = this.#tracker;
+    const replayed = this.#nextMove(id, job);
+    if ("result" in replayed) return this.#count(replayed.result);
+    tracker.queued++;
+    return this.#slots(async () => {
+      tracker.queued--;
+      const stoppedBefore = this.#parts.budget.stop;
+      const result = this.#count(await this.#work(id, job, commit).finally(() => tracker.running.delete(job.id)));
+      if (result.status === "done") tracker.emit("job_done", `${job.id} is done`);
+      else if (result.status === "failed") tracker.emit("job_failed", `${job.id} failed: ${result.why}`);
+      else if (!stoppedBefore) tracker.emit("stopped", `${job.id} is left: ${result.why}`);
+      return result;
+    });
+  }
+
+  async #work(id: string, job: Job<unknown>, commit: string): Promise<JobResult<unknown>> {
+    const { journal, budget, signal } = this.#parts;
+    for (;;) {
+      signal.throwIfAborted();
+      const move = this.#nextMove(id, job);
+      if ("result" in move) return move.result;
+      const earlier = journal.jobs.get(id)?.attempts ?? [];
+      const turn = { id, job, commit, attempt: earlier.length + 1, correction: move.correction };
+      if (journal.jobs.has(id) && (await this.#exchange.takeSubmission(turn))) continue;
+
+      const agent = await this.agent();
+      const obstacle = budget.obstacle(id);
+      if (obstacle) return { status: "stopped", ...obstacle };
+      if (!journal.jobs.has(id)) journal.append({ type: "job", id, role: job.role.name });
+      if (!agent) {
+        await this.#exchange.offerToHost(turn);
+        this.pending.push({ id, role: job.role.name });
+        throw new RunPaused(`${job.id} waits for the host.`);
+      }
+
+      const last = earlier.at(-1);
+      if (this.#tracker.running.has(job.id) && last && "problem" in last) {
+        this.#tracker.emit("job_retried", `${job.id} is asked again: ${last.problem}`);
+        await this.#backOff(move.passingErrors);
+      } else {
+        this.#tracker.running.add(job.id);
+        this.#tracker.emit("job_started", `${job.id} started`);
+      }
+      const stop = await this.#exchange.askAgent(agent, turn);
+      if (stop) return { status: "stopped", ...stop };
+    }
+  }
+
+  /** The job keeps its slot meanwhile, which eases the load on a server that asked for less. */
+  async #backOff(passingErrors: number): Promise<void> {
+    const { settings, signal, budget } = this.#parts;
+    const delay = timerDelay(backoffSeconds(passingErrors, settings.retryDelay));
+    await sleep(delay, null, { signal: AbortSignal.any([signal, budget.refused]) }).catch(() => {});
+  }
+
+  #nextMove(id: string, job: Job<unknown>): ReturnType<typeof nextMove> {
+    const { attempts = [], forgiven = 0 } = this.#parts.journal.jobs.get(id) ?? {};
+    const counted = attempts.filter((attempt, index) => index >= forgiven || attempt.status === "answered");
+    return nextMove(counted, job.retries ?? 0);
+  }
+
+  #count(result: JobResult<unknown>): JobResult<unknown> {
+    if (result.status === "done") this.#tracker.done++;
+    if (result.status === "failed") this.#tracker.failed++;
+    return result;
+  }
+}

@@ -1,0 +1,113 @@
+import { setMaxListeners } from "node:events";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { messageOf } from "../system/errors.ts";
+import { removeFolder } from "../system/folders.ts";
+import type { Outcome } from "../system/outcome.ts";
+import { redact } from "../text/redact.ts";
+import { Budget } from "./budget.ts";
+import { Dispatcher } from "./dispatcher.ts";
+import type { RunParts } from "./exchange.ts";
+import { RunPaused } from "./job.ts";
+import { hostFolder } from "./job-files.ts";
+import { Journal } from "./journal.ts";
+import { type RunEvent, Tracker } from "./progress.ts";
+import { Run } from "./run.ts";
+import { type StoredRun, saveRun } from "./store.ts";
+import { writeStored } from "./stored.ts";
+import { type RunEnd, type RunResult, unfinished, type Workflow } from "./workflow.ts";
+import { Workspace } from "./workspace.ts";
+
+export interface RunControls {
+  /** Interrupts the run: its agents and commands are ended, and it can be resumed. */
+  signal?: AbortSignal;
+  onProgress?(event: RunEvent): void;
+}
+
+/** The build puts every chunk beside the CLI's own file. */
+const CLI = [process.execPath, fileURLToPath(new URL("./cli.js", import.meta.url))];
+
+/** Runs the workflow's function once, and stores how that ended. The caller holds the run's lock. */
+export async function drive<Options, Result extends Outcome>(
+  workflow: Workflow<Options, Result>,
+  stored: StoredRun,
+  controls: RunControls,
+  warnings: string[],
+): Promise<RunEnd<Result>> {
+  const { id, folder, record } = stored;
+  const { settings } = record;
+  const interruption = new AbortController();
+  const { signal } = interruption;
+  setMaxListeners(0, signal);
+  const journal = new Journal(folder);
+  const onUnconfined = () => journal.unconfined || journal.append({ type: "unconfined" });
+  const workspace = new Workspace(stored, { signal, onUnconfined });
+  const budget = new Budget(id, journal, settings);
+  const parts: RunParts = { run: stored, settings, journal, workspace, budget, signal, cli: CLI };
+  const tracker = new Tracker(id, journal, controls.onProgress);
+  const dispatcher = new Dispatcher(parts, tracker);
+  const run = new Run(parts, dispatcher, tracker);
+  for (const warning of warnings) run.notes.warn(warning);
+
+  // An interrupted run replays its failures, so as to end as it would have. One that did end is resumed to mend them.
+  if (record.status === "incomplete") journal.append({ type: "forgive" });
+  await saveRun(stored, { status: "running", pending: [], stopped: null, error: null });
+
+  const interrupt = () => interruption.abort(new RunPaused("The run was interrupted."));
+  if (controls.signal?.aborted) interrupt();
+  controls.signal?.addEventListener("abort", interrupt);
+  try {
+    tracker.emit("started", `run ${id} ${journal.jobs.size + journal.steps.size > 0 ? "resumed" : "started"}`);
+    const result = await workflow.run(run, record.options as Options).catch((error) => {
+      if (error instanceof RunPaused || signal.aborted) return null;
+      throw error;
+    });
+    await run.settled();
+    if (result && dispatcher.pending.length === 0 && !signal.aborted) {
+      return { status: "finished", result: await finish(parts, run, result) };
+    }
+    const status = signal.aborted ? "interrupted" : "waiting";
+    const pending = signal.aborted ? [] : dispatcher.pending.sort((a, b) => (a.id < b.id ? -1 : 1));
+    await saveRun(stored, { status, pending });
+    return {
+      ...unfinished(id, status, pending),
+      warnings: [...run.notes.outcome().warnings, ...costWarnings(parts, run)],
+    };
+  } catch (error) {
+    interrupt();
+    await run.settled();
+    await saveRun(stored, { status: "failed", error: redact(messageOf(error)) });
+    throw error;
+  } finally {
+    interrupt();
+    controls.signal?.removeEventListener("abort", interrupt);
+    await removeFolder(join(folder, "checkouts"));
+  }
+}
+
+async function finish<Result extends Outcome>(parts: RunParts, run: Run, own: Result): Promise<RunResult<Result>> {
+  const { notes } = run;
+  for (const { what, why } of own.not_checked) notes.notChecked(what, why);
+  for (const { what, why } of own.skipped) notes.skipped(what, why);
+  for (const warning of [...own.warnings, ...costWarnings(parts, run)]) notes.warn(warning);
+  if (parts.journal.unconfined) notes.warn("Commands ran without a sandbox (--no-sandbox).");
+  const outcome = notes.outcome();
+  const complete = own.complete && outcome.complete;
+  const result = { ...own, ...outcome, complete, run_id: run.id, usage: run.usage() };
+
+  await writeStored(join(parts.run.folder, "result.json"), { result });
+  await saveRun(parts.run, {
+    status: complete ? "complete" : "incomplete",
+    stopped: parts.budget.stop?.reason ?? null,
+  });
+  await removeFolder(hostFolder(parts.run.folder));
+  if (complete) await parts.journal.redact();
+  return result;
+}
+
+function costWarnings({ settings }: RunParts, run: Run): string[] {
+  if (!settings.maxCostChosen || run.usage().cost_usd !== null) return [];
+  return [
+    `--max-cost cannot hold: the ${settings.backend} agent did not report the cost of every job. Bound the run with --max-jobs.`,
+  ];
+}

@@ -1,0 +1,142 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { AgentSettings } from "../agents/agent.ts";
+import { type BackendName, backends, defaultBackend, isBackendName } from "../agents/backends.ts";
+import type { Config } from "../project/config-schema.ts";
+import type { UserConfig } from "../project/run-config-schema.ts";
+import { loadUserConfig } from "../project/user-config.ts";
+import { SignalboxError } from "../system/errors.ts";
+import { splitWords } from "../text/words.ts";
+import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+
+/** One value for every role, or values by role, with "*" for the rest. */
+export type PerRole = string | Record<string, string>;
+
+/** What the caller of a run may choose: the shared flags. Whatever is left out comes from the environment or config. */
+export interface AgentOptions extends Partial<Limits> {
+  agent?: string;
+  /** The program for the `command` backend: a line to split into words, or the words. */
+  agentCommand?: string | string[];
+  model?: PerRole;
+  effort?: PerRole;
+  sandbox?: boolean;
+}
+
+export interface Settings extends Limits, AgentSettings {
+  backend: BackendName | null;
+  models: Record<string, string>;
+  efforts: Record<string, string>;
+  sandbox: boolean;
+  /** Somebody set `maxCost`, and so has to be told where it cannot hold. */
+  maxCostChosen: boolean;
+  /** Globs of ignored files that every checkout gets. */
+  copy: string[];
+}
+
+/** Flags outrank the environment, then the user's config, then the repository's: the user is the one who pays. */
+export async function resolveSettings(
+  options: AgentOptions,
+  config: Config,
+  warn: (message: string) => void,
+): Promise<Settings> {
+  const user = await loadUserConfig(warn);
+  const defaults: Settings = {
+    ...DEFAULT_LIMITS,
+    backend: defaultBackend(),
+    command: null,
+    api: user.api ?? {},
+    models: {},
+    efforts: {},
+    sandbox: true,
+    maxCostChosen: false,
+    copy: [config.checkout?.copy ?? []].flat(),
+  };
+  const usersProgram = { agent: user.agent?.backend, agentCommand: user.agent?.command, sandbox: user.sandbox };
+  const layers = [sharedKeys(config), { ...sharedKeys(user), ...given(usersProgram) }, fromEnvironment(), options];
+  return layers.reduce(override, defaults);
+}
+
+/** The settings with the options laid over them, as when a run is resumed with a higher cap. */
+export function override(settings: Settings, options: AgentOptions): Settings {
+  const { agent, agentCommand, model, effort, sandbox, concurrency, jobTimeout, maxJobs, maxCost, retryDelay } =
+    options;
+  const backend = agent ?? (agentCommand === undefined ? settings.backend : "command");
+  if (backend !== null && !isBackendName(backend)) {
+    throw new SignalboxError(`There is no agent named ${backend}. Choose one of ${Object.keys(backends).join(", ")}.`);
+  }
+  const limits = given({ concurrency, jobTimeout, maxJobs, maxCost, retryDelay });
+  for (const [name, value] of Object.entries(limits)) {
+    if (!Number.isFinite(value) || value < 0) throw new SignalboxError(`${name} must be a finite number, 0 or more.`);
+  }
+  return {
+    ...settings,
+    ...limits,
+    backend,
+    command: agentCommand === undefined ? settings.command : commandWords(agentCommand),
+    models: overrideRoles(settings.models, model),
+    efforts: overrideRoles(settings.efforts, effort),
+    sandbox: sandbox ?? settings.sandbox,
+    maxCostChosen: settings.maxCostChosen || maxCost !== undefined,
+  };
+}
+
+export function forRole(values: Record<string, string>, role: string): string | null {
+  return values[role] ?? values["*"] ?? null;
+}
+
+/** A value for every role replaces the lower layer whole, so that `--model` means what it says. */
+function overrideRoles(lower: Record<string, string>, higher: PerRole = {}): Record<string, string> {
+  const values = typeof higher === "string" ? { "*": higher } : higher;
+  return "*" in values ? values : { ...lower, ...values };
+}
+
+function sharedKeys({ agent, limits }: Config | UserConfig): AgentOptions {
+  const byRole = (key: "model" | "effort") => {
+    const roles = Object.entries(agent?.roles ?? {}).map(([role, choice]) => [role, choice[key]]);
+    return given({ "*": agent?.[key], ...Object.fromEntries(roles) }) as Record<string, string>;
+  };
+  return given({
+    model: byRole("model"),
+    effort: byRole("effort"),
+    concurrency: limits?.concurrency,
+    jobTimeout: limits?.job_timeout,
+    maxJobs: limits?.max_jobs,
+    maxCost: limits?.max_cost,
+    retryDelay: limits?.retry_delay,
+  });
+}
+
+function fromEnvironment(): AgentOptions {
+  const { env } = process;
+  return given({
+    agent: env.SIGNALBOX_AGENT || null,
+    agentCommand: env.SIGNALBOX_AGENT_COMMAND || null,
+    model: env.SIGNALBOX_MODEL || null,
+    effort: env.SIGNALBOX_EFFORT || null,
+    sandbox: env.SIGNALBOX_NO_SANDBOX === "1" ? false : null,
+  });
+}
+
+function given<T extends object>(values: T): { [K in keyof T]?: NonNullable<T[K]> } {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value != null)) as never;
+}
+
+/**
+ * The program runs in a checkout, where `./agent.sh` would be missing, or be the version under review. So words that
+ * name a file here are made absolute.
+ */
+function commandWords(command: string | string[]): string[] {
+  const words = typeof command === "string" ? splitWords(command) : command;
+  if (!words) throw new SignalboxError("--agent-command has a quote that is not closed.");
+  return words.map((word, index) =>
+    (index === 0 ? /[\\/]/ : /[\\/.]/).test(word) && isFile(word) ? resolve(word) : word,
+  );
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

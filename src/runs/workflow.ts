@@ -1,0 +1,35 @@
+import type { Outcome } from "../system/outcome.ts";
+import type { RunUsage } from "./progress.ts";
+import type { Run } from "./run.ts";
+import type { PendingJob } from "./store.ts";
+import type { Tool } from "./tool.ts";
+
+/** A command's work with models, as an ordinary async function. `Options` and `Result` are JSON data. */
+export interface Workflow<Options, Result extends Outcome> {
+  /** Lower-case words with hyphens. It starts each run's id, and is the key in the table of resumable workflows. */
+  name: string;
+  run(run: Run, options: Options): Promise<Result>;
+  /** Every tool that its jobs offer. */
+  tools?: Tool[];
+}
+
+export type RunResult<Result> = Result & { run_id: string; usage: RunUsage };
+
+/** What a run that has no result yet prints. */
+export interface Unfinished extends Outcome {
+  run_id: string;
+  status: "running" | "waiting" | "interrupted";
+  pending: PendingJob[];
+}
+
+export type RunEnd<Result> = { status: "finished"; result: RunResult<Result> } | Unfinished;
+
+export function unfinished(runId: string, status: Unfinished["status"], pending: PendingJob[] = []): Unfinished {
+  const why = {
+    running: `it is still running. Run \`signalbox runs wait ${runId}\``,
+    waiting: `it waits for the answers to its pending jobs. Submit them, then run \`signalbox resume ${runId}\``,
+    interrupted: `it was interrupted. Run \`signalbox resume ${runId}\``,
+  }[status];
+  const not_checked = [{ what: `run ${runId}`, why }];
+  return { run_id: runId, status, pending, complete: false, not_checked, skipped: [], warnings: [] };
+}

@@ -1,0 +1,150 @@
+import { randomBytes } from "node:crypto";
+import { constants } from "node:fs";
+import { cp } from "node:fs/promises";
+import { join } from "node:path";
+import pLimit, { type LimitFunction } from "p-limit";
+import { Git } from "../git/git.ts";
+import { SignalboxError } from "../system/errors.ts";
+import type { ProcessResult } from "../system/process.ts";
+import { runSandboxed, runUnsandboxed, sandboxProblem } from "../system/sandbox.ts";
+import { type Changes, type Checkout, type Provisions, UnsafePathError } from "./checkout.ts";
+import { ObjectStore } from "./object-store.ts";
+import type { Settings } from "./settings.ts";
+import type { StoredRun } from "./store.ts";
+
+/** Makes a new checkout ready for commands, by linking, copying or installing dependencies. */
+// biome-ignore lint/suspicious/noConfusingVoidType: a hook that provides nothing need not return
+export type Prepare = (checkout: Checkout) => Promise<Provisions | void>;
+
+export interface ExecOptions {
+  /** By default, the run's `jobTimeout`. */
+  timeoutSeconds?: number;
+  /** The folder to start in, from the top of the checkout. */
+  cwd?: string;
+  /** For a set-up that has to download. */
+  network?: boolean;
+  readOnly?: boolean;
+  env?: Record<string, string>;
+  input?: string;
+  signal?: AbortSignal;
+}
+
+/** The checkouts of one run, and the commands that run in them. Nothing here is journalled: wrap it in `run.step`. */
+export class Workspace {
+  /** The top of the user's working tree. Commands cannot see it. */
+  readonly root: string;
+  readonly objects: ObjectStore;
+  readonly sandboxed: boolean;
+  readonly #folder: string;
+  readonly #settings: Settings;
+  readonly #signal: AbortSignal;
+  readonly #commands: LimitFunction;
+  readonly #onUnconfined?: () => void;
+  #sandboxProblem?: Promise<string | null>;
+  #ignoredFiles?: Promise<string[]>;
+
+  constructor(run: StoredRun, options: { signal?: AbortSignal; folder?: string; onUnconfined?(): void } = {}) {
+    const { root, settings } = run.record;
+    this.#onUnconfined = options.onUnconfined;
+    this.root = root;
+    this.objects = new ObjectStore(root, run.folder);
+    this.sandboxed = settings.sandbox;
+    this.#folder = options.folder ?? join(run.folder, "checkouts");
+    this.#settings = settings;
+    this.#signal = options.signal ?? new AbortController().signal;
+    this.#commands = pLimit(settings.concurrency);
+  }
+
+  /** A fresh checkout. It goes when the run ends or pauses, unless it is removed before. */
+  async checkout(
+    commit: string,
+    prepare?: Prepare,
+    folder = join(this.#folder, randomBytes(6).toString("hex")),
+  ): Promise<Checkout> {
+    this.#signal.throwIfAborted();
+    const checkout = await this.objects.checkOut(commit, folder);
+    await this.#copyIgnoredFiles(checkout);
+    checkout.provide((await prepare?.(checkout)) ?? {});
+    return checkout;
+  }
+
+  /** Lends a fresh checkout for the length of `use`. */
+  async withCheckout<T>(commit: string, use: (checkout: Checkout) => Promise<T>, prepare?: Prepare): Promise<T> {
+    const checkout = await this.checkout(commit, prepare);
+    try {
+      return await use(checkout);
+    } finally {
+      await checkout.remove();
+    }
+  }
+
+  /** What was edited in the checkout since it was made or sealed, as a commit. Null when nothing was. */
+  saveChanges(checkout: Checkout): Promise<Changes | null> {
+    return checkout.saveChanges(this.objects.directory);
+  }
+
+  /** Null when commands can run: the sandbox works, or the user turned it off. Else the cause and the remedy. */
+  async sandboxProblem(): Promise<string | null> {
+    if (!this.sandboxed) return null;
+    this.#sandboxProblem ??= sandboxProblem();
+    const problem = await this.#sandboxProblem;
+    return (
+      problem &&
+      `This runs code that you did not write, which needs a sandbox. ${problem}, or pass --no-sandbox to run it unconfined.`
+    );
+  }
+
+  /** Call this before paying for a job whose answer will have to be run. */
+  async requireSandbox(): Promise<void> {
+    const problem = await this.sandboxProblem();
+    if (problem) throw new SignalboxError(problem);
+  }
+
+  /** Runs a program in the sandbox. A string is a shell line from config. Throws if the run is interrupted meanwhile. */
+  async exec(
+    checkout: Checkout,
+    command: string | readonly string[],
+    options: ExecOptions = {},
+  ): Promise<ProcessResult> {
+    await this.requireSandbox();
+    if (!this.sandboxed) this.#onUnconfined?.();
+    const shell = process.platform === "win32" ? ["cmd.exe", "/d", "/c"] : ["/bin/sh", "-c"];
+    const words = typeof command === "string" ? [...shell, command] : command;
+    const { readable = [], env } = checkout.provisions;
+    const sandbox = {
+      ...options,
+      root: checkout.path,
+      cwd: await checkout.resolve(options.cwd ?? "."),
+      timeoutSeconds: options.timeoutSeconds ?? this.#settings.jobTimeout,
+      hidden: [this.root],
+      readable: [join(checkout.folder, "git"), ...(await this.objects.directories()), ...readable],
+      env: { ...env, ...options.env },
+      signal: AbortSignal.any([this.#signal, options.signal ?? this.#signal]),
+    };
+    const result = await this.#commands(this.sandboxed ? runSandboxed : runUnsandboxed, words, sandbox);
+    // Otherwise a step would record an interrupted test as a failed one.
+    sandbox.signal.throwIfAborted();
+    return result;
+  }
+
+  async #copyIgnoredFiles(checkout: Checkout): Promise<void> {
+    if (this.#settings.copy.length === 0) return;
+    this.#ignoredFiles ??= this.#listIgnoredFiles();
+    for (const path of await this.#ignoredFiles) {
+      try {
+        const options = { recursive: true, force: false, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+        await cp(join(this.root, path), await checkout.resolve(path), options);
+      } catch (error) {
+        // The commit has a link where the working tree has a folder. Following it would write outside.
+        if (!(error instanceof UnsafePathError)) throw error;
+      }
+    }
+  }
+
+  #listIgnoredFiles(): Promise<string[]> {
+    const globs = this.#settings.copy.map((glob) => glob.replace(/^\.?\/|\/$/g, ""));
+    const pathspecs = globs.flatMap((glob) => [`:(glob)${glob}`, `:(glob)${glob}/**`]);
+    const git = new Git(this.root, { GIT_LITERAL_PATHSPECS: "0" });
+    return git.records(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", ...pathspecs]);
+  }
+}

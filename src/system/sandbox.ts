@@ -1,0 +1,128 @@
+import { realpathSync } from "node:fs";
+import { homedir, tmpdir, userInfo } from "node:os";
+import { delimiter, dirname } from "node:path";
+import { unique } from "./collections.ts";
+import { findExecutable, pathFolders } from "./executables.ts";
+import { createScratchFolder, isInside } from "./files.ts";
+import { type ProcessResult, runProcess } from "./process.ts";
+import { bubblewrapArguments, type Confinement, seatbeltArguments } from "./sandbox-platforms.ts";
+import { knownStateFolders, realPathOrNull, userConfigFolder } from "./state-folder.ts";
+import { toolchainPaths, toolchainRoots } from "./toolchains.ts";
+
+export interface SandboxOptions {
+  /** The one folder that the command can write. It must be a real path. */
+  root: string;
+  /** Where the command starts, if not in `root`. */
+  cwd?: string;
+  timeoutSeconds: number;
+  readOnly?: boolean;
+  /** For a set-up that has to download. */
+  network?: boolean;
+  /** Folders to hide, beside HOME, `/run`, the temporary folders and our state. */
+  hidden?: string[];
+  /** Paths inside hidden folders that the command may read. */
+  readable?: string[];
+  /** Added to the cleared environment. */
+  env?: Record<string, string>;
+  input?: string;
+  signal?: AbortSignal;
+}
+
+const KEPT_VARIABLES = /^(LANG|LC_\w+|TZ|SYSTEMROOT|COMSPEC|PATHEXT)$/i;
+const NETWORK_VARIABLES =
+  /^((https?|all|no)_proxy|npm_config_registry|(PIP|UV)_INDEX_URL|GOPROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE)$/i;
+const SHARED_FOLDERS = ["/run", "/var/run", "/tmp", "/var/tmp"];
+
+/** Runs code that the user did not write. Call `sandboxProblem` first: a sandbox that cannot start exits 1. */
+export function runSandboxed(command: readonly string[], options: SandboxOptions): Promise<ProcessResult> {
+  return withScratch((scratch) => {
+    const onLinux = process.platform === "linux";
+    const confinement = confine(options, scratch);
+    const sandbox = onLinux
+      ? [findExecutable("bwrap")?.path ?? "bwrap", ...bubblewrapArguments(confinement)]
+      : ["/usr/bin/sandbox-exec", ...seatbeltArguments(confinement)];
+    // On Linux the hidden HOME and /tmp are empty private mounts, which go with the command.
+    const home = confinement.hidden.find((folder) => folder === realPathOrNull(homedir())) ?? "/tmp";
+    const env = onLinux ? environment(options, home, "/tmp") : environment(options, scratch, scratch);
+    // The shell changes folder inside the sandbox, and exits 127 for a missing program on every platform.
+    const start = ["/bin/sh", "-c", 'cd "$1" && shift && exec "$@"', "sh", options.cwd ?? options.root];
+    return runProcess([...sandbox, ...start, ...command], { ...options, cwd: options.root, env });
+  });
+}
+
+/** For `--no-sandbox`: only the cleared environment, the empty HOME and the time limit are left. */
+export function runUnsandboxed(command: readonly string[], options: SandboxOptions): Promise<ProcessResult> {
+  return withScratch((scratch) =>
+    runProcess(command, { ...options, cwd: options.cwd ?? options.root, env: environment(options, scratch, scratch) }),
+  );
+}
+
+/** Tries the sandbox. Null when it works, else the cause and what would mend it. */
+export async function sandboxProblem(): Promise<string | null> {
+  const onLinux = process.platform === "linux";
+  if (!onLinux && process.platform !== "darwin") return `There is none for ${process.platform}. Use WSL 2`;
+  if (onLinux && !findExecutable("bwrap")) return "bubblewrap was not found. Install it (apt install bubblewrap)";
+  const trial = await withScratch((root) => runSandboxed(["/bin/sh", "-c", ":"], { root, timeoutSeconds: 30 }));
+  if (trial.code === 0) return null;
+  const remedy = onLinux ? "Allow unprivileged user namespaces, or leave" : "Leave";
+  return `It does not start (${trial.stderr.trim() || trial.status}). ${remedy} the sandbox or container that this runs in`;
+}
+
+async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const scratch = createScratchFolder();
+  try {
+    return await use(realpathSync(scratch.path));
+  } finally {
+    scratch.remove();
+  }
+}
+
+function confine(options: SandboxOptions, scratch: string): Confinement {
+  const personal = [...homeFolders(), userConfigFolder(), ...knownStateFolders(), ...(options.hidden ?? [])];
+  const hidden = realPaths([...SHARED_FOLDERS, tmpdir(), ...personal]).filter((folder) => folder !== dirname(folder));
+  // The user's working tree may be on PATH, through node_modules/.bin or a virtual environment.
+  const callerHides = (path: string) => options.hidden?.some((folder) => isInside(folder, path));
+  const toolchains = toolchainPaths(homedir()).filter((path) => !callerHides(path) || isInside(path, process.execPath));
+  const resolver = options.network ? realPaths(["/etc/resolv.conf"]) : [];
+  const wanted = [...toolchains, ...resolver, ...(options.readable ?? [])].flatMap((path) => {
+    const real = realPathOrNull(path);
+    return real && !hidden.includes(real) ? [path, real] : [];
+  });
+  const nearestHider = (path: string) =>
+    hidden.filter((folder) => isInside(folder, path)).sort((a, b) => b.length - a.length)[0];
+  const needed = unique(wanted).filter(nearestHider);
+  const shownByParent = (path: string) =>
+    needed.some((other) => other !== path && isInside(other, path) && nearestHider(other) === nearestHider(path));
+  const readable = needed.filter((path) => !shownByParent(path));
+  return { cwd: options.root, writable: !options.readOnly, network: !!options.network, hidden, readable, scratch };
+}
+
+/** HOME may point somewhere else than the account's own folder, and both hold credentials. */
+function homeFolders(): string[] {
+  try {
+    return [homedir(), userInfo().homedir];
+  } catch {
+    return [homedir()];
+  }
+}
+
+function realPaths(paths: string[]): string[] {
+  return unique(paths.flatMap((path) => realPathOrNull(path) ?? []));
+}
+
+function environment(options: SandboxOptions, home: string, temporary: string): NodeJS.ProcessEnv {
+  const kept = Object.entries(process.env).filter(
+    ([name, value = ""]) =>
+      KEPT_VARIABLES.test(name) || (options.network && NETWORK_VARIABLES.test(name) && !value.includes("@")),
+  );
+  return {
+    ...Object.fromEntries(kept),
+    ...toolchainRoots(homedir()),
+    PATH: pathFolders().join(delimiter),
+    HOME: home,
+    TMPDIR: temporary,
+    CI: "true",
+    NO_COLOR: "1",
+    ...options.env,
+  };
+}
