@@ -1,0 +1,76 @@
+import { remember } from "../system/collections.ts";
+import { SignalboxError } from "../system/errors.ts";
+import { decode } from "../text/decode.ts";
+import { GitBatch } from "./batch.ts";
+import type { Git } from "./git.ts";
+
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+export const TOO_LARGE = "larger than 4 MB";
+
+/** Begins the blob that stands in for a working-tree file over the size limit, which is never read. */
+export const OVERSIZE_STAND_IN = "signalbox: this file is over the size limit ";
+
+export interface Commit {
+  id: string;
+  parents: string[];
+  /** The committer's date, in seconds since 1970. */
+  time: number;
+  /** That date on the committer's own calendar, as YYYY-MM-DD. */
+  day: string;
+  subject: string;
+  message: string;
+}
+
+/** Reads blobs and commits by id. */
+export class ObjectStore {
+  readonly #batch: GitBatch;
+  readonly #shallowEdge: Set<string>;
+  readonly #commits = new Map<string, Promise<Commit>>();
+
+  constructor(git: Git, shallowEdge: Set<string>) {
+    this.#batch = new GitBatch(git, ["cat-file", "--batch"]);
+    this.#shallowEdge = shallowEdge;
+  }
+
+  /** Null when the object is over the size limit. */
+  bytes(id: string, limit = MAX_FILE_BYTES): Promise<Buffer | null> {
+    return this.#batch.request(`${id}\n`, async () => {
+      const size = Number((await this.#batch.readUntil("\n")).toString().split(" ")[2]);
+      if (Number.isNaN(size)) {
+        throw new SignalboxError(`Git object ${id} is missing. Run \`git fetch --refetch\`, or clone again in full.`);
+      }
+      const fits = size <= limit;
+      const bytes = (await this.#batch.read(size + 1, fits)).subarray(0, size);
+      return fits && bytes.toString("latin1", 0, OVERSIZE_STAND_IN.length) !== OVERSIZE_STAND_IN ? bytes : null;
+    });
+  }
+
+  /** Null when the blob is binary or over the size limit. */
+  async text(id: string): Promise<string | null> {
+    const bytes = await this.bytes(id);
+    return bytes && decode(bytes);
+  }
+
+  /** A commit at the edge of a shallow clone has no parents here. */
+  commit(id: string): Promise<Commit> {
+    return remember(this.#commits, id, async () => {
+      const raw = (await this.text(id)) ?? "";
+      const [header = "", message = ""] = raw.split(/\n\n(.*)/s);
+      const [, seconds = "0", sign = "+", hours = "0", minutes = "0"] =
+        /^committer .* (\d{1,11}) ([+-])(\d\d)(\d\d)$/m.exec(header) ?? [];
+      const zone = (sign === "-" ? -60 : 60) * (Number(hours) * 60 + Number(minutes));
+      return {
+        id,
+        parents: this.#shallowEdge.has(id) ? [] : (header.match(/(?<=^parent )\w+$/gm) ?? []),
+        time: Number(seconds),
+        day: new Date((Number(seconds) + zone) * 1000).toISOString().slice(0, 10),
+        subject: message.trimStart().split("\n", 1)[0] ?? "",
+        message,
+      };
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#batch.close();
+  }
+}
