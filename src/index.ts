@@ -12,3 +12,6 @@ export type { RunOptions } from "./runs/start.ts";
 export type { RunEnd, RunResult, Unfinished } from "./runs/workflow.ts";
 export { SignalboxError } from "./system/errors.ts";
 export type { Omission, Outcome } from "./system/outcome.ts";
+export { type CheckOptions, check } from "./check/check.ts";
+export type { CheckResult, DocFinding, SpecCheck, SpecDrift } from "./check/result.ts";
+export { type AcceptOptions, type AcceptResult, acceptSpecs } from "./specs/accept.ts";

@@ -2,7 +2,7 @@ import { remember } from "../system/collections.ts";
 import { partitionPoint } from "../text/lines.ts";
 import { type FileDiff, TreeDiffs } from "./diffs.ts";
 import type { Git } from "./git.ts";
-import { ObjectStore } from "./objects.ts";
+import { type Commit, ObjectStore } from "./objects.ts";
 import { PathIndex } from "./path-index.ts";
 import { type Entry, listFiles } from "./tree.ts";
 
@@ -46,6 +46,7 @@ export class History {
   readonly #changesByPath = new Map<string, AgedChange[]>();
   readonly #changesByCommit = new Map<string, Promise<Map<string, Change>>>();
   readonly #snapshots = new Map<string, Promise<Snapshot>>();
+  readonly #branches = new Map<string, Promise<Commit[]>>();
   #indexed = 0;
   #indexing: Promise<void> = Promise.resolve();
 
@@ -90,11 +91,11 @@ export class History {
 
   snapshot(commit: string): Promise<Snapshot> {
     return remember(this.#snapshots, commit, async () => {
-      let fork: string | undefined = commit;
-      while (fork && !this.#ages.has(fork)) fork = (await this.objects.commit(fork)).parents[0];
-      const age = this.#ages.get(fork ?? this.tip) as number;
+      // A history merged in with no common ancestor is taken as a branch from the first commit.
+      const fork = (await this.#forkOf(commit)) ?? (this.mainline.at(-1) as MainlineCommit).id;
+      const age = this.#ages.get(fork) as number;
       await this.#indexUpTo(age);
-      const offMainline = fork === commit ? [] : await this.diffs.between(fork ?? this.tip, commit);
+      const offMainline = fork === commit ? [] : await this.diffs.between(fork, commit);
       const overlay = new Map(offMainline.map(({ path, after }) => [path, after]));
       for (const path of overlay.keys()) this.paths.add(path);
       const file = (path: string) => (overlay.has(path) ? overlay.get(path) : this.#mainlineFile(path, age));
@@ -112,14 +113,18 @@ export class History {
     });
   }
 
-  /** The changes to a path along the first parents of `from`, newest first. */
-  async *changesTo(path: string, from = this.tip): AsyncGenerator<Change> {
-    let commit: string | undefined = from;
-    while (commit && !this.#ages.has(commit)) {
-      const change = (await this.changesIn(commit)).get(path);
+  /** The changes to a path along the first parents of `from`, newest first, until they join the mainline. */
+  async *changesOffMainline(path: string, from: string): AsyncGenerator<Change> {
+    for (const commit of await this.#branch(from)) {
+      const change = (await this.changesIn(commit.id)).get(path);
       if (change) yield change;
-      commit = (await this.objects.commit(commit)).parents[0];
     }
+  }
+
+  /** The changes to a path along all the first parents of `from`, newest first. */
+  async *changesTo(path: string, from = this.tip): AsyncGenerator<Change> {
+    yield* this.changesOffMainline(path, from);
+    const commit = await this.#forkOf(from);
     if (!commit) return;
     for (let age = this.#ages.get(commit) as number; age < this.mainline.length; ) {
       const changes = this.#changesByPath.get(path) ?? [];
@@ -165,6 +170,22 @@ export class History {
 
   async close(): Promise<void> {
     await Promise.all([this.objects.close(), this.diffs.close()]);
+  }
+
+  /** `from` and its first parents, as far as they are off the mainline. */
+  #branch(from: string): Promise<Commit[]> {
+    return remember(this.#branches, from, async () => {
+      const commits: Commit[] = [];
+      for (let id: string | undefined = from; id && !this.#ages.has(id); id = commits.at(-1)?.parents[0]) {
+        commits.push(await this.objects.commit(id));
+      }
+      return commits;
+    });
+  }
+
+  async #forkOf(commit: string): Promise<string | undefined> {
+    const oldest = (await this.#branch(commit)).at(-1);
+    return oldest ? oldest.parents[0] : commit;
   }
 
   #mainlineFile(path: string, age: number): Entry | undefined {

@@ -1,4 +1,7 @@
-import { delimiter } from "node:path";
+import { realpath } from "node:fs/promises";
+import { delimiter, isAbsolute, relative, resolve, sep } from "node:path";
+import { SignalboxError } from "../system/errors.ts";
+import { joinInside } from "../text/paths.ts";
 import { createScratchFolder, readInside, type ScratchFolder } from "../system/files.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import type { Git } from "./git.ts";
@@ -89,4 +92,19 @@ function createView(repository: Repository, history: History, head: string, isWo
       return { commit, date: day, subject };
     },
   };
+}
+
+/** The paths that a user typed, from the repository's root. Each must exist now, or have existed. */
+export async function namedPaths({ repository, history }: View, typed: string[]): Promise<string[]> {
+  const paths: string[] = [];
+  for (const text of typed) {
+    const absolute = isAbsolute(text) ? await realpath(text).catch(() => text) : resolve(await realpath(repository.root), repository.prefix, text);
+    const path = joinInside("", relative(await realpath(repository.root), absolute).replaceAll(sep, "/"));
+    if (path === null) throw new SignalboxError(`${text} is outside the repository. Name a path inside it.`);
+    const isKnown = () => path === "" || history.paths.endingWith(path).includes(path);
+    if (!isKnown()) await history.indexAll();
+    if (!isKnown()) throw new SignalboxError(`${text} is not in the repository, or git ignores it. Check the path.`);
+    paths.push(path);
+  }
+  return paths;
 }

@@ -19,7 +19,7 @@ export interface Definition extends Span {
   kind: "function" | "type" | "variable" | "extension";
   /** Defined inside a function. Local variables are not definitions at all. */
   local: boolean;
-  /** Every name in a type's list of supertypes. */
+  /** The names of a type's supertypes. */
   bases: string[];
   /** The source text of a variable's value, when that is short. */
   value: string | null;
@@ -96,7 +96,7 @@ function define(found: Found, node: Node, scopes: Scope[]): Definition | null {
     owner,
     kind: kind === "attribute" ? "variable" : kind,
     local: kind !== "attribute" && scopes.some(isFunction),
-    bases: (found.bases ?? []).flatMap((base) => base?.text.match(/[\p{L}_][\p{L}\p{N}_]*/gu) ?? []),
+    bases: (found.bases ?? []).flatMap((base) => baseNames(base?.text ?? "")),
     value: value && value.endIndex - value.startIndex <= LONGEST_VALUE ? value.text.trim() : null,
     ...spanOf(found.extent ?? node),
   };
@@ -111,4 +111,11 @@ function spanOf(node: Node): Span {
     else if (!before.type.endsWith("comment")) break;
   }
   return { start: first.startIndex, end: whole.endIndex };
+}
+
+const NOT_A_BASE = /^(?:extends?|implements|include|prepend|use|public|protected|private|virtual|object|Generic|ABC)$/;
+
+function baseNames(list: string): string[] {
+  const bare = list.replace(/(?<=\w)<[^>]*>+|\[[^\]]*\]+|\w+ *=[^,]*|\w+(?:\.|::|\\)/g, "");
+  return (bare.match(/\w+/g) ?? []).filter((name) => !NOT_A_BASE.test(name));
 }

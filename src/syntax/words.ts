@@ -1,20 +1,15 @@
-import { stripComments } from "./comments.ts";
+import { wholeWord } from "../text/names.ts";
 import type { Definition } from "./definitions.ts";
-import type { CommentStyle } from "./languages.ts";
 import type { Token } from "./tokens.ts";
 
-// Stand-ins for a parser, for languages that have no grammar here.
+// Stand-ins for a parser, for languages that have no grammar here. They take text without comments.
 
 const WORD_OR_MARK = /"(?:[^"\\\n]|\\.)*"|([\p{L}_$][\p{L}\p{N}_$]*)|\d[\w.]*|\S/gu;
+const OPTIONAL_MARK = /[,;](?=[ \t]*$)|,(?=\s*[)\]}])/gm;
 const ASSIGNMENT = /^[ \t]*(?:[\w@]+[ \t]+)*(?:const|val|let|var|local|final)[ \t]+(\w+)(?::[^=\n]+)?[ \t]*=[ \t]*(.+)/;
 
-/** The comment-free text that the offsets of `wordTokens` and `wordDefinitions` refer to. */
-export function wordSource(text: string, comments: CommentStyle): string {
-  return stripComments(text, comments);
-}
-
 export function wordTokens(source: string): Token[] {
-  return [...source.matchAll(WORD_OR_MARK)].map(({ 0: text, 1: name, index }) => ({
+  return [...source.replace(OPTIONAL_MARK, " ").matchAll(WORD_OR_MARK)].map(({ 0: text, 1: name, index }) => ({
     text,
     start: index,
     end: index + text.length,
@@ -29,7 +24,7 @@ export function wordDefinitions(source: string, name: string): Definition[] {
     const indent = /[ \t]*/y;
     indent.lastIndex = start;
     const depth = indent.exec(source)?.[0].length ?? 0;
-    const block = new RegExp(`.*(?:\\n(?:[ \\t]{${depth + 1},}.*|[ \\t]*[)\\]}{].*|[ \\t]*$))*`, "my");
+    const block = new RegExp(`.*(?:\\n(?:[ \\t]{${depth + 1},}.*|[ \\t]{${depth}}[)\\]}{].*|[ \\t]*$))*`, "my");
     block.lastIndex = start;
     const text = block.exec(source)?.[0] ?? "";
     const [, assigned, value] = ASSIGNMENT.exec(text) ?? [];
@@ -39,10 +34,3 @@ export function wordDefinitions(source: string, name: string): Definition[] {
   });
 }
 
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-}
-
-export function wholeWord(word: string): RegExp {
-  return new RegExp(`(?<![\\p{L}\\p{N}_])${escapeRegExp(word)}(?![\\p{L}\\p{N}_])`, "u");
-}

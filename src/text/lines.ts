@@ -16,3 +16,8 @@ export function partitionPoint<T>(items: readonly T[], passes: (item: T) => bool
   }
   return low;
 }
+
+/** The same lines and columns, with nothing on them. */
+export function blank(text: string): string {
+  return text.includes("\n") ? text.replace(/[^\n]+/g, (line) => " ".repeat(line.length)) : " ".repeat(text.length);
+}

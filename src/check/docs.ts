@@ -1,0 +1,78 @@
+import { describeDrift, inCommit } from "../drift/describe.ts";
+import { findDrift } from "../drift/find-drift.ts";
+import { dateInPages, type PageCitation } from "../drift/history/dating.ts";
+import { readDocument } from "../drift/reading/document.ts";
+import type { Drift, Origin } from "../drift/reference.ts";
+import type { Since } from "../drift/since.ts";
+import { FETCH_HISTORY } from "../git/repository.ts";
+import type { View } from "../git/view.ts";
+import { mapLimited, unique } from "../system/collections.ts";
+import type { OutcomeNotes } from "../system/outcome.ts";
+import { count } from "../text/terminal.ts";
+import { escapeRegExp } from "../text/names.ts";
+import type { DocFinding } from "./result.ts";
+import { type DocScope, selectDocs } from "./select-docs.ts";
+
+interface DocCitation extends PageCitation {
+  column: number;
+}
+
+export interface DocCheck {
+  /** One for each place, so a line can have the same finding twice. */
+  findings: DocFinding[];
+  checked: number;
+}
+
+export async function checkDocs(view: View, scope: DocScope, since: Since | null, notes: OutcomeNotes): Promise<DocCheck> {
+  const { history } = view;
+  const pages = await mapLimited(await selectDocs(history, scope, notes), 32, async (read) => {
+    const doc = await read();
+    if (!doc) return null;
+    const dialect = doc.path.endsWith(".mdx") ? "mdx" : "markdown";
+    return readDocument(doc.text, { dialect, withPast: doc.isNamed }).map((placed) => ({ ...placed, home: doc.path }));
+  });
+  const citations: DocCitation[] = pages.flatMap((page) => page ?? []);
+  const { drifts, unexplained } = await findDrift(history, citations, (suspects) => dateInPages(history, suspects), notes);
+  if (!since?.isWhole) noteMissingHistory(view, unexplained, notes);
+
+  const caused = [...drifts].filter(([, drift]) => !since || since.includes(drift.commit));
+  const findings = await mapLimited(caused, 32, async ([citation, drift]) =>
+    (await showsTheRename(view, citation, drift)) ? [] : [await toFinding(view, citation, drift)],
+  );
+  return { findings: findings.flat(), checked: pages.filter((page) => page !== null).length };
+}
+
+/** A reference that was already there at the edge of a shallow clone may have resolved before it. */
+function noteMissingHistory({ repository }: View, unexplained: Map<DocCitation, Origin>, notes: OutcomeNotes): void {
+  const undated = [...unexplained].filter(([, { commit }]) => repository.shallowEdge.has(commit));
+  if (undated.length === 0) return;
+  const docs = unique(undated.map(([{ home }]) => home));
+  const where = docs.length === 1 ? docs[0] : count(docs.length, "doc");
+  notes.notChecked(`${count(undated.length, "reference")} in ${where}`, `their history is missing because ${FETCH_HISTORY}`);
+}
+
+/** "`old` → `new`" is right as it stands. */
+async function showsTheRename({ history }: View, { home, line, reference }: DocCitation, { successor }: Drift) {
+  if (!successor) return false;
+  const text = (await history.objects.text(history.files.get(home)?.id as string)) ?? "";
+  const [from, to] = [reference.text, successor.text].map(escapeRegExp);
+  return new RegExp(`${from}\\W*(?:→|->|=>|is now|became)\\W*${to}`).test(text.split("\n")[line - 1] ?? "");
+}
+
+async function toFinding(view: View, { home, line, column, reference }: DocCitation, drift: Drift): Promise<DocFinding> {
+  const note = await view.describe(drift.commit);
+  const oldValue = reference.kind === "value" ? reference.literal : undefined;
+  return {
+    file: home,
+    line,
+    column,
+    kind: drift.kind as DocFinding["kind"],
+    reference: reference.text,
+    ...note,
+    renamed_to: drift.successor?.text ?? null,
+    moved_to: drift.movedTo ?? null,
+    value: drift.value ?? null,
+    fixable: drift.successor?.certain ?? false,
+    message: `${describeDrift(reference.text, drift, oldValue)} ${inCommit(note)}`,
+  };
+}

@@ -1,0 +1,36 @@
+import { groupBy } from "../system/collections.ts";
+import { readInside, writeInside } from "../system/files.ts";
+import { decodeExactly, detectEncoding, encode } from "../text/decode.ts";
+import type { DocFinding } from "./result.ts";
+
+/** A new name comes from the repository's files. It is written only if it cannot end the Markdown around it. */
+const PLAIN_TEXT = /^[^`<>"\n\r|]+$/;
+
+/** Rewrites the certain renames in place, and returns them. Every other byte stays, line ends and encoding included. */
+export async function applyFixes(root: string, findings: DocFinding[]): Promise<DocFinding[]> {
+  const fixed: DocFinding[] = [];
+  const certain = findings.filter(({ fixable, renamed_to }) => fixable && PLAIN_TEXT.test(renamed_to ?? ""));
+  for (const [file, inFile] of groupBy(certain, (finding) => finding.file)) {
+    const bytes = await readInside(root, file);
+    const encoding = bytes && detectEncoding(bytes);
+    if (!bytes || !encoding) continue;
+    const text = decodeExactly(bytes, encoding);
+    const lines = text.split(/(?<=\n|\r(?!\n))/);
+    const applied: DocFinding[] = [];
+    // From the right, so that the columns still to come stay true.
+    for (const finding of inFile.toSorted((a, b) => b.column - a.column)) {
+      const [line = "", start] = [lines[finding.line - 1], finding.column - 1];
+      if (!line.startsWith(finding.reference, start)) continue;
+      if (applied.some((done) => done.line === finding.line && done.column === finding.column)) continue;
+      lines[finding.line - 1] = line.slice(0, start) + finding.renamed_to + line.slice(start + finding.reference.length);
+      applied.push(finding);
+    }
+    const rewritten = lines.join("");
+    const output = encode(rewritten, encoding);
+    // An old encoding may have no way to spell the new name.
+    if (applied.length === 0 || decodeExactly(output, encoding) !== rewritten) continue;
+    await writeInside(root, file, output);
+    fixed.push(...applied);
+  }
+  return fixed;
+}

@@ -1,0 +1,52 @@
+import type { ChangedFiles } from "../drift/specs/changed-files.ts";
+import type { CommitNote } from "../git/view.ts";
+import type { Outcome } from "../system/outcome.ts";
+
+/** A reference in a doc that held when it was written and does not hold now. */
+export interface DocFinding extends CommitNote {
+  file: string;
+  line: number;
+  column: number;
+  kind: "path" | "link" | "symbol" | "flag" | "env" | "script" | "value";
+  /** As the doc spells it. */
+  reference: string;
+  /** What the doc would say in its place. */
+  renamed_to: string | null;
+  /** The file that now holds a definition which left its own. */
+  moved_to: string | null;
+  /** For `value`, the literal that the constant has now. */
+  value: string | null;
+  /** Whether `fix` rewrites it. */
+  fixable: boolean;
+  message: string;
+}
+
+export interface SpecDrift {
+  spec_id: string;
+  drift_type: "content_changed" | "anchor_orphaned" | "anchor_missing";
+  severity: "high" | "medium" | "low";
+  /** As the spec's anchors name them. */
+  affected_files: string[];
+  summary: string;
+  changes: { file: string; definition: string | null; commit: string | null; renamed_to: string | null }[];
+}
+
+/** ShadowRepo's check result. */
+export interface SpecCheck {
+  checked_at: string;
+  git_range: string;
+  changed_files: ChangedFiles;
+  drifts: SpecDrift[];
+  new_file_gaps: string[];
+  stats: { files_changed: number; specs_affected: number; new_files_unanchored: number; orphaned_anchors: number };
+}
+
+export interface CheckResult extends Outcome {
+  /** Null without `.shadowrepo/`. */
+  specs: SpecCheck | null;
+  docs: DocFinding[];
+  /** The findings that `fix` rewrote. They are not in `docs`. */
+  fixed: DocFinding[];
+  /** Null when only specs were asked for. */
+  docs_checked: number | null;
+}

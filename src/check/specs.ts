@@ -1,0 +1,98 @@
+import { createContext } from "../drift/context.ts";
+import { inCommit } from "../drift/describe.ts";
+import type { Since } from "../drift/since.ts";
+import type { AnchorChange } from "../drift/specs/anchor.ts";
+import { findBase } from "../drift/specs/base.ts";
+import { findChangedFiles } from "../drift/specs/changed-files.ts";
+import { ABSENT } from "../drift/specs/fingerprint.ts";
+import { isAccepted, type StoredSpecs, surveySpecs } from "../drift/specs/survey.ts";
+import { isAncestor } from "../git/repository.ts";
+import type { CommitNote, View } from "../git/view.ts";
+import type { Spec } from "../project/shadowrepo/specs.ts";
+import { groupBy, unique } from "../system/collections.ts";
+import type { OutcomeNotes } from "../system/outcome.ts";
+import type { SpecCheck, SpecDrift } from "./result.ts";
+
+const SEVERITIES: Record<string, SpecDrift["severity"]> = {
+  contract: "high",
+  constraint: "high",
+  convention: "low",
+  context: "low",
+  change: "low",
+};
+const RANK = { high: 0, medium: 1, low: 2 };
+const MOST_CHANGES_NAMED = 4;
+
+export interface SpecScope {
+  since: Since | null;
+  isWanted(path: string): boolean;
+}
+
+/** Null, with a note, when the history that the specs need is missing. */
+export async function checkSpecs(view: View, stored: StoredSpecs, scope: SpecScope, notes: OutcomeNotes): Promise<SpecCheck | null> {
+  const { history } = view;
+  const { since, isWanted } = scope;
+  const base = await findBase(view, stored.baseCommit, since?.fork ?? null, notes);
+  if (!base) return null;
+  const context = createContext(history, notes);
+  for (const { id } of stored.specs.filter(({ isStale }) => isStale)) notes.skipped(id, "its state is stale");
+  const active = stored.specs.filter(({ isStale }) => !isStale);
+  const wanted = active.filter(({ anchors }) => anchors.some(({ file }) => isWanted(file)));
+
+  const drifts: SpecDrift[] = [];
+  for (const [spec, changes] of await surveySpecs(context, wanted, base, notes)) {
+    const open = changes.filter(
+      (change) => !isAccepted(stored.acceptances, spec, change) && (!since || since.includes(change.commit ?? "")),
+    );
+    for (const group of groupBy(open, ({ type }) => type).values()) drifts.push(await toDrift(view, spec, group));
+  }
+  drifts.sort((a, b) => RANK[a.severity] - RANK[b.severity] || a.spec_id.localeCompare(b.spec_id, "en"));
+
+  const start = since && (await isAncestor(history.git, base, since.fork)) ? since.fork : base;
+  const anchored = new Set(active.flatMap(({ anchors }) => anchors.map(({ file }) => file)));
+  const files = await findChangedFiles(context, await history.snapshot(start), anchored, isWanted, notes);
+  const orphaned = drifts.filter(({ drift_type }) => drift_type === "anchor_orphaned");
+  return {
+    checked_at: new Date().toISOString(),
+    git_range: `${start}..${view.isWorkingTree ? "HEAD" : view.head}`,
+    changed_files: files,
+    drifts,
+    new_file_gaps: files.added,
+    stats: {
+      files_changed: files.modified.length + files.added.length + files.deleted.length + files.renamed.length,
+      specs_affected: unique(drifts.map(({ spec_id }) => spec_id)).length,
+      new_files_unanchored: files.added.length,
+      orphaned_anchors: orphaned.flatMap(({ affected_files }) => affected_files).length,
+    },
+  };
+}
+
+async function toDrift(view: View, spec: Spec, changes: AnchorChange[]): Promise<SpecDrift> {
+  const notes = await Promise.all(changes.map(({ commit }) => (commit ? view.describe(commit) : null)));
+  const sentences = unique(changes.map((change, index) => describe(change, notes[index] ?? null)));
+  const more = sentences.length - MOST_CHANGES_NAMED;
+  return {
+    spec_id: spec.id,
+    drift_type: (changes[0] as AnchorChange).type,
+    severity: Object.hasOwn(SEVERITIES, spec.type) ? (SEVERITIES[spec.type] as SpecDrift["severity"]) : "medium",
+    affected_files: unique(changes.map(({ anchor }) => anchor.file)),
+    summary: [...sentences.slice(0, MOST_CHANGES_NAMED), ...(more > 0 ? [`and ${more} more`] : [])].join("; "),
+    changes: changes.map(({ type, file, anchor, part, heir }, index) => ({
+      file: anchor.file,
+      definition: part?.name ?? null,
+      commit: notes[index]?.commit ?? null,
+      renamed_to: type === "anchor_missing" ? file : (heir?.name ?? null),
+    })),
+  };
+}
+
+function describe({ type, anchor, file, part, state, heir }: AnchorChange, note: CommitNote | null): string {
+  const when = note ? inCommit(note) : "since the base commit";
+  if (type === "anchor_orphaned") return `${file} was deleted ${when}`;
+  if (type === "anchor_missing") return `${anchor.file} was renamed to ${file} ${when}`;
+  if (!part) return `${file} changed ${when}`;
+  const subject = `${part.name} in ${file}${part.isUsed ? ", which the anchored code uses," : ""}`;
+  if (heir?.name === part.name) return `${subject} was moved to ${heir.file} ${when}`;
+  if (heir) return `${subject} was renamed to ${heir.name}${heir.file === file ? "" : ` (now in ${heir.file})`} ${when}`;
+  return `${subject} ${state === ABSENT ? "was removed" : "changed"} ${when}`;
+}

@@ -1,0 +1,24 @@
+import type { CommitNote } from "../git/view.ts";
+import { truncate } from "../text/terminal.ts";
+import type { Drift } from "./reference.ts";
+
+/** `in 3f2a1c9 (2026-03-02, "Split config loading")` */
+export function inCommit({ commit, date, subject }: CommitNote): string {
+  return commit ? `in ${commit.slice(0, 7)} (${date}, "${truncate(subject ?? "", 72)}")` : "in uncommitted changes";
+}
+
+/** What happened to the thing that `written` names: `parseConfig was renamed to loadConfig`. */
+export function describeDrift(written: string, drift: Drift, oldValue?: string): string {
+  const { kind, change, successor, movedTo } = drift;
+  const subject = kind === "script" ? `script ${written}` : written;
+  if (change === "changed") return `${subject} changed from ${oldValue} to ${drift.value}`;
+  if (change === "moved" && successor) return `${subject} should be ${successor.text} since this page moved`;
+  if (change === "moved") return `${subject} was moved from ${drift.file} to ${movedTo}`;
+  if (successor) return `${subject} was renamed to ${successor.text}${movedTo ? ` (now in ${movedTo})` : ""}`;
+  if (kind === "link" && drift.name !== drift.file) return `${subject} leads to a heading that was removed`;
+  const isFile = kind === "path" || kind === "link";
+  if (isFile) return `${subject}${written.replace(/\/$/, "") === drift.name ? "" : ` (${drift.name})`} was deleted`;
+  // With `Class.method`, it may be the class that went.
+  const gone = kind === "symbol" && !written.endsWith(drift.name) ? `${drift.name} (in ${written})` : subject;
+  return `${gone} was removed from ${drift.file}`;
+}

@@ -1,0 +1,106 @@
+import { type Definition, qualifiedName } from "../../syntax/definitions.ts";
+import { tokensIn } from "../../syntax/tokens.ts";
+import { mapLimited, only, unique } from "../../system/collections.ts";
+import { hasWord, similarity } from "../../text/names.ts";
+import type { Located, Parsed, Sources } from "../sources.ts";
+import { areKin, type Edit, findSubstitutions } from "./substitution.ts";
+
+export interface Heir {
+  definition: Located;
+  certain: boolean;
+}
+
+/** A definition's code with its own name left out. */
+interface Body {
+  text: string;
+  pairs: Set<string>;
+  /** How many distinct names and literals it has. A body with few could be anybody's. */
+  substance: number;
+}
+
+const ALIKE = 0.75;
+const ALIKE_IF_CALLERS_AGREE = 0.4;
+const CLEAR_LEAD = 0.1;
+
+/** The definition that the edits put in place of `lost`, when they show one beyond reasonable doubt. */
+export async function findHeir(sources: Sources, edits: Edit[], lost: Located): Promise<Heir | null> {
+  const old = await sources.parse(lost.file);
+  if (!old.grammar) return null;
+  const body = bodyOf(old, lost);
+  const uses = await findSubstitutions(sources, edits, lost.name, /^[\w$]+$/);
+  const usedInstead = uses.filter(({ context }) => !definingLine(old, lost).includes(context)).map(({ name }) => name);
+  const clues = [lost.name, ...telltaleLines(old, lost), ...unique(usedInstead)];
+  const candidates = (await mapLimited(edits, 8, (edit) => newcomers(sources, edit, lost, clues))).flat();
+  const moved = only(candidates.filter(({ definition }) => qualifiedName(definition) === qualifiedName(lost)));
+  if (moved && likeness(body, moved.body) >= ALIKE_IF_CALLERS_AGREE) return { definition: moved.definition, certain: true };
+  const [best, second] = candidates
+    .map((candidate) => ({ ...candidate, score: likeness(body, candidate.body) }))
+    .sort((a, b) => b.score - a.score);
+  if (!best) return null;
+
+  const { definition, score } = best;
+  const callersAgree = only(unique(usedInstead)) === definition.name;
+  const lead = score === 1 ? Number.EPSILON : CLEAR_LEAD;
+  const rivals = (await departed(sources, edits, lost)).map((rival) => likeness(bodyOf(old, rival), best.body));
+  const contested = [second?.score ?? 0, ...rivals].some((other) => other > score - lead);
+  if (callersAgree) return score >= ALIKE_IF_CALLERS_AGREE ? { definition, certain: score >= ALIKE } : null;
+  if (contested || score < ALIKE) return null;
+  const kin = areKin(lost.name, definition.name);
+  if (score === 1) return kin || body.substance >= 3 ? { definition, certain: true } : null;
+  return body.substance >= (kin ? 3 : 8) ? { definition, certain: false } : null;
+}
+
+function bodyOf({ tokens }: Parsed, definition: Definition): Body {
+  const own = tokensIn(tokens, definition).filter(({ kind }) => kind !== "shape");
+  const isOwnName = (text: string) => text === definition.name || text === definition.owner;
+  const texts = own.map(({ text }) => (isOwnName(text) ? "\0" : text)).filter((text) => !/^(export|pub)$/.test(text));
+  const telling = own.filter(({ kind, text }) => !isOwnName(text) && (kind === "name" || /^["'`\d]/.test(text)));
+  return {
+    text: texts.join(" "),
+    pairs: new Set(texts.map((text, index) => `${texts[index - 1]} ${text}`)),
+    substance: new Set(telling.map(({ text }) => text)).size,
+  };
+}
+
+function likeness(a: Body, b: Body): number {
+  return a.text === b.text ? 1 : Math.min(0.99, similarity(a.pairs, b.pairs));
+}
+
+function definingLine({ text }: Parsed, { start, end, name }: Definition): string {
+  const lines = text.slice(text.lastIndexOf("\n", start) + 1, end + 1).split("\n");
+  return lines.find((line) => hasWord(line, name))?.replace(name, "") ?? "";
+}
+
+/** The longest stretches of the old code. A file that gained none of them is not worth parsing. */
+function telltaleLines({ text }: Parsed, { start, end, name }: Definition): string[] {
+  const pieces = text.slice(start, end).replaceAll(name, "\n").split("\n");
+  return pieces
+    .map((piece) => piece.trim())
+    .filter((piece) => piece.length > 8)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, 5);
+}
+
+/** The definitions of the lost one's kind that an edit added. */
+async function newcomers(sources: Sources, { before, after }: Edit, lost: Located, clues: string[]) {
+  if (!after) return [];
+  const [oldText, newText] = [before ? await sources.text(before.id) : "", await sources.text(after.id)];
+  const gainedClue = clues.some((clue) => newText.includes(clue) && !oldText.includes(clue));
+  if (before?.path !== lost.file.path && !gainedClue) return [];
+  const known = new Set((before ? await sources.outline(before) : []).map(qualifiedName));
+  // The lost one's neighbours may have moved along with it, and are nobody's heirs.
+  const neighbours = new Set((await sources.outline(lost.file)).map(qualifiedName));
+  neighbours.delete(qualifiedName(lost));
+  const parsed = await sources.parse(after);
+  return parsed.definitions
+    .filter((found) => found.kind === lost.kind && !known.has(qualifiedName(found)))
+    .filter((found) => !neighbours.has(qualifiedName(found)))
+    .map((found) => ({ definition: { ...found, file: after }, body: bodyOf(parsed, found) }));
+}
+
+/** The other definitions that left the same file, any of which a newcomer might descend from. */
+async function departed(sources: Sources, edits: Edit[], lost: Located): Promise<Definition[]> {
+  const after = edits.find(({ before }) => before?.path === lost.file.path)?.after;
+  const stayed = new Set([lost, ...(after ? await sources.outline(after) : [])].map(qualifiedName));
+  return (await sources.outline(lost.file)).filter((other) => other.kind === lost.kind && !stayed.has(qualifiedName(other)));
+}

@@ -1,0 +1,85 @@
+import ignore, { type Ignore } from "ignore";
+import type { History, Snapshot } from "../git/history.ts";
+import { isRegular } from "../git/tree.ts";
+import { roleOf } from "../project/file-roles.ts";
+import { only, remember } from "../system/collections.ts";
+import { folderOf, foldersAbove, isUnder, joinInside } from "../text/paths.ts";
+import { hasPath } from "./history/renames.ts";
+import type { Sources } from "./sources.ts";
+
+const MANIFESTS = [
+  "package.json",
+  "pyproject.toml",
+  "setup.py",
+  "Cargo.toml",
+  "go.mod",
+  "pom.xml",
+  "build.gradle",
+  "build.gradle.kts",
+  "composer.json",
+  "Gemfile",
+];
+
+export const inFolder = (folder: string, name: string) => (folder ? `${folder}/${name}` : name);
+
+/** Where things are in a repository, as a reader of one of its texts would look for them. */
+export class Layout {
+  readonly #history: History;
+  readonly #sources: Sources;
+  readonly #ignoreRules = new Map<string, Promise<Ignore>>();
+
+  constructor(history: History, sources: Sources) {
+    this.#history = history;
+    this.#sources = sources;
+  }
+
+  has(snapshot: Snapshot, path: string): boolean {
+    return hasPath(this.#history, snapshot, path);
+  }
+
+  /** The folder of the nearest package around a file; the root when there is none. */
+  packageOf(snapshot: Snapshot, path: string | null): string {
+    const isPackage = (folder: string) => MANIFESTS.some((manifest) => snapshot.file(inFolder(folder, manifest)));
+    return foldersAbove(path ?? "").find(isPackage) ?? "";
+  }
+
+  /** The file or folder that a text in `home` means by `written`: the nearest reading that exists. */
+  locate(snapshot: Snapshot, home: string | null, written: string): string | null {
+    const exact = this.readings(home, written).find((path) => this.has(snapshot, path));
+    if (exact !== undefined || /^\.{0,2}\//.test(written)) return exact ?? null;
+    const suffix = written.replace(/\/$/, "");
+    const match = only(this.#history.paths.endingWith(suffix).filter((path) => this.has(snapshot, path)));
+    if (match === undefined) return null;
+    return suffix.includes("/") || this.#isNear(snapshot, home, match) ? match : null;
+  }
+
+  /** `written` as a path from the text's folder and from each folder above it. */
+  readings(home: string | null, written: string): string[] {
+    const folders = written.startsWith("/") ? [""] : foldersAbove(home ?? "");
+    const starts = written.startsWith("../") ? folders.slice(0, 1) : folders;
+    return starts.flatMap((folder) => joinInside(folder, written) || []);
+  }
+
+  /** Whether git cannot see if the path exists now: it is ignored, or lies behind a link or in a submodule. */
+  async isOutOfSight(path: string): Promise<boolean> {
+    const { files } = this.#history;
+    for (const folder of foldersAbove(path)) {
+      if (files.has(folder) && !isRegular(files.get(folder))) return true;
+      const rules = files.get(inFolder(folder, ".gitignore"));
+      if (!rules) continue;
+      const matcher = await remember(this.#ignoreRules, rules.id, async () =>
+        ignore({ ignorecase: false, allowRelativePaths: true }).add(await this.#sources.text(rules.id)),
+      );
+      const relative = folder ? path.slice(folder.length + 1) : path;
+      if (matcher.ignores(relative) || matcher.ignores(`${relative}/`)) return true;
+    }
+    return false;
+  }
+
+  /** A bare name could be anybody's file, unless it is the project's own and lies below the text in its package. */
+  #isNear(snapshot: Snapshot, home: string | null, path: string): boolean {
+    const folder = folderOf(home ?? "");
+    if (!isUnder(folder, path) || this.packageOf(snapshot, path) !== this.packageOf(snapshot, home)) return false;
+    return !["test", "example", "vendored"].includes(roleOf(path.slice(folder.length)));
+  }
+}

@@ -1,0 +1,95 @@
+import { languageOf } from "../../syntax/languages.ts";
+import { extensionOf } from "../../text/paths.ts";
+import { wordsOfName } from "../../text/names.ts";
+import type { Reference, SymbolReference } from "../reference.ts";
+
+/** A reference, and the offset of its text in what was read. */
+export interface Mention {
+  reference: Reference;
+  offset: number;
+}
+
+const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
+const DOTTED = `${NAME}(?:(?:\\.|::|#|->)${NAME})*`;
+const WHOLE_SYMBOL = new RegExp(
+  String.raw`^((?:new|await|class|def|fn|func|function|type|interface) |[@.<&*]|\$\{?)?(${DOTTED})(?:[?!]?\(.*|<.*>|\[\]|[?!}]| ?/?>| ?[=:] ?[^:].*)?;?$`,
+  "u",
+);
+const FILE_AND_NAME = new RegExp(String.raw`^([^\s:#]+\.\w+)(::?|#)(?!L\d)(${DOTTED})(?:\(\))?$`, "u");
+const PATH = /^[\p{L}\p{N}_.@/[(+-][\p{L}\p{N}\p{M}_.@/[\]()+ -]*$/u;
+const OTHER_EXTENSIONS = /^(?:mdx?|rst|txt|lock|csv|tsv|png|jpe?g|svg|gif|pdf|log|example|sample|template|ipynb|jsonl|mod)$/;
+
+export function symbol(text: string, file: string | null = null): SymbolReference {
+  const parts = text.split(/\.|::|#|->/).filter((part) => part !== "prototype");
+  return { kind: "symbol", text, name: parts.at(-1) as string, owner: parts.at(-2) ?? null, file };
+}
+
+/** Two words or more, as in `parseConfig` and `MAX_SIZE`. Such a name is code wherever it stands. */
+export function isCompound(name: string): boolean {
+  return wordsOfName(name).length > 1 && /[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[^_]_[^_]/.test(name);
+}
+
+export function hasFileExtension(text: string): boolean {
+  return (extensionOf(text) !== "" && languageOf(text) !== undefined) || OTHER_EXTENSIONS.test(extensionOf(text));
+}
+
+/** The path in `src/a.ts:12`, or null where the text is no plain path: a URL, a glob, a placeholder, a home folder. */
+export function pathIn(text: string): string | null {
+  const path = text.replace(/(?::\d+(?:[-–:,]\d+)*|#L\d+(?:-L?\d+)?)$/, "");
+  if (!PATH.test(path) || /\/\/|\.\.\.|^[./]*$|\/ | \/| -/.test(path)) return null;
+  if (path.includes(" ")) return hasFileExtension(path) ? path : null;
+  // `/review` is a command or a route far more often than a folder.
+  if (path.startsWith("/") && !hasFileExtension(path)) return null;
+  return path.includes("/") || /^\.?[^.]+(?:\.[^.]+)*\.\w+$|^\.[\w-]+$|^[A-Z]\w+file$/.test(path) ? path : null;
+}
+
+/** What a piece of inline code names when it is one name or one path. Empty for anything longer. */
+export function readSingle(text: string): Mention[] {
+  const [, file, separator = "", member] = FILE_AND_NAME.exec(text) ?? [];
+  if (file && member && hasFileExtension(file)) {
+    return [
+      { reference: { kind: "path", text: file }, offset: 0 },
+      { reference: symbol(member, file), offset: file.length + separator.length },
+    ];
+  }
+  const mentions: Mention[] = [];
+  const path = pathIn(text);
+  if (path) mentions.push({ reference: { kind: "path", text: path }, offset: 0 });
+  const [, prefix = "", name] = WHOLE_SYMBOL.exec(text) ?? [];
+  if (name && !(path && hasFileExtension(path))) {
+    const sigil = name.startsWith("$") && name === name.toUpperCase() ? 1 : 0;
+    mentions.push({ reference: symbol(name.slice(sigil)), offset: prefix.length + sigil });
+  }
+  return mentions;
+}
+
+const USED_NAME = new RegExp(String.raw`(?<![\p{L}\p{N}_$])(${DOTTED})(?=(?:<[^<>\n]*>)?!?\()`, "gu");
+const IMPORTED = /\bimport\s+(?:type\s+)?\{([^}]*)\}|^\s*from\s+\S+\s+import\s+(\([^)]*\)|.*)|^\s*use\s+(.*);/gm;
+const ENVIRONMENT = /(?<=\benv\.|(?:environ|[Gg]etenv|env::var|ENV)(?:\.get)?[[(]["'])[A-Z][A-Z0-9_]+/g;
+const DECLARED = new RegExp(
+  String.raw`\b(?:function\*?|def|fn|func|class|const|let|var|interface|type|struct)\s+(?:mut\s+)?(${NAME}|[[{][^=]*)|^\s*(?:async\s+)?(${NAME})\s*(?::?=[^=]|\([^)]*\)[^;\n]*\{$)`,
+  "gmu",
+);
+
+/** The names that an example defines for itself, which are therefore not the project's. */
+export function namesDeclaredIn(code: string): string[] {
+  return [...code.matchAll(DECLARED)].flatMap(([, keyed, assigned]) => (keyed ?? assigned)?.match(/[\w$]+/g) ?? []);
+}
+
+/** What an example calls, imports or reads from the environment. Plain words are left out: any example has those. */
+export function readExample(code: string): Mention[] {
+  const mentions: Mention[] = [];
+  for (const { 0: text, index } of code.matchAll(USED_NAME)) {
+    const reference = symbol(text);
+    if (isCompound(reference.name) || /^[A-Z]/.test(reference.owner ?? "")) mentions.push({ reference, offset: index });
+  }
+  for (const { 0: statement, 1: braced, 2: listed, 3: used, index } of code.matchAll(IMPORTED)) {
+    const names = braced ?? listed ?? used ?? "";
+    const start = index + statement.lastIndexOf(names);
+    for (const { 0: name, index: at } of names.matchAll(/(?<!\bas )\b\w+\b(?!::)/g)) {
+      if (isCompound(name) || /^[A-Z]/.test(name)) mentions.push({ reference: symbol(name), offset: start + at });
+    }
+  }
+  for (const { 0: name, index } of code.matchAll(ENVIRONMENT)) mentions.push({ reference: symbol(name), offset: index });
+  return mentions;
+}

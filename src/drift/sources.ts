@@ -1,0 +1,116 @@
+import type { ObjectStore } from "../git/objects.ts";
+import { stripComments } from "../syntax/comments.ts";
+import { type Definition, findDefinitions } from "../syntax/definitions.ts";
+import { type Grammar, languageOf } from "../syntax/languages.ts";
+import { withSyntaxTree } from "../syntax/parser.ts";
+import { findTokens, type Token } from "../syntax/tokens.ts";
+import { wordDefinitions, wordTokens } from "../syntax/words.ts";
+import { remember } from "../system/collections.ts";
+import { RecentCache } from "../system/recent-cache.ts";
+import { blank } from "../text/lines.ts";
+import { hasWord, lineAround, occurrences } from "../text/names.ts";
+
+/** One content of one file. */
+export interface Version {
+  path: string;
+  id: string;
+}
+
+export interface Located extends Definition {
+  file: Version;
+}
+
+/** A file read for comparison. Offsets refer to `text`. */
+export interface Parsed {
+  text: string;
+  tokens: Token[];
+  definitions: Definition[];
+  grammar: Grammar | null;
+}
+
+const RUST_TEST_MODULE = /^#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{[\s\S]*?^\}/gm;
+
+/** The text with comments and inline tests blanked. Empty for a file in no known language. */
+export function productCode(path: string, text: string): string {
+  const language = languageOf(path, text);
+  if (!language) return "";
+  const code = stripComments(text, language.comments);
+  return language.grammar === "rust" ? code.replace(RUST_TEST_MODULE, blank) : code;
+}
+
+/** Reads and parses file versions, each at most once while it is in use. */
+export class Sources {
+  readonly #objects: ObjectStore;
+  readonly #texts = new RecentCache<Promise<string>>(200);
+  readonly #code = new RecentCache<Promise<string>>(200);
+  readonly #parsed = new RecentCache<Promise<Parsed>>(16);
+  readonly #outlines = new Map<string, Promise<Definition[]>>();
+  readonly #named = new Map<string, Promise<Located[]>>();
+
+  constructor(objects: ObjectStore) {
+    this.#objects = objects;
+  }
+
+  /** Empty for a binary or oversized blob. */
+  text(id: string): Promise<string> {
+    return this.#texts.get(id, async () => (await this.#objects.text(id)) ?? "");
+  }
+
+  code({ path, id }: Version): Promise<string> {
+    return this.#code.get(id + path, async () => productCode(path, await this.text(id)));
+  }
+
+  /** The file's definitions of a name. Parses only when the name stands where a definition could. */
+  definitionsOf(file: Version, name: string): Promise<Located[]> {
+    return remember(this.#named, `${file.id}${file.path}\0${name}`, async () => {
+      const text = await this.text(file.id);
+      const language = languageOf(file.path, text);
+      if (!language?.isCode || !hasWord(text, name)) return [];
+      const code = await this.code(file);
+      if (!mayDefine(code, name, language.grammar === "python")) return [];
+      const found = language.grammar ? await this.outline(file) : wordDefinitions(code, name);
+      return found.filter((definition) => definition.name === name).map((definition) => ({ ...definition, file }));
+    });
+  }
+
+  /** Every definition; none for a language with no grammar. */
+  outline({ path, id }: Version): Promise<Definition[]> {
+    return remember(this.#outlines, id + path, async () => {
+      const text = await this.text(id);
+      const grammar = languageOf(path, text)?.grammar;
+      return grammar ? withSyntaxTree(grammar, text, (root) => findDefinitions(grammar, root)) : [];
+    });
+  }
+
+  parse({ path, id }: Version): Promise<Parsed> {
+    return this.#parsed.get(id + path, async () => {
+      const text = await this.text(id);
+      const { grammar, comments = "none" } = languageOf(path, text) ?? {};
+      if (!grammar) {
+        const code = stripComments(text, comments);
+        return { text: code, tokens: wordTokens(code), definitions: [], grammar: null };
+      }
+      return withSyntaxTree(grammar, text, (root) => ({
+        text,
+        tokens: findTokens(grammar, root, text),
+        definitions: findDefinitions(grammar, root),
+        grammar,
+      }));
+    });
+  }
+}
+
+function mayDefine(text: string, name: string, isPython: boolean): boolean {
+  for (const index of occurrences(text, name)) {
+    const { before, after } = lineAround(text, index, index + name.length);
+    if (isPython) {
+      if (/\b(?:def|class|type) +$/.test(before)) return true;
+      if (/^\s*(?:self\.|\(?(?:\w+, *)*)$/.test(before) && /^ *(?:,[\w, )]*)?[:=]/.test(after)) return true;
+    } else if (before.endsWith(".")) {
+      if (/^\s*=[^=]/.test(after) || /\b(?:def|function|fun) [\w.]+$|\.\.\.$/.test(before)) return true;
+    } else if (!/^\s*import\b/.test(before)) {
+      return true;
+    }
+  }
+  return false;
+}

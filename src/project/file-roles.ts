@@ -1,0 +1,38 @@
+import { languageOf } from "../syntax/languages.ts";
+import { extensionOf } from "../text/paths.ts";
+
+/** `source` is the product's own code. `config` is other text that the product or its build reads. */
+export type FileRole = "source" | "config" | "test" | "example" | "doc" | "vendored" | "record" | "other";
+
+const OWN_RECORD =
+  /^(?:\.shadowrepo|\.keel\/(?:activity|state)|\.context-index\/(?:hygiene|memory|packets)|plans\/.+\/reviews)\//;
+const VENDORED_FOLDER = /(?:^|\/)(?:node_modules|vendor(?:ed)?|_vendor|third[_-]?party|dist|\.venv|\.yarn|Pods)\//;
+const GENERATED_FILE = /[.-]min\.\w+$|(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml)$/;
+const TEST_FOLDER =
+  /(?:^|\/)(?:tests?|testing|specs?|e2e|testdata|test[_-]?(?:utils?|helpers?)|fixtures?|mocks?|__(?:tests|mocks|fixtures|snapshots)__|(?:asv_)?bench(?:es|marks?)?|[\w.]+\.Tests?)\//;
+const TEST_FILE = /[._-](?:test|spec)\.\w+$|(?:^|\/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$|[a-z]Tests?\.(?:java|cs|kt|php|swift)$/;
+/** Below a source root, folders such as `specs` and `com/example` are named for their subject. */
+const PRODUCT_FOLDER = /(?<=(?:^|\/)(?:src|lib|app|pkg|internal)\/(?:.*\/)?)(?:specs?|examples?|samples?|demos?|docs?)\//g;
+
+/** A file that signalbox, or a tool whose formats it shares, keeps about the repository. */
+export function isOwnRecord(path: string): boolean {
+  return OWN_RECORD.test(path);
+}
+
+export function isMarkdown(path: string): boolean {
+  return /\.(?:md|mdx|markdown)$/i.test(path);
+}
+
+/** By path alone. A file with no extension is `source`, since only its first line can tell otherwise. */
+export function roleOf(path: string): FileRole {
+  if (isOwnRecord(path)) return "record";
+  if (VENDORED_FOLDER.test(path) || GENERATED_FILE.test(path)) return "vendored";
+  if (isMarkdown(path) || /\.(?:rst|adoc)$/.test(path)) return "doc";
+  const place = path.replace(PRODUCT_FOLDER, "");
+  if (TEST_FOLDER.test(place) || TEST_FILE.test(place)) return "test";
+  if (/(?:^|\/)_?(?:examples?|samples?|demos?)\//.test(place)) return "example";
+  if (/(?:^|\/)docs?\//.test(place)) return "doc";
+  const language = languageOf(path);
+  if (language) return language.isCode ? "source" : "config";
+  return extensionOf(path) === "" ? "source" : "other";
+}

@@ -1,0 +1,111 @@
+import { posix } from "node:path";
+import type { ReadFile } from "../config.ts";
+import { type DataFile, isRecord, type KeyPath, parseJsonFile } from "../data-file.ts";
+
+export const SPECS_FILE = ".shadowrepo/specs.json";
+export const META_FILE = ".shadowrepo/meta.json";
+const FEATURE_FILES = [".shadowrepo/features.json", ".shadowrepo/feature.json"];
+const REMEDY = "Correct the file, or rebuild the specs.";
+
+export interface Anchor {
+  /** From the repository's root. It may still name nothing, or a place outside. */
+  file: string;
+  symbols: string[];
+  /** The first and last line, counted from 1. */
+  lines: [number, number] | null;
+}
+
+export interface Spec {
+  id: string;
+  feature: string | null;
+  type: string;
+  summary: string;
+  detail: string | null;
+  isStale: boolean;
+  anchors: Anchor[];
+}
+
+export interface ShadowRepo {
+  specs: Spec[];
+  /** The commit at which the specs were last brought up to date. */
+  baseCommit: string | null;
+}
+
+/** Why there is no ShadowRepo to read: there is no folder, or it lacks a file. */
+export interface Absent {
+  missing: string[];
+  hasOtherFiles: boolean;
+}
+
+/** Reads `.shadowrepo/` leniently, since models write it: wrappers, aliases and bare anchors are all accepted. */
+export async function readShadowRepo(read: ReadFile): Promise<ShadowRepo | Absent> {
+  const open = async (path: string) => {
+    const bytes = await read(path);
+    return bytes && parseJsonFile(path, bytes, REMEDY);
+  };
+  const specs = await open(SPECS_FILE);
+  const features = (await open(FEATURE_FILES[0] as string)) ?? (await open(FEATURE_FILES[1] as string));
+  const meta = await open(META_FILE);
+  if (!specs || !features) {
+    const missing = [specs ? [] : "specs.json", features ? [] : "features.json"].flat();
+    return { missing, hasOtherFiles: !!(specs ?? features ?? meta) };
+  }
+  if (meta && !isRecord(meta.value)) throw meta.errorAt([], "expected an object");
+  const { last_commit_hash: hash, repo_path: builtIn } = isRecord(meta?.value) ? meta.value : {};
+  if (meta && hash != null && typeof hash !== "string") throw meta.errorAt(["last_commit_hash"], "expected a commit id");
+  const [list, keys] = listIn(specs, "specs");
+  return {
+    specs: list.map((item, index) => readSpec(specs, item, [...keys, index], text(builtIn))),
+    baseCommit: text(hash),
+  };
+}
+
+/** The array in a file that holds either a bare one or `{key: […]}`, and the way to it. */
+export function listIn(file: DataFile, key: string): [unknown[], KeyPath] {
+  if (Array.isArray(file.value)) return [file.value, []];
+  const wrapped = isRecord(file.value) ? file.value[key] : undefined;
+  if (Array.isArray(wrapped)) return [wrapped, [key]];
+  throw file.errorAt([key], `expected a list of ${key}`);
+}
+
+function text(value: unknown): string | null {
+  return typeof value === "string" && value.trim() !== "" ? value.trim() : null;
+}
+
+const asList = (value: unknown): unknown[] => (value == null ? [] : [value].flat());
+
+function readSpec(file: DataFile, item: unknown, keys: KeyPath, builtIn: string | null): Spec {
+  if (!isRecord(item)) throw file.errorAt(keys, "expected a spec, which is an object");
+  const id = text(item.spec_id) ?? text(item.id);
+  if (!id) throw file.errorAt(keys, "this spec has no spec_id");
+  const anchors = asList(item.anchors).map((anchor, index) => {
+    const path = text(isRecord(anchor) ? anchor.file : anchor);
+    if (!path) throw file.errorAt([...keys, "anchors", index], `an anchor of ${id} names no file`);
+    const { symbols, line_range: range } = isRecord(anchor) ? anchor : {};
+    return {
+      file: repositoryPath(path, builtIn),
+      symbols: asList(symbols).flatMap((symbol) => text(symbol) ?? []),
+      lines: lineRange(range),
+    };
+  });
+  return {
+    id,
+    feature: text(item.feature_name) ?? text(item.feature),
+    type: (text(item.type) ?? id.split("/").at(-2) ?? "").toLowerCase(),
+    summary: text(item.summary) ?? text(item.title) ?? "",
+    detail: text(item.detail) ?? text(item.why),
+    isStale: text(item.state)?.toLowerCase() === "stale",
+    anchors,
+  };
+}
+
+function repositoryPath(written: string, builtIn: string | null): string {
+  const [path, root] = [written, `${builtIn}/`].map((one) => posix.normalize(one.replaceAll("\\", "/"))) as [string, string];
+  return (builtIn && path.startsWith(root) ? path.slice(root.length) : path).replace(/\/$/, "");
+}
+
+/** `[4, 19]`, and also `"4-19"` and `[4]`. */
+function lineRange(value: unknown): Anchor["lines"] {
+  const numbers = (asList(value).join(" ").match(/\d+/g) ?? []).slice(0, 2).map(Number);
+  return numbers.length > 0 ? [Math.max(1, Math.min(...numbers)), Math.max(1, ...numbers)] : null;
+}
