@@ -1,4 +1,6 @@
 export type { AgentJob } from "./agents/agent.ts";
+export { type CheckOptions, check } from "./check/check.ts";
+export type { CheckResult, DocFinding, SpecCheck, SpecDrift } from "./check/result.ts";
 export type { Confidence, Heuristic, HeuristicEvidence } from "./project/context-index/heuristic-file.ts";
 export type { NewHeuristic } from "./project/context-index/heuristic-store.ts";
 export { loadSkillExtensions } from "./project/context-index/skill-extensions.ts";
@@ -10,8 +12,6 @@ export { listRuns, type RunDetail, type RunList, type RunSummary, showRun, waitF
 export type { Progress, RunEvent, RunUsage } from "./runs/progress.ts";
 export type { RunOptions } from "./runs/start.ts";
 export type { RunEnd, RunResult, Unfinished } from "./runs/workflow.ts";
+export { type AcceptOptions, type AcceptResult, acceptSpecs } from "./specs/accept.ts";
 export { SignalboxError } from "./system/errors.ts";
 export type { Omission, Outcome } from "./system/outcome.ts";
-export { type CheckOptions, check } from "./check/check.ts";
-export type { CheckResult, DocFinding, SpecCheck, SpecDrift } from "./check/result.ts";
-export { type AcceptOptions, type AcceptResult, acceptSpecs } from "./specs/accept.ts";

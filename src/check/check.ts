@@ -47,7 +47,10 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
     const stored = await loadSpecs(view);
     if ("missing" in stored && specsOnly) throw noSpecsError(stored);
     if ("missing" in stored && stored.hasOtherFiles) {
-      notes.notChecked("specs", `.shadowrepo/ lacks ${stored.missing.join(" and ")}. Rebuild the specs, or remove the folder`);
+      notes.notChecked(
+        "specs",
+        `.shadowrepo/ lacks ${stored.missing.join(" and ")}. Rebuild the specs, or remove the folder`,
+      );
     }
     const isWanted = (path: string) => paths.length === 0 || paths.some((named) => isUnder(named, path));
     const specs = "missing" in stored ? null : await checkSpecs(view, stored, { since, isWanted }, notes);
@@ -72,7 +75,9 @@ async function openForSpecs(cwd: string): Promise<Repository> {
   } catch (error) {
     if (!(error instanceof NotARepositoryError)) throw error;
     const found = await readShadowRepo((path) => readInside(cwd, path));
-    throw "missing" in found ? noSpecsError(found) : new SignalboxError("Check requires git history to detect changes.");
+    throw "missing" in found
+      ? noSpecsError(found)
+      : new SignalboxError("Check requires git history to detect changes.");
   }
 }
 

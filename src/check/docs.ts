@@ -8,8 +8,8 @@ import { FETCH_HISTORY } from "../git/repository.ts";
 import type { View } from "../git/view.ts";
 import { mapLimited, unique } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
-import { count } from "../text/terminal.ts";
 import { escapeRegExp } from "../text/names.ts";
+import { count } from "../text/terminal.ts";
 import type { DocFinding } from "./result.ts";
 import { type DocScope, selectDocs } from "./select-docs.ts";
 
@@ -23,7 +23,12 @@ export interface DocCheck {
   checked: number;
 }
 
-export async function checkDocs(view: View, scope: DocScope, since: Since | null, notes: OutcomeNotes): Promise<DocCheck> {
+export async function checkDocs(
+  view: View,
+  scope: DocScope,
+  since: Since | null,
+  notes: OutcomeNotes,
+): Promise<DocCheck> {
   const { history } = view;
   const pages = await mapLimited(await selectDocs(history, scope, notes), 32, async (read) => {
     const doc = await read();
@@ -32,7 +37,12 @@ export async function checkDocs(view: View, scope: DocScope, since: Since | null
     return readDocument(doc.text, { dialect, withPast: doc.isNamed }).map((placed) => ({ ...placed, home: doc.path }));
   });
   const citations: DocCitation[] = pages.flatMap((page) => page ?? []);
-  const { drifts, unexplained } = await findDrift(history, citations, (suspects) => dateInPages(history, suspects), notes);
+  const { drifts, unexplained } = await findDrift(
+    history,
+    citations,
+    (suspects) => dateInPages(history, suspects),
+    notes,
+  );
   if (!since?.isWhole) noteMissingHistory(view, unexplained, notes);
 
   const caused = [...drifts].filter(([, drift]) => !since || since.includes(drift.commit));
@@ -48,7 +58,10 @@ function noteMissingHistory({ repository }: View, unexplained: Map<DocCitation, 
   if (undated.length === 0) return;
   const docs = unique(undated.map(([{ home }]) => home));
   const where = docs.length === 1 ? docs[0] : count(docs.length, "doc");
-  notes.notChecked(`${count(undated.length, "reference")} in ${where}`, `their history is missing because ${FETCH_HISTORY}`);
+  notes.notChecked(
+    `${count(undated.length, "reference")} in ${where}`,
+    `their history is missing because ${FETCH_HISTORY}`,
+  );
 }
 
 /** "`old` → `new`" is right as it stands. */
@@ -59,7 +72,11 @@ async function showsTheRename({ history }: View, { home, line, reference }: DocC
   return new RegExp(`${from}\\W*(?:→|->|=>|is now|became)\\W*${to}`).test(text.split("\n")[line - 1] ?? "");
 }
 
-async function toFinding(view: View, { home, line, column, reference }: DocCitation, drift: Drift): Promise<DocFinding> {
+async function toFinding(
+  view: View,
+  { home, line, column, reference }: DocCitation,
+  drift: Drift,
+): Promise<DocFinding> {
   const note = await view.describe(drift.commit);
   const oldValue = reference.kind === "value" ? reference.literal : undefined;
   return {

@@ -22,7 +22,8 @@ export async function applyFixes(root: string, findings: DocFinding[]): Promise<
       const [line = "", start] = [lines[finding.line - 1], finding.column - 1];
       if (!line.startsWith(finding.reference, start)) continue;
       if (applied.some((done) => done.line === finding.line && done.column === finding.column)) continue;
-      lines[finding.line - 1] = line.slice(0, start) + finding.renamed_to + line.slice(start + finding.reference.length);
+      lines[finding.line - 1] =
+        line.slice(0, start) + finding.renamed_to + line.slice(start + finding.reference.length);
       applied.push(finding);
     }
     const rewritten = lines.join("");

@@ -23,7 +23,11 @@ export interface Doc {
 }
 
 /** A reader for each doc in scope. It gives null, with a note, for one that is left out by rule. */
-export async function selectDocs(history: History, scope: DocScope, notes: OutcomeNotes): Promise<(() => Promise<Doc | null>)[]> {
+export async function selectDocs(
+  history: History,
+  scope: DocScope,
+  notes: OutcomeNotes,
+): Promise<(() => Promise<Doc | null>)[]> {
   const isIgnored = await globMatcher(scope.ignore);
   const folders = scope.paths.length > 0 ? scope.paths.toSorted((a, b) => b.length - a.length) : [""];
   return [...history.files].flatMap(([path, entry]) => {
@@ -53,7 +57,12 @@ async function globMatcher(globs: string[]): Promise<(path: string) => boolean> 
   if (globs.length === 0) return () => false;
   const { default: ignore } = await import("ignore");
   const { default: picomatch } = await import("picomatch");
-  const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(globs.map((glob) => glob.replace(/^\.\//, "/")));
-  const braced = picomatch(globs.filter((glob) => glob.includes("{")), { dot: true });
+  const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(
+    globs.map((glob) => glob.replace(/^\.\//, "/")),
+  );
+  const braced = picomatch(
+    globs.filter((glob) => glob.includes("{")),
+    { dot: true },
+  );
   return (path) => rules.ignores(path) || braced(path);
 }

@@ -29,7 +29,12 @@ export interface SpecScope {
 }
 
 /** Null, with a note, when the history that the specs need is missing. */
-export async function checkSpecs(view: View, stored: StoredSpecs, scope: SpecScope, notes: OutcomeNotes): Promise<SpecCheck | null> {
+export async function checkSpecs(
+  view: View,
+  stored: StoredSpecs,
+  scope: SpecScope,
+  notes: OutcomeNotes,
+): Promise<SpecCheck | null> {
   const { history } = view;
   const { since, isWanted } = scope;
   const base = await findBase(view, stored.baseCommit, since?.fork ?? null, notes);
@@ -93,6 +98,7 @@ function describe({ type, anchor, file, part, state, heir }: AnchorChange, note:
   if (!part) return `${file} changed ${when}`;
   const subject = `${part.name} in ${file}${part.isUsed ? ", which the anchored code uses," : ""}`;
   if (heir?.name === part.name) return `${subject} was moved to ${heir.file} ${when}`;
-  if (heir) return `${subject} was renamed to ${heir.name}${heir.file === file ? "" : ` (now in ${heir.file})`} ${when}`;
+  if (heir)
+    return `${subject} was renamed to ${heir.name}${heir.file === file ? "" : ` (now in ${heir.file})`} ${when}`;
   return `${subject} ${state === ABSENT ? "was removed" : "changed"} ${when}`;
 }

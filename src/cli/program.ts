@@ -3,11 +3,11 @@ import { hasCode, SignalboxError } from "../system/errors.ts";
 import { redact } from "../text/redact.ts";
 import { oneLine, printable } from "../text/terminal.ts";
 import { addCheckCommand } from "./commands/check.ts";
-import { addSpecsCommands } from "./commands/specs.ts";
 import { addHeuristicsCommand } from "./commands/heuristics.ts";
 import { addJobsCommands } from "./commands/jobs.ts";
 import { addRunsCommands } from "./commands/runs.ts";
 import { addSkillExtCommand } from "./commands/skill-ext.ts";
+import { addSpecsCommands } from "./commands/specs.ts";
 import { EXIT } from "./output.ts";
 
 /** Each adds its commands to the program, and loads its job only when that command runs. */

@@ -1,12 +1,6 @@
 /** Something that a text names. `text` is how the text spells it. */
 export type Reference =
-  | PathReference
-  | LinkReference
-  | SymbolReference
-  | FlagReference
-  | ScriptReference
-  | ValueReference
-  | MessageReference;
+  PathReference | LinkReference | SymbolReference | FlagReference | ScriptReference | ValueReference | MessageReference;
 
 export interface PathReference {
   kind: "path";

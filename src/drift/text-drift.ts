@@ -11,9 +11,19 @@ export interface TextDrift extends Drift {
 }
 
 /** Checks one Markdown text, such as a task or a plan, that was written at a known commit. */
-export async function findTextDrift(history: History, text: string, origin: Origin, notes: OutcomeNotes): Promise<TextDrift[]> {
+export async function findTextDrift(
+  history: History,
+  text: string,
+  origin: Origin,
+  notes: OutcomeNotes,
+): Promise<TextDrift[]> {
   const placed = readDocument(text, { dialect: "markdown", withPast: true });
   const citations = placed.map((one) => ({ ...one, home: origin.home }));
-  const { drifts } = await findDrift(history, citations, async (all) => new Map(all.map((one) => [one, origin])), notes);
+  const { drifts } = await findDrift(
+    history,
+    citations,
+    async (all) => new Map(all.map((one) => [one, origin])),
+    notes,
+  );
   return [...drifts].map(([{ reference, line }, drift]) => ({ ...drift, reference: reference.text, line }));
 }

@@ -64,9 +64,7 @@ export class TreeDiffs {
 }
 
 function request(batch: GitBatch, before: string, after: string): Promise<string[]> {
-  return batch.request(`${after} ${before}\n${END}`, async () =>
-    (await batch.readUntil(END)).toString().split("\0"),
-  );
+  return batch.request(`${after} ${before}\n${END}`, async () => (await batch.readUntil(END)).toString().split("\0"));
 }
 
 function parse(status: string, path: string): FileDiff {

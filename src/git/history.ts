@@ -55,7 +55,10 @@ export class History {
       listFiles(git, tip),
       git.run(["rev-list", "--first-parent", "--timestamp", tip, "--"]),
     ]);
-    const mainline = [...log.matchAll(/(\d+) (\w+)/g)].map(([, time, id]) => ({ id: id as string, time: Number(time) }));
+    const mainline = [...log.matchAll(/(\d+) (\w+)/g)].map(([, time, id]) => ({
+      id: id as string,
+      time: Number(time),
+    }));
     return new History(git, tip, shallowEdge, files, mainline);
   }
 
@@ -142,7 +145,10 @@ export class History {
   /** The mainline's changes to a path since `snapshot`, newest first. */
   changesSince(snapshot: Snapshot, path: string): Change[] {
     const changes = this.#changesByPath.get(path) ?? [];
-    return changes.slice(0, partitionPoint(changes, (change) => change.age < snapshot.age));
+    return changes.slice(
+      0,
+      partitionPoint(changes, (change) => change.age < snapshot.age),
+    );
   }
 
   /** Each version of each file that at least one of the snapshots may hold. */

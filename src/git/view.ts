@@ -1,9 +1,9 @@
 import { realpath } from "node:fs/promises";
 import { delimiter, isAbsolute, relative, resolve, sep } from "node:path";
 import { SignalboxError } from "../system/errors.ts";
-import { joinInside } from "../text/paths.ts";
 import { createScratchFolder, readInside, type ScratchFolder } from "../system/files.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
+import { joinInside } from "../text/paths.ts";
 import type { Git } from "./git.ts";
 import { History } from "./history.ts";
 import { type Repository, requireCommit } from "./repository.ts";
@@ -98,7 +98,9 @@ function createView(repository: Repository, history: History, head: string, isWo
 export async function namedPaths({ repository, history }: View, typed: string[]): Promise<string[]> {
   const paths: string[] = [];
   for (const text of typed) {
-    const absolute = isAbsolute(text) ? await realpath(text).catch(() => text) : resolve(await realpath(repository.root), repository.prefix, text);
+    const absolute = isAbsolute(text)
+      ? await realpath(text).catch(() => text)
+      : resolve(await realpath(repository.root), repository.prefix, text);
     const path = joinInside("", relative(await realpath(repository.root), absolute).replaceAll(sep, "/"));
     if (path === null) throw new SignalboxError(`${text} is outside the repository. Name a path inside it.`);
     const isKnown = () => path === "" || history.paths.endingWith(path).includes(path);

@@ -28,7 +28,10 @@ export interface WorkingTreeOptions {
  * Records the working tree (tracked and untracked files, not ignored ones) as a commit, so that it
  * can be read and compared like any other. Nothing is written in the repository.
  */
-export async function commitWorkingTree(repository: Repository, options: WorkingTreeOptions): Promise<WorkingTreeCommit> {
+export async function commitWorkingTree(
+  repository: Repository,
+  options: WorkingTreeOptions,
+): Promise<WorkingTreeCommit> {
   const git = await withoutFilters(repository.git);
   const status = ["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"];
   const records = (await git.records(status)).filter((record) => !options.leaveOut?.(record.slice(3)));
@@ -118,7 +121,12 @@ async function writeCommit(writer: Git, files: Map<string, Entry>, parents: stri
   await writer.run([...wholeIndex, "update-index", "-z", "--index-info"], entries.join(""));
   const tree = (await writer.run([...wholeIndex, "write-tree", "--missing-ok"])).trim();
   const identity = "signalbox <> 0 +0000";
-  const header = [`tree ${tree}`, ...parents.map((id) => `parent ${id}`), `author ${identity}`, `committer ${identity}`];
+  const header = [
+    `tree ${tree}`,
+    ...parents.map((id) => `parent ${id}`),
+    `author ${identity}`,
+    `committer ${identity}`,
+  ];
   const text = `${header.join("\n")}\n\nUncommitted changes\n`;
   return (await writer.run(["hash-object", "-w", "-t", "commit", "--stdin"], text)).trim();
 }

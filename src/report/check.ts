@@ -94,7 +94,9 @@ function specsMarkdown(specs: SpecCheck, complete: boolean): string {
   const { drifts, new_file_gaps: gaps } = specs;
   const rows = drifts.map((drift) => [drift.severity, markdownCode(drift.spec_id), markdownText(drift.summary)]);
   const found = [
-    totals(specs).map((line) => `- ${line.replace(/ +/g, " ")}`).join("\n"),
+    totals(specs)
+      .map((line) => `- ${line.replace(/ +/g, " ")}`)
+      .join("\n"),
     markdownTable(["Severity", "Spec", "What happened"], rows),
     SPEC_ADVICE,
   ];

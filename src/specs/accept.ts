@@ -29,16 +29,25 @@ export async function acceptSpecs({ cwd = process.cwd(), ids }: AcceptOptions): 
   return withView(repository, { notes }, async (view) => {
     const stored = await loadSpecs(view);
     if ("missing" in stored) throw noSpecsError(stored);
-    const specs = unique(ids).flatMap((id) => specsNamed(stored.specs, id)).filter(({ isStale }) => !isStale);
+    const specs = unique(ids)
+      .flatMap((id) => specsNamed(stored.specs, id))
+      .filter(({ isStale }) => !isStale);
     const base = await findBase(view, stored.baseCommit, null, notes);
     if (!base) return { ...notes.outcome(), accepted: [], unchanged: [] };
 
     const surveyed = await surveySpecs(createContext(view.history, notes), specs, base, notes);
     const added = new Map<string, Acceptance>();
     for (const [id, entries] of groupBy(surveyed, ([spec]) => spec.id)) {
-      if (entries.every(([spec, changes]) => changes.every((one) => isAccepted(stored.acceptances, spec, one)))) continue;
-      const byFile = groupBy(entries.flatMap(([, changes]) => changes), ({ anchor }) => anchor.file);
-      const anchors = [...byFile].map(([file, changes]) => [file, Object.fromEntries(changes.map((one) => [acceptanceKey(one), one.state]))]);
+      if (entries.every(([spec, changes]) => changes.every((one) => isAccepted(stored.acceptances, spec, one))))
+        continue;
+      const byFile = groupBy(
+        entries.flatMap(([, changes]) => changes),
+        ({ anchor }) => anchor.file,
+      );
+      const anchors = [...byFile].map(([file, changes]) => [
+        file,
+        Object.fromEntries(changes.map((one) => [acceptanceKey(one), one.state])),
+      ]);
       added.set(id, { accepted_at: new Date().toISOString(), commit: view.head, anchors: Object.fromEntries(anchors) });
     }
     if (added.size > 0) await writeInside(repository.root, ACCEPTED_FILE, withAcceptances(stored.acceptances, added));

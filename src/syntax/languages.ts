@@ -1,18 +1,7 @@
 import { baseName, extensionOf } from "../text/paths.ts";
 
 export type Grammar =
-  | "typescript"
-  | "tsx"
-  | "javascript"
-  | "python"
-  | "go"
-  | "rust"
-  | "java"
-  | "cpp"
-  | "c-sharp"
-  | "ruby"
-  | "php"
-  | "bash";
+  "typescript" | "tsx" | "javascript" | "python" | "go" | "rust" | "java" | "cpp" | "c-sharp" | "ruby" | "php" | "bash";
 
 export type CommentStyle = "script" | "c" | "rust" | "php" | "python" | "hash" | "dashes" | "lisp" | "markup" | "none";
 

@@ -60,7 +60,11 @@ export function findTokens(grammar: Grammar, root: Node, source: string): Token[
     if (isLayout(grammar, { node: child, type, parent: frame.type, siblings: frame.children, index: frame.next - 1 })) {
       continue;
     }
-    if (STRING_TYPES.has(type) && child.isNamed && !child.namedChildren.some((part) => INTERPOLATIONS.test(part.type))) {
+    if (
+      STRING_TYPES.has(type) &&
+      child.isNamed &&
+      !child.namedChildren.some((part) => INTERPOLATIONS.test(part.type))
+    ) {
       const isKey = /^(pair|property_signature)$/.test(frame.type) && frame.next === 1;
       emit(frame, canonicalString(grammar, source.slice(start, end), isKey), start, end);
     } else if (child.childCount === 0) {

@@ -33,4 +33,3 @@ export function wordDefinitions(source: string, name: string): Definition[] {
     return { name, owner: null, kind, local: false, bases: [], value: literal, start, end: start + text.length };
   });
 }
-

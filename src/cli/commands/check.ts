@@ -1,5 +1,12 @@
 import type { Command } from "commander";
-import { addFailOnOption, addFormatOptions, exitCodeFor, type OutputFlags, printResult, workingFolder } from "../output.ts";
+import {
+  addFailOnOption,
+  addFormatOptions,
+  exitCodeFor,
+  type OutputFlags,
+  printResult,
+  workingFolder,
+} from "../output.ts";
 
 interface CheckFlags extends OutputFlags {
   since?: string;
@@ -27,7 +34,10 @@ export function addCheckCommand(program: Command): void {
     .option("--fix", "rewrite the renames in docs that are certain")
     .addHelpText("after", EXAMPLES);
   addFailOnOption(addFormatOptions(command)).action(async (paths: string[], flags: CheckFlags) => {
-    const [{ check }, { checkViews }] = await Promise.all([import("../../check/check.ts"), import("../../report/check.ts")]);
+    const [{ check }, { checkViews }] = await Promise.all([
+      import("../../check/check.ts"),
+      import("../../report/check.ts"),
+    ]);
     const { since, at, specs: specsOnly, ignore, fix } = flags;
     const result = await check({ cwd: workingFolder(command), paths, since, at, specsOnly, ignore, fix });
     printResult(result, checkViews, flags);

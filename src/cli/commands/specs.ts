@@ -9,7 +9,10 @@ export function addSpecsCommands(program: Command): void {
     .argument("<ids...>", "the ids that `check` printed")
     .addHelpText("after", "\nExample:\n  signalbox specs accept billing/constraint/whole-cents");
   addFormatOptions(accept).action(async (ids: string[], flags: OutputFlags) => {
-    const [{ acceptSpecs }, { acceptViews }] = await Promise.all([import("../../specs/accept.ts"), import("../../report/specs.ts")]);
+    const [{ acceptSpecs }, { acceptViews }] = await Promise.all([
+      import("../../specs/accept.ts"),
+      import("../../report/specs.ts"),
+    ]);
     const result = await acceptSpecs({ cwd: workingFolder(accept), ids });
     printResult(result, acceptViews, flags);
     process.exitCode = exitCodeFor(result, false, flags);

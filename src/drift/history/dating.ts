@@ -37,7 +37,9 @@ export async function dateInPages<C extends PageCitation>(history: History, cita
     });
     await dating.follow(trails, page, path, history.tip);
   });
-  return new Map(citations.flatMap((one) => (dating.origins.has(one) ? [[one, dating.origins.get(one) as Origin]] : [])));
+  return new Map(
+    citations.flatMap((one) => (dating.origins.has(one) ? [[one, dating.origins.get(one) as Origin]] : [])),
+  );
 }
 
 class Dating {

@@ -52,7 +52,9 @@ export class Renames {
         if (hasTwin(rename) || isEmpty(rename)) {
           // Content says nothing here, so believe only a file that moved along with its neighbours.
           const neighbours = folderMoves.get(`${folderOf(from)}\0${folderOf(to)}`) ?? [];
-          return sameName && neighbours.some((other) => !hasTwin(other) && !isEmpty(other)) ? { from, to, certain: true } : [];
+          return sameName && neighbours.some((other) => !hasTwin(other) && !isEmpty(other))
+            ? { from, to, certain: true }
+            : [];
         }
         if (similarity < 50 && !sameName) return [];
         return { from, to, certain: similarity >= (sameName ? 50 : 80) };
@@ -72,7 +74,8 @@ export class Renames {
       if (!first || !step?.move) break;
       certain &&= step.move.certain;
       current = step.move.to;
-      if (hasPath(this.#history, this.#history.now, current)) return { commit: first, now: { path: current, certain }, through: [...visited] };
+      if (hasPath(this.#history, this.#history.now, current))
+        return { commit: first, now: { path: current, certain }, through: [...visited] };
       since = await this.#history.snapshot(step.commit);
     }
     return first ? { commit: first, now: null, through: [...visited] } : null;
@@ -89,7 +92,10 @@ export class Renames {
     const losses = await mapLimited(history.paths.under(folder), 16, async (path) =>
       then.file(path) || history.changesSince(then, path).length > 0 ? findLoss(history, path, then, exists) : null,
     );
-    const last = await latest(history, losses.filter((loss): loss is Change => loss !== null));
+    const last = await latest(
+      history,
+      losses.filter((loss): loss is Change => loss !== null),
+    );
     if (!last) return null;
     const inside = (path: string) => path.startsWith(`${folder}/`);
     const lastFiles = [...(await history.changesIn(last.commit)).keys()].filter(inside);

@@ -32,7 +32,8 @@ export async function findHeir(sources: Sources, edits: Edit[], lost: Located): 
   const clues = [lost.name, ...telltaleLines(old, lost), ...unique(usedInstead)];
   const candidates = (await mapLimited(edits, 8, (edit) => newcomers(sources, edit, lost, clues))).flat();
   const moved = only(candidates.filter(({ definition }) => qualifiedName(definition) === qualifiedName(lost)));
-  if (moved && likeness(body, moved.body) >= ALIKE_IF_CALLERS_AGREE) return { definition: moved.definition, certain: true };
+  if (moved && likeness(body, moved.body) >= ALIKE_IF_CALLERS_AGREE)
+    return { definition: moved.definition, certain: true };
   const [best, second] = candidates
     .map((candidate) => ({ ...candidate, score: likeness(body, candidate.body) }))
     .sort((a, b) => b.score - a.score);
@@ -102,5 +103,7 @@ async function newcomers(sources: Sources, { before, after }: Edit, lost: Locate
 async function departed(sources: Sources, edits: Edit[], lost: Located): Promise<Definition[]> {
   const after = edits.find(({ before }) => before?.path === lost.file.path)?.after;
   const stayed = new Set([lost, ...(after ? await sources.outline(after) : [])].map(qualifiedName));
-  return (await sources.outline(lost.file)).filter((other) => other.kind === lost.kind && !stayed.has(qualifiedName(other)));
+  return (await sources.outline(lost.file)).filter(
+    (other) => other.kind === lost.kind && !stayed.has(qualifiedName(other)),
+  );
 }

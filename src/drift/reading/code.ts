@@ -1,6 +1,6 @@
 import { languageOf } from "../../syntax/languages.ts";
-import { extensionOf } from "../../text/paths.ts";
 import { wordsOfName } from "../../text/names.ts";
+import { extensionOf } from "../../text/paths.ts";
 import type { Reference, SymbolReference } from "../reference.ts";
 
 /** A reference, and the offset of its text in what was read. */
@@ -17,7 +17,8 @@ const WHOLE_SYMBOL = new RegExp(
 );
 const FILE_AND_NAME = new RegExp(String.raw`^([^\s:#]+\.\w+)(::?|#)(?!L\d)(${DOTTED})(?:\(\))?$`, "u");
 const PATH = /^[\p{L}\p{N}_.@/[(+-][\p{L}\p{N}\p{M}_.@/[\]()+ -]*$/u;
-const OTHER_EXTENSIONS = /^(?:mdx?|rst|txt|lock|csv|tsv|png|jpe?g|svg|gif|pdf|log|example|sample|template|ipynb|jsonl|mod)$/;
+const OTHER_EXTENSIONS =
+  /^(?:mdx?|rst|txt|lock|csv|tsv|png|jpe?g|svg|gif|pdf|log|example|sample|template|ipynb|jsonl|mod)$/;
 
 export function symbol(text: string, file: string | null = null): SymbolReference {
   const parts = text.split(/\.|::|#|->/).filter((part) => part !== "prototype");
@@ -90,6 +91,7 @@ export function readExample(code: string): Mention[] {
       if (isCompound(name) || /^[A-Z]/.test(name)) mentions.push({ reference: symbol(name), offset: start + at });
     }
   }
-  for (const { 0: name, index } of code.matchAll(ENVIRONMENT)) mentions.push({ reference: symbol(name), offset: index });
+  for (const { 0: name, index } of code.matchAll(ENVIRONMENT))
+    mentions.push({ reference: symbol(name), offset: index });
   return mentions;
 }

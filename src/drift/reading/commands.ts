@@ -29,7 +29,10 @@ export function readCommands(text: string): Mention[] {
   for (const { 0: command, index } of commands.matchAll(/(?:[^\n;&|"']|"[^"\n]*"|'[^'\n]*'|["'])+/g)) {
     // Lines of a tree diagram name files, but each relative to the line above.
     if (/[│├└]|[`+]-- /.test(command) || /^-- /.test(command)) continue;
-    const all = [...command.matchAll(/(?:"[^"]*"|\S)+/g)].map((word) => ({ text: word[0], offset: index + word.index }));
+    const all = [...command.matchAll(/(?:"[^"]*"|\S)+/g)].map((word) => ({
+      text: word[0],
+      offset: index + word.index,
+    }));
     const start = all.findIndex((word) => !PREAMBLE.test(word.text));
     const words = start < 0 ? [] : all.slice(start);
     for (const { 0: name, index: at } of command.matchAll(VARIABLE)) {
@@ -90,7 +93,10 @@ function readFlags(words: Word[]): Mention[] {
 }
 
 function launches(program: string, previous: string | undefined): boolean {
-  return LAUNCHERS.test(program) || (/^(?:uv|poetry|go|bun|deno|pnpm|yarn)$/.test(program) && /^(?:run|exec)$/.test(previous ?? ""));
+  return (
+    LAUNCHERS.test(program) ||
+    (/^(?:uv|poetry|go|bun|deno|pnpm|yarn)$/.test(program) && /^(?:run|exec)$/.test(previous ?? ""))
+  );
 }
 
 function readPaths(words: Word[]): Mention[] {

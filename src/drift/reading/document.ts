@@ -52,7 +52,10 @@ export function readDocument(text: string, { dialect, withPast }: ReadOptions): 
     .filter(([line]) => !isIgnored(line))
     .flatMap(([line, onLine]) => {
       const distinct = groupBy(onLine, ({ reference, offset }) => `${offset} ${reference.kind} ${reference.text}`);
-      const inLine = shift([...distinct.values()].map(([first]) => first as Mention), -(starts[line - 1] as number));
+      const inLine = shift(
+        [...distinct.values()].map(([first]) => first as Mention),
+        -(starts[line - 1] as number),
+      );
       const all = [...inLine, ...readValues(lines[line - 1] as string, inLine)].sort((a, b) => a.offset - b.offset);
       return all.map(({ reference, offset }) => ({ reference, line, column: offset + 1 }));
     });

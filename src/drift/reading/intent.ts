@@ -16,7 +16,8 @@ const DESCRIBES_REMOVAL = new RegExp(
 const PAST_LABEL = /\b(?:the old|former|removed|deleted|retired|replaces|supersedes|was|ex)[ :-]+[`*[]*$/i;
 const TELLS_TO_CREATE =
   /\b(?:create|touch|generate|scaffold)s?\b(?: [\w,-]+){0,6}:? [`*[]*$|\b(?:add|write|make)s? an? (?:[\w-]+ ){0,4}[`*[]*$|\b(?:saved?|written|writes?|outputs?) (?:[\w-]+ ){0,3}(?:as|to) [`*[]*$/i;
-const WILL_BE_CREATED = /^[`*\]]*(?: \w+)? (?:\((?:new|create|generated)|(?:is|will be|gets) (?:created|generated|written))/i;
+const WILL_BE_CREATED =
+  /^[`*\]]*(?: \w+)? (?:\((?:new|create|generated)|(?:is|will be|gets) (?:created|generated|written))/i;
 
 export const PAST_HEADING =
   /^(?:change ?log|release notes|(?:version |revision )?history|what'?s new|breaking changes?|removed|deprecat\w+|migrat(?:ing|ion)(?: guide| notes| from.*| to.*)?|upgrad(?:ing|e)(?: guide| notes| from.*| to v?\d.*)|\[?v?\d+\.\d+\.\d+\b.*)$/i;

@@ -15,7 +15,8 @@ const LINK = new RegExp(
 );
 const URL = /\b[a-z][a-z0-9+.-]{1,20}:\/\/[^\s<>)\]]*/gi;
 /** "`name` in `file.ts`" and "`name` (`file.ts`)". */
-const PLACES_IT_IN = /^`*(?: (?:function|class|method|helper|type|constant))?(?:,? (?:(?:is )?(?:defined|declared|lives) )?(?:in|from) | \()\[?`*$/;
+const PLACES_IT_IN =
+  /^`*(?: (?:function|class|method|helper|type|constant))?(?:,? (?:(?:is )?(?:defined|declared|lives) )?(?:in|from) | \()\[?`*$/;
 
 export function shift(mentions: Mention[], by: number): Mention[] {
   return mentions.map(({ reference, offset }) => ({ reference, offset: offset + by }));
@@ -54,7 +55,10 @@ function withFiles(text: string, mentions: Mention[]): Mention[] {
     if (reference.kind !== "symbol" || reference.file) return mention;
     const next = mentions.slice(index + 1, index + 4).find((other) => other.reference.kind === "path");
     if (!next || !hasFileExtension(next.reference.text)) return mention;
-    const between = text.slice(offset + reference.text.length, next.offset).replace(/^\(\)/, "").replace(/\s+/g, " ");
+    const between = text
+      .slice(offset + reference.text.length, next.offset)
+      .replace(/^\(\)/, "")
+      .replace(/\s+/g, " ");
     return PLACES_IT_IN.test(between) ? { reference: { ...reference, file: next.reference.text }, offset } : mention;
   });
 }
@@ -65,7 +69,12 @@ function readLinks(text: string): Mention[] {
     if (/^(?:[a-z][a-z0-9+.-]*:|\/\/)|[{}$]/i.test(written)) return [];
     const [, target = "", anchor = ""] = /^([^?#]*)[^#]*#?(.*)$/.exec(written) ?? [];
     if (!target && !anchor) return [];
-    const reference = { kind: "link", text: written, target: decoded(target), anchor: decoded(anchor) || null } as const;
+    const reference = {
+      kind: "link",
+      text: written,
+      target: decoded(target),
+      anchor: decoded(anchor) || null,
+    } as const;
     return [{ reference, offset: match.index + match[0].lastIndexOf(written) }];
   });
 }
@@ -83,7 +92,10 @@ function readPlainWords(text: string): Mention[] {
   const mentions: Mention[] = [];
   for (const { 0: word, index } of text.matchAll(/[^\s"'*|<>,;[\]]+/g)) {
     if (!/[/_(@]|--/.test(word)) continue;
-    const core = word.replace(/^[(@]+/, "").replace(/(?<!\()[).:!?]+$/, "").replace(/(?<=\(\))[).:!?]+$/, "");
+    const core = word
+      .replace(/^[(@]+/, "")
+      .replace(/(?<!\()[).:!?]+$/, "")
+      .replace(/(?<=\(\))[).:!?]+$/, "");
     const offset = index + word.indexOf(core);
     const path = pathIn(core);
     if (path && hasFileExtension(path) && (path.includes("/") || word.startsWith("@"))) {

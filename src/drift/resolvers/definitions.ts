@@ -1,7 +1,7 @@
 import type { Change, Snapshot } from "../../git/history.ts";
 import { mapLimited, unique } from "../../system/collections.ts";
-import { isUnder } from "../../text/paths.ts";
 import { escapeRegExp, hasWord } from "../../text/names.ts";
+import { isUnder } from "../../text/paths.ts";
 import type { Context } from "../context.ts";
 import { findLoss, latest } from "../history/loss.ts";
 import { sourceEdits } from "../history/substitution.ts";
@@ -95,7 +95,10 @@ export async function traceEnding(context: Context, then: Snapshot, wanted: Want
       traced.add(path);
       return lossOf(context, path, since, wanted);
     });
-    const loss = await latest(history, losses.flatMap((found) => found ?? []));
+    const loss = await latest(
+      history,
+      losses.flatMap((found) => found ?? []),
+    );
     const [lost] = loss?.before ? await definitionsIn(context, { path: loss.path, id: loss.before.id }, wanted) : [];
     if (!loss || !lost) return ending;
     const meanings = unique(definitions.map(({ file, owner }) => `${file.path.replace(/\.\w+$/, "")} ${owner}`));

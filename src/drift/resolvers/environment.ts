@@ -41,7 +41,10 @@ function readsVariable(code: string, path: string, name: string): boolean {
 async function mayBeComposed({ code, sources }: Context, name: string): Promise<boolean> {
   const [, prefix = "", rest = ""] = /^([A-Z0-9]+)_(.+)$/.exec(name) ?? [];
   if (!rest) return false;
-  const [stems, fields] = [[`${prefix}_`, prefix, prefix.toLowerCase()], [rest, rest.toLowerCase()]];
+  const [stems, fields] = [
+    [`${prefix}_`, prefix, prefix.toLowerCase()],
+    [rest, rest.toLowerCase()],
+  ];
   await code.learn([...stems, ...fields]);
   if (fields.every((field) => code.holdersNow(field).length === 0)) return false;
   if (code.holdersNow(`${prefix}_`).length > 0) return true;

@@ -1,7 +1,7 @@
 import { languageOf } from "../../syntax/languages.ts";
 import { mapLimited, unique } from "../../system/collections.ts";
-import { baseName } from "../../text/paths.ts";
 import { escapeRegExp, lineAround, occurrences } from "../../text/names.ts";
+import { baseName } from "../../text/paths.ts";
 import type { Context, Resolver } from "../context.ts";
 import type { FlagReference } from "../reference.ts";
 import { explainSpelling } from "./spelling.ts";
@@ -13,7 +13,8 @@ const TOOLS =
   "biome|prettier|vitest|jest|pytest|ruff|mypy|ffmpeg|tmux|claude|codex";
 const IS_TOOL = new RegExp(`^(?:${TOOLS})$`);
 const NAMES_TOOL = new RegExp(String.raw`(?:^|["'\x60(|&;]|\$\()\s*(?:${TOOLS})["'\s]`);
-const STARTS_PROGRAM = /\b(?:spawn|exec|execa|execFile|subprocess|Popen|system)(?:Sync)?\b[.(]|\bCommand(?:Context|::new)?\(|\.(?:push|append|extend)\(|\bappend\(/;
+const STARTS_PROGRAM =
+  /\b(?:spawn|exec|execa|execFile|subprocess|Popen|system)(?:Sync)?\b[.(]|\bCommand(?:Context|::new)?\(|\.(?:push|append|extend)\(|\bappend\(/;
 const DECLARES_OPTION = /flag|option|opt\b|arg|long/i;
 const FLAG_BODY = /^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$/;
 
@@ -76,9 +77,13 @@ function declares(code: string, path: string, flag: string): boolean {
   };
   const isDeclaredBare = (index: number) => {
     const { before, after } = lineAround(code, index, index + flag.length - 2);
-    return /^["']/.test(after) && /(?:Flags\(\)\.\w+\(|flag\.\w+\(|\.(?:option|long)\(|\blong ?= ?)[^"']*["']$/.test(before);
+    return (
+      /^["']/.test(after) && /(?:Flags\(\)\.\w+\(|flag\.\w+\(|\.(?:option|long)\(|\blong ?= ?)[^"']*["']$/.test(before)
+    );
   };
-  return spellings(code, flag).some(isOwn) || spellings(code, flag.slice(2)).some(isDeclaredBare) || isDerived(code, flag);
+  return (
+    spellings(code, flag).some(isOwn) || spellings(code, flag.slice(2)).some(isDeclaredBare) || isDerived(code, flag)
+  );
 }
 
 /** The lines that lead up to an offset, as far back as each runs on into the next. */
@@ -105,7 +110,10 @@ function isOwnProgram(context: Context, program: string): Promise<boolean> {
     const manifests = [...history.files].filter(([path]) =>
       /^(?:package\.json|Cargo\.toml|pyproject\.toml)$/.test(baseName(path)),
     );
-    const names = new RegExp(`^\\s*"?name"? ?[:=] "${program}"|"bin": \\{[^}]*"${program}":|^(?:scripts\\.)?${program} = "[\\w.]+:`, "m");
+    const names = new RegExp(
+      `^\\s*"?name"? ?[:=] "${program}"|"bin": \\{[^}]*"${program}":|^(?:scripts\\.)?${program} = "[\\w.]+:`,
+      "m",
+    );
     return (await mapLimited(manifests, 16, async ([, { id }]) => names.test(await sources.text(id)))).includes(true);
   });
 }

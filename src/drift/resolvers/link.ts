@@ -2,8 +2,8 @@ import type { Snapshot } from "../../git/history.ts";
 import { isRegular } from "../../git/tree.ts";
 import { isMarkdown } from "../../project/file-roles.ts";
 import { only } from "../../system/collections.ts";
-import { extensionOf, folderOf, joinInside } from "../../text/paths.ts";
 import { similarity } from "../../text/names.ts";
+import { extensionOf, folderOf, joinInside } from "../../text/paths.ts";
 import type { Context, Resolver, Then } from "../context.ts";
 import { findLoss } from "../history/loss.ts";
 import { findSections, type Section } from "../reading/sections.ts";
@@ -34,7 +34,12 @@ export const linkResolver: Resolver<LinkReference> = {
   },
 };
 
-function follow({ layout }: Context, snapshot: Snapshot, home: string | null, { target }: LinkReference): string | null {
+function follow(
+  { layout }: Context,
+  snapshot: Snapshot,
+  home: string | null,
+  { target }: LinkReference,
+): string | null {
   if (target === "") return home;
   const path = joinInside(target.startsWith("/") ? "" : folderOf(home ?? ""), target);
   if (path === null) return null;
@@ -82,7 +87,12 @@ async function lostTarget(context: Context, citation: Citation<LinkReference>, t
 const percentEncode = (character: string) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
 
 /** `paths` are the page's name now and its name then. */
-async function lostAnchor(context: Context, reference: LinkReference, then: Then, paths: string[]): Promise<Drift | null> {
+async function lostAnchor(
+  context: Context,
+  reference: LinkReference,
+  then: Then,
+  paths: string[],
+): Promise<Drift | null> {
   const { history } = context;
   const [page = ""] = paths;
   const anchor = reference.anchor ?? "";

@@ -1,8 +1,8 @@
 import type { Snapshot } from "../../git/history.ts";
 import { isRecord } from "../../project/data-file.ts";
 import { only } from "../../system/collections.ts";
-import { baseName, folderOf, foldersAbove, isUnder } from "../../text/paths.ts";
 import { hasWord } from "../../text/names.ts";
+import { baseName, folderOf, foldersAbove, isUnder } from "../../text/paths.ts";
 import type { Context, Resolver, Then } from "../context.ts";
 import { findLoss } from "../history/loss.ts";
 import { inFolder } from "../layout.ts";
@@ -44,7 +44,14 @@ export const scriptResolver: Resolver<ScriptReference> = {
     const [heir] = only([...after].filter(([other, same]) => command && same === command && !before.has(other))) ?? [];
     const stands = heir && entry && (await scriptsOf(context, { path, id: entry.id })).has(heir);
     const successor = stands ? { text: heir, certain: true } : null;
-    return { kind: "script", name, change: successor ? "renamed" : "removed", commit: loss.commit, file: path, successor };
+    return {
+      kind: "script",
+      name,
+      change: successor ? "renamed" : "removed",
+      commit: loss.commit,
+      file: path,
+      successor,
+    };
   },
 };
 
@@ -64,7 +71,12 @@ async function manifestsFor(context: Context, { runner, place }: ScriptReference
 }
 
 /** `place` is a folder, or the name of a workspace package. */
-async function foldersNamed(context: Context, snapshot: Snapshot, home: string | null, place: string): Promise<string[]> {
+async function foldersNamed(
+  context: Context,
+  snapshot: Snapshot,
+  home: string | null,
+  place: string,
+): Promise<string[]> {
   const folder = context.layout.locate(snapshot, home, place);
   if (folder !== null) return [folder];
   const named = await first(context.history.paths.endingWith("package.json"), async (path) => {
@@ -97,7 +109,10 @@ function makeTargets(makefile: string): Scripts {
   const rules = makefile.replaceAll("\\\n", " ").matchAll(/^([^\s#:=][^#:=\n]*)::?(?![:=])([^#\n]*).*((?:\n\t.*)*)/gm);
   return new Map(
     [...rules].flatMap(([, targets = "", needs = "", recipe = ""]) =>
-      targets.trim().split(/\s+/).map((target): [string, string] => [target, (needs + recipe).trim()]),
+      targets
+        .trim()
+        .split(/\s+/)
+        .map((target): [string, string] => [target, (needs + recipe).trim()]),
     ),
   );
 }

@@ -39,7 +39,10 @@ export async function explainSpelling(context: Context, then: Snapshot, spelling
       traced.add(path);
       return findLoss(history, path, since, async ({ id }) => spelling.isIn(await sources.code({ path, id }), path));
     });
-    const last = await latest(history, losses.flatMap((found) => found ?? []));
+    const last = await latest(
+      history,
+      losses.flatMap((found) => found ?? []),
+    );
     if (!last) break;
     loss = last;
   }

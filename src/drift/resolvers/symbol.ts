@@ -1,5 +1,5 @@
-import { isUnder } from "../../text/paths.ts";
 import { wordsOfName } from "../../text/names.ts";
+import { isUnder } from "../../text/paths.ts";
 import type { Context, Resolver, Then } from "../context.ts";
 import type { Citation, Drift, SymbolReference } from "../reference.ts";
 import type { Located } from "../sources.ts";
@@ -78,7 +78,12 @@ function couldBeMeant(reference: SymbolReference, { name, owner, file }: Located
   return holders.some((holder) => holder.toLowerCase() === reference.owner?.toLowerCase());
 }
 
-async function describe(context: Context, { reference }: SymbolCitation, then: Then, wanted: Wanted): Promise<Drift | null> {
+async function describe(
+  context: Context,
+  { reference }: SymbolCitation,
+  then: Then,
+  wanted: Wanted,
+): Promise<Drift | null> {
   const key = ["ending", then.snapshot.commit, wanted.scope, wanted.owner, wanted.name];
   const ending = await context.once(key, () => traceEnding(context, then.snapshot, wanted));
   if (!ending) return null;

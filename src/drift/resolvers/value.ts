@@ -41,7 +41,15 @@ export const valueResolver: Resolver<ValueReference> = {
         const loss = await findLoss(history, path, then.snapshot, holds);
         if (!loss) continue;
         const written = current[0]?.value ?? value;
-        return { kind: "value", name, change: "changed", commit: loss.commit, file: path, successor: null, value: written };
+        return {
+          kind: "value",
+          name,
+          change: "changed",
+          commit: loss.commit,
+          file: path,
+          successor: null,
+          value: written,
+        };
       }
       return null;
     }
@@ -58,7 +66,9 @@ async function literalsAssignedNow({ code, sources }: Context, name: string): Pr
     const text = await sources.code(file);
     for (const index of occurrences(text, name)) {
       const { before, after } = lineAround(text, index, index + name.length);
-      const assignment = /define\W+$/.test(before) ? /^["']?,?(.*?)\)?;?\s*$/ : /^(?:[^=(]*=|:)(?!=)(.*?)(?:;.*|,?\s*\}?\s*)$/;
+      const assignment = /define\W+$/.test(before)
+        ? /^["']?,?(.*?)\)?;?\s*$/
+        : /^(?:[^=(]*=|:)(?!=)(.*?)(?:;.*|,?\s*\}?\s*)$/;
       const literal = literalOf(assignment.exec(after)?.[1]?.trim() ?? "");
       if (literal !== null) literals.push(literal);
     }

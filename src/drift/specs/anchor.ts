@@ -70,7 +70,10 @@ async function findBaseline(context: Context, anchor: Anchor, base: Snapshot): P
     return { file: atBase, snapshot: base };
   }
   const later = history.changesSince(base, anchor.file).toReversed();
-  const at = async (commit: string, id: string) => ({ file: { path: anchor.file, id }, snapshot: await history.snapshot(commit) });
+  const at = async (commit: string, id: string) => ({
+    file: { path: anchor.file, id },
+    snapshot: await history.snapshot(commit),
+  });
   for (const { commit, after } of later) if (after && (await fits(after.id))) return at(commit, after.id);
   if (atBase) return { file: atBase, snapshot: base };
   for await (const { commit, after } of history.changesTo(anchor.file)) if (after) return at(commit, after.id);
@@ -78,7 +81,11 @@ async function findBaseline(context: Context, anchor: Anchor, base: Snapshot): P
 }
 
 /** An anchor that was mended after a rename names a path that the base does not have yet. */
-async function versionAtBase({ history, renames }: Context, path: string, base: Snapshot): Promise<Version | undefined> {
+async function versionAtBase(
+  { history, renames }: Context,
+  path: string,
+  base: Snapshot,
+): Promise<Version | undefined> {
   const visited = new Set<string>();
   for (let current: string | undefined = path; current && !visited.has(current); ) {
     visited.add(current);
@@ -99,17 +106,28 @@ async function compareContent(context: Context, anchor: Anchor, baseline: Baseli
   const { history, sources } = context;
   const lastChange = async (differs: (file: Version) => Promise<boolean>) => {
     for (const path of paths) {
-      const change = await findLoss(history, path, baseline.snapshot, ({ id }) => id !== now.id && differs({ path, id }));
+      const change = await findLoss(
+        history,
+        path,
+        baseline.snapshot,
+        ({ id }) => id !== now.id && differs({ path, id }),
+      );
       if (change) return change;
     }
     return null;
   };
-  const changed = { type: "content_changed", anchor, file: now.path, versions: { before: baseline.file, after: now } } as const;
+  const changed = {
+    type: "content_changed",
+    anchor,
+    file: now.path,
+    versions: { before: baseline.file, after: now },
+  } as const;
   const isNarrow = anchor.symbols.length > 0 || anchor.lines !== null;
   const [before, after] = isNarrow ? [await sources.parse(baseline.file), await sources.parse(now)] : [];
   const parts = before && after ? partsOf(anchor, before, after) : [];
   if (!before || !after || parts.length === 0) {
-    const wholeState = (file: Version) => context.once(["state", file.id, file.path], () => fingerprintFile(sources, file));
+    const wholeState = (file: Version) =>
+      context.once(["state", file.id, file.path], () => fingerprintFile(sources, file));
     const state = await wholeState(now);
     if (state === (await wholeState(baseline.file))) return [];
     const change = await lastChange(async (file) => (await wholeState(file)) !== state);

@@ -42,6 +42,9 @@ export async function findBase(
     return stored;
   }
   notes.warn(`${lost}, and the specs were never committed. Using ${fallbackName}.`);
-  notes.notChecked(`spec drift before ${fallbackName}`, `the base commit is lost. Set last_commit_hash in ${META_FILE}`);
+  notes.notChecked(
+    `spec drift before ${fallbackName}`,
+    `the base commit is lost. Set last_commit_hash in ${META_FILE}`,
+  );
   return fallback;
 }

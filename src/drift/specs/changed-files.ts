@@ -27,7 +27,10 @@ export async function findChangedFiles(
     ({ path }) => isWanted(path) && (anchored.has(path) || needsCoverage(path, hasGitignore)),
   );
   const gone = diffs.filter(({ after }) => !after).map(({ path }) => path);
-  const fates = await mapLimited(gone, 16, async (from) => ({ from, to: (await renames.fateOf(from, start))?.now?.path }));
+  const fates = await mapLimited(gone, 16, async (from) => ({
+    from,
+    to: (await renames.fateOf(from, start))?.now?.path,
+  }));
   const renamed = fates.flatMap(({ from, to }) => (to ? [{ from, to }] : []));
   const arrived = new Set(renamed.map(({ to }) => to));
   const added = await mapLimited(diffs, 16, async ({ path, before, after }) => {

@@ -21,7 +21,12 @@ export interface Part {
 /** `Cart.total` for `Cart::total()` or `async Cart#total`. Other spellings are taken as they are. */
 export function symbolName(symbol: string): string {
   const [, dotted] = /^(?:\w+ )*([\w$]+(?:(?:\.|::|#)[\w$]+)*)(?:\(.*\)|[?!])?$/.exec(symbol) ?? [];
-  return dotted ? dotted.split(/\.|::|#/).slice(-2).join(".") : symbol;
+  return dotted
+    ? dotted
+        .split(/\.|::|#/)
+        .slice(-2)
+        .join(".")
+    : symbol;
 }
 
 /** The parts that an anchor names in the version it was written for. Empty when it means the whole file. */
@@ -30,7 +35,12 @@ export function partsOf(anchor: Anchor, base: Parsed, now: Parsed): Part[] {
     ...anchor.symbols.flatMap((symbol) => symbolParts(symbolName(symbol), base)),
     ...(anchor.lines ? lineParts(anchor.lines, base) : []),
   ];
-  const usedIn = (parsed: Parsed) => [...usedDefinitions(parsed, named.flatMap((part) => part.find(parsed)))];
+  const usedIn = (parsed: Parsed) => [
+    ...usedDefinitions(
+      parsed,
+      named.flatMap((part) => part.find(parsed)),
+    ),
+  ];
   const used = unique([...usedIn(base), ...usedIn(now)]).map((name) => definitionPart(name, true));
   return [...new Map([...used, ...named].map((part) => [part.name, part])).values()].sort(
     (a, b) => Number(a.isUsed) - Number(b.isUsed),
@@ -72,11 +82,13 @@ function lineParts([first, last]: [number, number], base: Parsed): Part[] {
     if (whole.some(({ start, end }) => token.start >= start && token.end <= end)) runs.push([]);
     else runs.at(-1)?.push(token);
   }
-  const passages = runs.filter((run) => run.some(({ text }) => /\w/.test(text))).map((run) => {
-    const passage = { start: (run[0] as Token).start, end: (run.at(-1) as Token).end };
-    const [from, to] = [lineAt(passage.start), lineAt(passage.end - 1)];
-    return passagePart(from === to ? `line ${from}` : `lines ${from}-${to}`, passage, base);
-  });
+  const passages = runs
+    .filter((run) => run.some(({ text }) => /\w/.test(text)))
+    .map((run) => {
+      const passage = { start: (run[0] as Token).start, end: (run.at(-1) as Token).end };
+      const [from, to] = [lineAt(passage.start), lineAt(passage.end - 1)];
+      return passagePart(from === to ? `line ${from}` : `lines ${from}-${to}`, passage, base);
+    });
   return [...unique(whole.map(qualifiedName)).map((name) => definitionPart(name, false)), ...passages];
 }
 

@@ -27,7 +27,9 @@ export function usedDefinitions(parsed: Parsed, spans: Span[]): Set<string> {
       const isMeant = ({ owner, name }: Definition) => {
         // A method names its own type in passing; that does not make it depend on every other method.
         if (owner === null) return !isSelected && !ownTypes.has(name);
-        return isSelected ? ownTypes.has(owner) || mentioned.has(owner) : IMPLICIT_THIS.has(parsed.grammar ?? "") && ownTypes.has(owner);
+        return isSelected
+          ? ownTypes.has(owner) || mentioned.has(owner)
+          : IMPLICIT_THIS.has(parsed.grammar ?? "") && ownTypes.has(owner);
       };
       for (const definition of (byName.get(text.replace(/^#/, "")) ?? []).filter(isMeant)) {
         if (reached.some((known) => contains(known, definition) || contains(definition, known))) continue;

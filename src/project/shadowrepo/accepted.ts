@@ -25,14 +25,20 @@ export async function readAcceptances(read: ReadFile): Promise<Acceptances> {
   const file = await parseJsonFile(ACCEPTED_FILE, bytes, "Correct the file, or delete it and accept the specs again.");
   const { value } = file;
   if (isRecord(value) && value.format_version !== FORMAT_VERSION) {
-    throw file.errorAt(["format_version"], `this signalbox reads format ${FORMAT_VERSION}; a newer one may read this file`);
+    throw file.errorAt(
+      ["format_version"],
+      `this signalbox reads format ${FORMAT_VERSION}; a newer one may read this file`,
+    );
   }
   if (!isRecord(value) || !isRecord(value.specs)) throw file.errorAt(["specs"], "expected an object of specs");
   return { ...value, format_version: FORMAT_VERSION, specs: value.specs };
 }
 
 export function acceptedState({ specs }: Acceptances, specId: string, file: string, part: string): unknown {
-  return [specId, "anchors", file, part].reduce<unknown>((value, key) => (isRecord(value) ? value[key] : undefined), specs);
+  return [specId, "anchors", file, part].reduce<unknown>(
+    (value, key) => (isRecord(value) ? value[key] : undefined),
+    specs,
+  );
 }
 
 /** The new content of the file. Specs are sorted, so that acceptances on two branches merge cleanly. */

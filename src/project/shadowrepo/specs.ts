@@ -52,7 +52,8 @@ export async function readShadowRepo(read: ReadFile): Promise<ShadowRepo | Absen
   }
   if (meta && !isRecord(meta.value)) throw meta.errorAt([], "expected an object");
   const { last_commit_hash: hash, repo_path: builtIn } = isRecord(meta?.value) ? meta.value : {};
-  if (meta && hash != null && typeof hash !== "string") throw meta.errorAt(["last_commit_hash"], "expected a commit id");
+  if (meta && hash != null && typeof hash !== "string")
+    throw meta.errorAt(["last_commit_hash"], "expected a commit id");
   const [list, keys] = listIn(specs, "specs");
   return {
     specs: list.map((item, index) => readSpec(specs, item, [...keys, index], text(builtIn))),
@@ -100,7 +101,10 @@ function readSpec(file: DataFile, item: unknown, keys: KeyPath, builtIn: string 
 }
 
 function repositoryPath(written: string, builtIn: string | null): string {
-  const [path, root] = [written, `${builtIn}/`].map((one) => posix.normalize(one.replaceAll("\\", "/"))) as [string, string];
+  const [path, root] = [written, `${builtIn}/`].map((one) => posix.normalize(one.replaceAll("\\", "/"))) as [
+    string,
+    string,
+  ];
   return (builtIn && path.startsWith(root) ? path.slice(root.length) : path).replace(/\/$/, "");
 }
 

@@ -15,7 +15,9 @@ export const go: Rules = {
   ...each("type_spec type_alias", (node) => {
     const type = field(node, "type");
     const members = type?.type === "struct_type" ? type.firstNamedChild : type;
-    const embedded = childrenOfType(members, "field_declaration", "type_elem").filter((member) => !field(member, "name"));
+    const embedded = childrenOfType(members, "field_declaration", "type_elem").filter(
+      (member) => !field(member, "name"),
+    );
     const bases = /^(struct|interface)_type$/.test(type?.type ?? "") ? embedded : [type];
     return named("type")(node).map((found) => ({ ...found, bases }));
   }),
@@ -32,7 +34,9 @@ export const rust: Rules = {
   ...each("const_item static_item field_declaration enum_variant", named("variable")),
   trait_item: named("type", "trait_bounds"),
   mod_item: (node) => (field(node, "body") ? named("type")(node) : []),
-  impl_item: (node) => [{ kind: "extension", name: typeName(field(node, "type")) ?? "", bases: [field(node, "trait")] }],
+  impl_item: (node) => [
+    { kind: "extension", name: typeName(field(node, "type")) ?? "", bases: [field(node, "trait")] },
+  ],
 };
 
 function fieldDeclarator(node: Node): Found[] {
@@ -44,7 +48,10 @@ function fieldDeclarator(node: Node): Found[] {
 const TYPES = "class_declaration interface_declaration enum_declaration record_declaration";
 
 export const java: Rules = {
-  ...each(`${TYPES} annotation_type_declaration`, named("type", "superclass", "super_interfaces", "extends_interfaces")),
+  ...each(
+    `${TYPES} annotation_type_declaration`,
+    named("type", "superclass", "super_interfaces", "extends_interfaces"),
+  ),
   ...each("method_declaration annotation_type_element_declaration", named("function")),
   ...each("constructor_declaration lambda_expression static_initializer", closure),
   enum_constant: named("variable"),

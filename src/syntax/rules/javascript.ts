@@ -31,7 +31,18 @@ function assignment(node: Node): Found[] {
   const kind = kindOfValue(value);
   if (target === "this") return [{ kind: "attribute", name }];
   if (/^(module\.)?exports$/.test(target)) return [{ kind, name, value }];
-  return kind === "function" ? [{ kind, name, owner: target.replace(/\.prototype$/, "").split(".").at(-1) }] : [];
+  return kind === "function"
+    ? [
+        {
+          kind,
+          name,
+          owner: target
+            .replace(/\.prototype$/, "")
+            .split(".")
+            .at(-1),
+        },
+      ]
+    : [];
 }
 
 export const javascript: Rules = {

@@ -7,7 +7,8 @@ export const python: Rules = {
   assignment: (node) => {
     const left = field(node, "left");
     if (left?.type === "identifier") return [{ kind: "variable", name: left.text, value: field(node, "right") }];
-    if (field(left, "object")?.text === "self") return [{ kind: "attribute", name: field(left, "attribute")?.text ?? "" }];
+    if (field(left, "object")?.text === "self")
+      return [{ kind: "attribute", name: field(left, "attribute")?.text ?? "" }];
     const targets = left?.type.endsWith("pattern") || left?.type === "pattern_list" ? left : null;
     return childrenOfType(targets, "identifier").map(({ text }) => ({ kind: "variable", name: text }));
   },
@@ -20,7 +21,9 @@ export const ruby: Rules = {
     named("function")(node).map((found) => ({ ...found, name: found.name.replace(/^:|[?!=]$/g, "") })),
   ),
   ...each("class module", (node) => {
-    const mixins = childrenOfType(field(node, "body"), "call").filter(({ text }) => /^(include|extend|prepend)\b/.test(text));
+    const mixins = childrenOfType(field(node, "body"), "call").filter(({ text }) =>
+      /^(include|extend|prepend)\b/.test(text),
+    );
     return [{ kind: "type", name: typeName(field(node, "name")) ?? "", bases: [field(node, "superclass"), ...mixins] }];
   }),
   assignment: (node) => {
@@ -37,7 +40,11 @@ export const ruby: Rules = {
 export const php: Rules = {
   ...each("function_definition method_declaration", named("function")),
   ...each("class_declaration interface_declaration trait_declaration enum_declaration", (node) =>
-    named("type", "base_clause", "class_interface_clause")(node).map((found) => ({
+    named(
+      "type",
+      "base_clause",
+      "class_interface_clause",
+    )(node).map((found) => ({
       ...found,
       bases: [...(found.bases ?? []), ...childrenOfType(field(node, "body"), "use_declaration")],
     })),
