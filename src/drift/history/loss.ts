@@ -16,7 +16,7 @@ export async function findLoss(history: History, path: string, then: Snapshot, h
 }
 
 /** For a change that lost something: the same loss on a branch that it merged, or else the change itself. */
-export async function insideMerge(history: History, loss: Change, holds: Holds): Promise<Change> {
+async function insideMerge(history: History, loss: Change, holds: Holds): Promise<Change> {
   const [, ...merged] = (await history.objects.commit(loss.commit)).parents;
   for (const parent of merged) {
     for await (const change of history.changesOffMainline(loss.path, parent)) {

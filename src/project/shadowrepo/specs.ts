@@ -62,7 +62,7 @@ export async function readShadowRepo(read: ReadFile): Promise<ShadowRepo | Absen
 }
 
 /** The array in a file that holds either a bare one or `{key: […]}`, and the way to it. */
-export function listIn(file: DataFile, key: string): [unknown[], KeyPath] {
+function listIn(file: DataFile, key: string): [unknown[], KeyPath] {
   if (Array.isArray(file.value)) return [file.value, []];
   const wrapped = isRecord(file.value) ? file.value[key] : undefined;
   if (Array.isArray(wrapped)) return [wrapped, [key]];
