@@ -34,6 +34,7 @@ export interface Usage {
 }
 
 export const UNKNOWN_USAGE: Usage = { input_tokens: null, output_tokens: null, cost_usd: null };
+export const NO_USAGE: Usage = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
 
 /**
  * - `fatal`: no other job would do better (a bad login, a spent quota, an unknown model).
@@ -76,3 +77,6 @@ export interface AgentSettings {
 }
 
 export const MAX_ANSWER_BYTES = 2_000_000;
+
+/** What is kept of an agent CLI's output, which holds more than the answer. */
+export const MAX_OUTPUT_BYTES = 8 * MAX_ANSWER_BYTES;

@@ -4,6 +4,9 @@ import type { Agent, AgentSettings } from "./agent.ts";
 
 /** Each throws `SignalboxError` when it cannot work here. `host` has no agent: its jobs are handed to the caller. */
 export const backends = {
+  claude: async () => (await import("./claude.ts")).claudeAgent(),
+  codex: async () => (await import("./codex.ts")).codexAgent(),
+  api: async (settings) => (await import("./api.ts")).apiAgent(settings),
   command: async (settings) => (await import("./command.ts")).commandAgent(settings),
   host: async () => null,
 } satisfies Record<string, (settings: AgentSettings) => Promise<Agent | null>>;

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { z } from "zod";
 import { SignalboxError } from "../system/errors.ts";
 import { findExecutable, isExecutable } from "../system/executables.ts";
-import { createScratchFolder } from "../system/files.ts";
+import { withScratchFolder } from "../system/folders.ts";
 import { runProcess } from "../system/process.ts";
 import {
   type Agent,
@@ -31,10 +31,9 @@ export function commandAgent({ command }: AgentSettings): Agent {
     throw new SignalboxError(`The agent program ${name} was not found, or is not executable. Check --agent-command.`);
   }
   return {
-    async ask(job, { signal }) {
-      const scratch = createScratchFolder();
-      try {
-        const usageFile = join(scratch.path, "usage.json");
+    ask: (job, { signal }) =>
+      withScratchFolder(async (scratch) => {
+        const usageFile = join(scratch, "usage.json");
         const result = await runProcess([program, ...args], {
           cwd: job.cwd,
           // The program is the user's own choice, and some agents log in with a GitHub token.
@@ -46,10 +45,7 @@ export function commandAgent({ command }: AgentSettings): Agent {
         const reply = { text: result.stdout, log: result.stderr, usage: await readUsage(usageFile) };
         if (result.code === 0) return reply;
         return { ...reply, failure: processFailure(basename(name), result, EXIT_CODES[result.code ?? 0]) };
-      } finally {
-        scratch.remove();
-      }
-    },
+      }),
   };
 }
 

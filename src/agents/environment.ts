@@ -1,3 +1,6 @@
+import { SignalboxError } from "../system/errors.ts";
+import { findExecutable } from "../system/executables.ts";
+
 /** Set by git for its hooks. They would point an agent's git at the user's repository, not at its checkout. */
 const GIT_LOCATION = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY)$/;
 
@@ -6,4 +9,12 @@ export function agentEnvironment({ keepGitHubToken = false } = {}): NodeJS.Proce
   const dropped = (name: string) =>
     GIT_LOCATION.test(name) || (!keepGitHubToken && /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/.test(name));
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !dropped(name)));
+}
+
+export function requireProgram(name: string, npmPackage: string): string {
+  const found = findExecutable(name);
+  if (found) return found.path;
+  throw new SignalboxError(
+    `${name} is not on PATH. Install it (npm install -g ${npmPackage}), or choose another --agent.`,
+  );
 }

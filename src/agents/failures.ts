@@ -13,7 +13,7 @@ const PASSING =
 const STATUS = /\b(?:status(?: code)?|HTTP|API error)[ :]+([45]\d\d)\b/i;
 
 /** Sorts a failure by its HTTP status where that is known, and by its wording. */
-function classify(message: string, status = Number(STATUS.exec(message)?.[1])): FailureKind {
+export function classify(message: string, status = Number(STATUS.exec(message)?.[1])): FailureKind {
   if (SPENT.test(message) || [401, 402, 403, 404].includes(status)) return "fatal";
   if ([408, 409, 429].includes(status) || status >= 500) return "transient";
   if (REFUSED.test(message)) return "fatal";

@@ -1,10 +1,10 @@
 import { lstatSync } from "node:fs";
-import { cp, lstat, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, lstat, readFile } from "node:fs/promises";
 import { devNull } from "node:os";
-import { dirname, isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { Git } from "../git/git.ts";
-import { hasCode, SignalboxError } from "../system/errors.ts";
 import { removeFolder } from "../system/folders.ts";
+import { readSafely, resolveSafely, writeSafely } from "../system/safe-path.ts";
 import { readStored, writeStored } from "./stored.ts";
 
 /** What was edited in a checkout, as a child of its commit. `run.git` and other checkouts of the run can read it. */
@@ -19,8 +19,6 @@ export interface Provisions {
   readable?: string[];
   env?: Record<string, string>;
 }
-
-export class UnsafePathError extends SignalboxError {}
 
 interface State {
   commit: string;
@@ -82,36 +80,17 @@ export class Checkout {
   }
 
   /** The absolute path for a path that a model gave. Throws `UnsafePathError` if it leaves, or passes a link or `.git`. */
-  async resolve(path: string): Promise<string> {
-    const steps = path.split(/[\\/]/).filter((step) => step !== "" && step !== ".");
-    const refuse = (why: string) => new UnsafePathError(`The path ${path} ${why}.`);
-    if (isAbsolute(path) || steps.includes("..") || path.includes("\0")) throw refuse("leads outside the checkout");
-    if (steps.some((step) => /^(\.git[. ]*|git~1)$/i.test(step))) throw refuse("passes through .git");
-    let current = this.path;
-    for (const step of steps) {
-      current = join(current, step);
-      if ((await lstat(current).catch(() => null))?.isSymbolicLink()) throw refuse("passes through a symbolic link");
-    }
-    return current;
+  resolve(path: string): Promise<string> {
+    return resolveSafely(this.path, path);
   }
 
   /** Null when there is no such regular file. */
-  async read(path: string): Promise<Buffer | null> {
-    const target = await this.resolve(path);
-    return (await lstat(target).catch(() => null))?.isFile() ? readFile(target) : null;
+  read(path: string): Promise<Buffer | null> {
+    return readSafely(this.path, path);
   }
 
-  async write(path: string, content: string | Buffer): Promise<void> {
-    const target = await this.resolve(path);
-    try {
-      // Opening a named pipe would never return.
-      if ((await lstat(target).catch(() => null))?.isFIFO()) await rm(target);
-      await mkdir(dirname(target), { recursive: true });
-      await writeFile(target, content);
-    } catch (error) {
-      if (!hasCode(error, "EISDIR", "ENOTDIR", "EEXIST", "ENAMETOOLONG")) throw error;
-      throw new UnsafePathError(`The path ${path} cannot name a file.`, { cause: error });
-    }
+  write(path: string, content: string | Buffer): Promise<void> {
+    return writeSafely(this.path, path, content);
   }
 
   /** From here on, what was copied or installed so far is no change. */

@@ -1,6 +1,18 @@
-import { chmod, readdir, rm } from "node:fs/promises";
+import { chmod, readdir, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { hasCode } from "./errors.ts";
+import { createScratchFolder } from "./files.ts";
+
+/** Lends the real path of a private temporary folder for the length of `use`. */
+export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const scratch = createScratchFolder();
+  try {
+    return await use(await realpath(scratch.path));
+  } finally {
+    await removeFolder(scratch.path);
+    scratch.remove();
+  }
+}
 
 /** The names in a folder; none when it does not exist. */
 export async function namesIn(folder: string): Promise<string[]> {

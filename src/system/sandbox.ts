@@ -1,9 +1,9 @@
-import { realpathSync } from "node:fs";
 import { homedir, tmpdir, userInfo } from "node:os";
 import { delimiter, dirname } from "node:path";
 import { unique } from "./collections.ts";
 import { findExecutable, pathFolders } from "./executables.ts";
-import { createScratchFolder, isInside } from "./files.ts";
+import { isInside } from "./files.ts";
+import { withScratchFolder } from "./folders.ts";
 import { type ProcessResult, runProcess } from "./process.ts";
 import { bubblewrapArguments, type Confinement, seatbeltArguments } from "./sandbox-platforms.ts";
 import { knownStateFolders, realPathOrNull, userConfigFolder } from "./state-folder.ts";
@@ -35,7 +35,7 @@ const SHARED_FOLDERS = ["/run", "/var/run", "/tmp", "/var/tmp"];
 
 /** Runs code that the user did not write. Call `sandboxProblem` first: a sandbox that cannot start exits 1. */
 export function runSandboxed(command: readonly string[], options: SandboxOptions): Promise<ProcessResult> {
-  return withScratch((scratch) => {
+  return withScratchFolder((scratch) => {
     const onLinux = process.platform === "linux";
     const confinement = confine(options, scratch);
     const sandbox = onLinux
@@ -52,7 +52,7 @@ export function runSandboxed(command: readonly string[], options: SandboxOptions
 
 /** For `--no-sandbox`: only the cleared environment, the empty HOME and the time limit are left. */
 export function runUnsandboxed(command: readonly string[], options: SandboxOptions): Promise<ProcessResult> {
-  return withScratch((scratch) =>
+  return withScratchFolder((scratch) =>
     runProcess(command, { ...options, cwd: options.cwd ?? options.root, env: environment(options, scratch, scratch) }),
   );
 }
@@ -62,19 +62,10 @@ export async function sandboxProblem(): Promise<string | null> {
   const onLinux = process.platform === "linux";
   if (!onLinux && process.platform !== "darwin") return `There is none for ${process.platform}. Use WSL 2`;
   if (onLinux && !findExecutable("bwrap")) return "bubblewrap was not found. Install it (apt install bubblewrap)";
-  const trial = await withScratch((root) => runSandboxed(["/bin/sh", "-c", ":"], { root, timeoutSeconds: 30 }));
+  const trial = await withScratchFolder((root) => runSandboxed(["/bin/sh", "-c", ":"], { root, timeoutSeconds: 30 }));
   if (trial.code === 0) return null;
   const remedy = onLinux ? "Allow unprivileged user namespaces, or leave" : "Leave";
   return `It does not start (${trial.stderr.trim() || trial.status}). ${remedy} the sandbox or container that this runs in`;
-}
-
-async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const scratch = createScratchFolder();
-  try {
-    return await use(realpathSync(scratch.path));
-  } finally {
-    scratch.remove();
-  }
 }
 
 function confine(options: SandboxOptions, scratch: string): Confinement {
