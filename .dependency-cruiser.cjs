@@ -9,7 +9,8 @@ const floors = [
   ["runs"],
   ["agents"],
   ["project"],
-  ["git", "github", "syntax"],
+  ["github"],
+  ["git", "syntax"],
   ["system"],
   ["text"],
 ];

@@ -19,3 +19,5 @@ beforeEach(() => {
   process.env.SIGNALBOX_HOME = tempFolder();
   process.env.XDG_CONFIG_HOME = devNull;
 });
+// A test that forgets its own server gets a closed port on loopback, never the real GitHub.
+process.env.GITHUB_API_URL = "http://127.0.0.1:9";
