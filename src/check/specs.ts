@@ -42,10 +42,14 @@ export async function checkSpecs(
   const context = createContext(history, notes);
   for (const { id } of stored.specs.filter(({ isStale }) => isStale)) notes.skipped(id, "its state is stale");
   const active = stored.specs.filter(({ isStale }) => !isStale);
-  const wanted = active.filter(({ anchors }) => anchors.some(({ file }) => isWanted(file)));
+  // A file that is gone may have been renamed into the wanted paths.
+  const wanted = active.filter(
+    ({ anchors }) => anchors.length === 0 || anchors.some(({ file }) => isWanted(file) || !history.files.has(file)),
+  );
 
   const drifts: SpecDrift[] = [];
   for (const [spec, changes] of await surveySpecs(context, wanted, base, notes)) {
+    if (![...spec.anchors, ...changes].some(({ file }) => isWanted(file))) continue;
     const open = changes.filter(
       (change) => !isAccepted(stored.acceptances, spec, change) && (!since || since.includes(change.commit ?? "")),
     );

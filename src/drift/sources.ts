@@ -4,7 +4,7 @@ import { type Definition, findDefinitions } from "../syntax/definitions.ts";
 import { type Grammar, languageOf } from "../syntax/languages.ts";
 import { withSyntaxTree } from "../syntax/parser.ts";
 import { findTokens, type Token } from "../syntax/tokens.ts";
-import { wordDefinitions, wordTokens } from "../syntax/words.ts";
+import { wordDefinitions, wordOutline, wordTokens } from "../syntax/words.ts";
 import { remember } from "../system/collections.ts";
 import { RecentCache } from "../system/recent-cache.ts";
 import { blank } from "../text/lines.ts";
@@ -85,10 +85,10 @@ export class Sources {
   parse({ path, id }: Version): Promise<Parsed> {
     return this.#parsed.get(id + path, async () => {
       const text = await this.text(id);
-      const { grammar, comments = "none" } = languageOf(path, text) ?? {};
+      const { grammar, comments = "none", isCode } = languageOf(path, text) ?? {};
       if (!grammar) {
         const code = stripComments(text, comments);
-        return { text: code, tokens: wordTokens(code), definitions: [], grammar: null };
+        return { text: code, tokens: wordTokens(code), definitions: isCode ? wordOutline(code) : [], grammar: null };
       }
       return withSyntaxTree(grammar, text, (root) => ({
         text,

@@ -1,5 +1,4 @@
 import type { Node } from "web-tree-sitter";
-import { stripComments } from "./comments.ts";
 import type { Grammar } from "./languages.ts";
 
 // What formatters change without changing what the code does.
@@ -20,7 +19,7 @@ const OPTIONAL_PARENTHESES =
   /^(?:parenthesized_(?:expression|type|statements)|formal_parameters|import_from_statement|tuple|tuple_pattern|with_clause)$/;
 const OPTIONAL_COMMAS = /^(?:interface_body|object_type|match_arm)$/;
 /** With one element, the comma is what makes these a tuple. */
-const TUPLES = /^(?:tuple\w*|expression_list|pattern_list|subscript)$/;
+const TUPLES = /^(?:tuple(?:_expression|_pattern|_type)?|expression_list|pattern_list|subscript)$/;
 
 const isComment = (node: Node) => node.type.endsWith("comment");
 
@@ -40,6 +39,9 @@ export function isLayout(grammar: Grammar, place: Place): boolean {
     case "{":
     case "}":
       return grammar === "rust" && parent === "block" && siblings.length === 3 && isBareBody(node.parent);
+    case "arguments":
+    case "argument_list":
+      return /^(?:new_expression|class_definition)$/.test(parent) && node.childCount === 2;
     case "|":
       return parent === "union_type" && index === 0;
     case "expression_statement":
@@ -79,9 +81,33 @@ export function canonicalString(grammar: Grammar, text: string, isKey: boolean):
 }
 
 export function canonicalLeaf(type: string, text: string): string {
-  if (/^(?:number|integer|float)$/.test(type)) return text.toLowerCase();
+  if (/^(?:number|integer|float)$/.test(type)) return canonicalNumber(text.toLowerCase());
+  if (type === "regex_flags") return [...text].sort().join("");
   if (type === "jsx_text") return text.trim().replace(/\s+/g, " ");
-  if (type === "preproc_arg") return stripComments(text, "c").replace(/("(?:[^"\\]|\\.)*")|\\?\s+/g, "$1");
   if (type === "string_start" || type === "string_end") return text.toLowerCase().replaceAll("'", '"');
   return text.trim() === "" && !/string|content/.test(type) ? "" : text;
+}
+
+/** `.5`, `0.50` and `0.5` are one number, as are `1e+3` and `1e3`. */
+function canonicalNumber(text: string): string {
+  if (text.startsWith("0x")) return text;
+  return text
+    .replace(/^\./, "0.")
+    .replace(/(\.\d*?)0*(?=e|$)/, "$1")
+    .replace("e+", "e");
+}
+
+/** A template of HTML, CSS or GraphQL, whose white space formatters lay out too. */
+export function isEmbeddedCode(node: Node): boolean {
+  return /^(?:html|svg|css|gql|graphql)$/.test(node.previousNamedSibling?.text ?? "");
+}
+
+/** A link in a chain such as `a || (b || c)`, which means the same however it is grouped. */
+export function continuesChain(node: Node): boolean {
+  const operatorOf = (one: Node | null) => one?.childForFieldName("operator")?.type ?? "";
+  const operator = operatorOf(node);
+  if (!/^(?:&&|\|\||\?\?)$/.test(operator)) return false;
+  let { parent } = node;
+  while (parent?.type === "parenthesized_expression") parent = parent.parent;
+  return operatorOf(parent) === operator;
 }

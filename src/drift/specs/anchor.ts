@@ -122,14 +122,15 @@ async function compareContent(context: Context, anchor: Anchor, baseline: Baseli
     file: now.path,
     versions: { before: baseline.file, after: now },
   } as const;
-  const isNarrow = anchor.symbols.length > 0 || anchor.lines !== null;
+  const wholeState = (file: Version) =>
+    context.once(["state", file.id, file.path], () => fingerprintFile(sources, file));
+  if ((await wholeState(now)) === (await wholeState(baseline.file))) return [];
+  // A file that is binary or too large has no text, which must not read as if its definitions were removed.
+  const isNarrow = (anchor.symbols.length > 0 || anchor.lines !== null) && (await sources.text(now.id)) !== "";
   const [before, after] = isNarrow ? [await sources.parse(baseline.file), await sources.parse(now)] : [];
   const parts = before && after ? partsOf(anchor, before, after) : [];
   if (!before || !after || parts.length === 0) {
-    const wholeState = (file: Version) =>
-      context.once(["state", file.id, file.path], () => fingerprintFile(sources, file));
     const state = await wholeState(now);
-    if (state === (await wholeState(baseline.file))) return [];
     const change = await lastChange(async (file) => (await wholeState(file)) !== state);
     return [{ ...changed, part: null, state, commit: change?.commit ?? null }];
   }

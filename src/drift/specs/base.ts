@@ -14,7 +14,8 @@ export async function findBase(
 ): Promise<string | null> {
   const { history, repository } = view;
   const isShallow = repository.shallowEdge.size > 0;
-  const stored = recorded ? await findCommit(history.git, recorded) : null;
+  // A name such as HEAD would move along with the code, and so never show drift.
+  const stored = recorded && /^[0-9a-f]{4,64}$/i.test(recorded) ? await findCommit(history.git, recorded) : null;
   if (stored && (await isAncestor(history.git, stored, history.tip))) return stored;
   if (!recorded && since) return since;
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { isMarkdown } from "../../project/file-roles.ts";
 import { stripComments } from "../../syntax/comments.ts";
-import type { Token } from "../../syntax/tokens.ts";
+import { IMPORT_SHAPE, type Token, tokensIn } from "../../syntax/tokens.ts";
 import { extensionOf } from "../../text/paths.ts";
 import type { Sources, Version } from "../sources.ts";
 
@@ -26,7 +26,18 @@ export async function fingerprintFile(sources: Sources, file: Version): Promise<
   if (text === "") return hash(file.id);
   if (isMarkdown(file.path)) return hash(stripComments(text, "markup").replace(/\s+/g, " ").trim());
   const data = await readData(extensionOf(file.path), text);
-  return data === undefined ? fingerprintOf([(await sources.parse(file)).tokens]) : hash(data);
+  return hash(data ?? JSON.stringify(withSortedImports((await sources.parse(file)).tokens)));
+}
+
+/** Formatters sort imports, and the names in each. */
+function withSortedImports(tokens: Token[]): string[] {
+  const imports = tokens.filter(({ text }) => text === IMPORT_SHAPE).map((shape) => tokensIn(tokens, shape));
+  const texts = imports.map((statement) => {
+    const words = statement.filter(({ kind }) => kind !== "shape").map(({ text }) => text);
+    return words.join("\n").replaceAll("\nas\n", " as ").split("\n").sort().join(" ");
+  });
+  const inImports = new Set(imports.flat());
+  return [...texts.sort(), ...tokens.filter((token) => !inImports.has(token)).map(({ text }) => text)];
 }
 
 async function readData(extension: string, text: string): Promise<string | undefined> {

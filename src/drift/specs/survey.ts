@@ -1,6 +1,6 @@
 import type { View } from "../../git/view.ts";
 import { type Acceptances, acceptedState, readAcceptances } from "../../project/shadowrepo/accepted.ts";
-import { type Absent, readShadowRepo, type ShadowRepo, type Spec } from "../../project/shadowrepo/specs.ts";
+import { type Absent, readShadowRepo, type ShadowRepo, SPECS_FILE, type Spec } from "../../project/shadowrepo/specs.ts";
 import { mapLimited } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { readInside } from "../../system/files.ts";
@@ -15,8 +15,12 @@ export interface StoredSpecs extends ShadowRepo {
 /** The specs as of the view. Many projects keep them out of git; those are read from disk even for a commit. */
 export async function loadSpecs(view: View): Promise<StoredSpecs | Absent> {
   const { history, repository } = view;
-  const tracked = await history.git.ask(["rev-list", "-1", repository.head, view.head, "--", ".shadowrepo"]);
-  const read = tracked || repository.bare ? view.read : (path: string) => readInside(repository.root, path);
+  const isInView =
+    view.isWorkingTree ||
+    repository.bare ||
+    history.files.has(SPECS_FILE) ||
+    (await history.git.ask(["cat-file", "-e", `${repository.head}:${SPECS_FILE}`])) !== null;
+  const read = isInView ? view.read : (path: string) => readInside(repository.root, path);
   const found = await readShadowRepo(read);
   return "missing" in found ? found : { ...found, acceptances: await readAcceptances(read) };
 }
@@ -34,6 +38,7 @@ export async function surveySpecs(
   notes: OutcomeNotes,
 ): Promise<Map<Spec, AnchorChange[]>> {
   const snapshot = await context.history.snapshot(base);
+  for (const { id, anchors } of specs) if (anchors.length === 0) notes.skipped(id, "it has no anchor");
   const anchors = specs.flatMap((spec) => spec.anchors.map((anchor) => ({ spec, anchor })));
   // In order of file, so that each is parsed once.
   anchors.sort((a, b) => (a.anchor.file < b.anchor.file ? -1 : Number(a.anchor.file > b.anchor.file)));

@@ -5,7 +5,9 @@ import type { Parsed } from "../sources.ts";
 
 const SELECTORS = new Set([".", "?.", "&.", "::", "->"]);
 /** Where a member can be named without `this`. */
-const IMPLICIT_THIS = new Set(["java", "c-sharp", "cpp", "ruby"]);
+const IMPLICIT_THIS = new Set(["java", "c-sharp", "cpp", "ruby", null]);
+/** Where the owner may be a module, whose functions and constants are named bare. */
+const HAS_MODULES = new Set(["rust", "typescript", "tsx"]);
 
 const contains = (outer: Span, inner: Span) => outer.start <= inner.start && inner.end <= outer.end;
 
@@ -24,14 +26,15 @@ export function usedDefinitions(parsed: Parsed, spans: Span[]): Set<string> {
     for (const [index, { text, kind }] of tokens.entries()) {
       if (kind !== "name") continue;
       const isSelected = SELECTORS.has(tokens[index - 1]?.text ?? "");
+      const isCallOrConstant = tokens[index + 1]?.text === "(" || /^[A-Z]/.test(text);
+      const mayBeBare =
+        IMPLICIT_THIS.has(parsed.grammar) || (HAS_MODULES.has(parsed.grammar ?? "") && isCallOrConstant);
       const isMeant = ({ owner, name }: Definition) => {
         // A method names its own type in passing; that does not make it depend on every other method.
         if (owner === null) return !isSelected && !ownTypes.has(name);
-        return isSelected
-          ? ownTypes.has(owner) || mentioned.has(owner)
-          : IMPLICIT_THIS.has(parsed.grammar ?? "") && ownTypes.has(owner);
+        return ownTypes.has(owner) ? isSelected || mayBeBare : isSelected && mentioned.has(owner);
       };
-      for (const definition of (byName.get(text.replace(/^#/, "")) ?? []).filter(isMeant)) {
+      for (const definition of (byName.get(text.replace(/^#|[?!]$/g, "")) ?? []).filter(isMeant)) {
         if (reached.some((known) => contains(known, definition) || contains(definition, known))) continue;
         used.add(qualifiedName(definition));
         reached.push(definition);
