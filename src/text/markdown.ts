@@ -15,6 +15,13 @@ export function markdownCode(text: string): string {
   return longestRun > 0 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }
 
+/** A fenced block that nothing in the text can close. */
+export function codeBlock(text: string, language = ""): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
+}
+
 /** The cells are Markdown already. A pipe ends a cell even inside a code span, so it is escaped here. */
 export function markdownTable(header: string[], rows: string[][]): string {
   const row = (cells: string[]) => `| ${cells.map((cell) => cell.replace(/(?<!\\)\|/g, "\\|")).join(" | ")} |`;

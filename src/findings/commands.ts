@@ -1,0 +1,124 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { CommitFiles } from "../git/commit-files.ts";
+import type { Config } from "../project/config-schema.ts";
+import { isRecord } from "../project/data-file.ts";
+import { findExecutable } from "../system/executables.ts";
+import { isUnder, joinInside } from "../text/paths.ts";
+
+export type Stage = "setup" | "build" | "test";
+
+export interface ProjectCommand {
+  /** A shell line. */
+  line: string;
+  /** From the repository's root. */
+  folder: string;
+  source: "flag" | "config" | "detected";
+}
+
+/** How to make a checkout run. It is JSON data. */
+export interface ProjectCommands extends Record<Stage, ProjectCommand[]> {
+  setup_network: boolean;
+}
+
+export interface CommandChoices extends Partial<Record<Stage, string | undefined>> {
+  /** Lets the set-up download. */
+  setupNetwork?: boolean | undefined;
+}
+
+export interface CommandSources {
+  /** The top of the user's working tree, where dependencies are installed. */
+  root: string;
+  config: Config;
+  files: CommitFiles;
+  /** The paths that the work is about. They choose among a monorepo's commands; without them, all apply. */
+  paths?: readonly string[];
+}
+
+/** Flags outrank config, and config outranks detection. A set-up is never detected: what is installed is linked. */
+export async function resolveCommands(sources: CommandSources, choices: CommandChoices = {}): Promise<ProjectCommands> {
+  const chosen = (stage: Stage): ProjectCommand[] => {
+    const line = choices[stage];
+    return line ? [{ line, folder: "", source: "flag" }] : configured(stage, sources);
+  };
+  const setup = chosen("setup");
+  const detected = await detect(sources, setup.length > 0);
+  const orDetected = (stage: "build" | "test"): ProjectCommand[] => {
+    const line = detected[stage];
+    return chosen(stage).length > 0 || !line ? chosen(stage) : [{ line, folder: "", source: "detected" }];
+  };
+  return { setup, build: orDetected("build"), test: orDetected("test"), setup_network: choices.setupNetwork ?? false };
+}
+
+function configured(stage: Stage, { config, paths }: CommandSources): ProjectCommand[] {
+  const own = Object.entries(config.commands?.paths ?? {}).flatMap(([written, commands]): ProjectCommand[] => {
+    const folder = joinInside("", written);
+    const line = commands[stage];
+    return line && folder !== null ? [{ line, folder, source: "config" }] : [];
+  });
+  const touched = own.filter(({ folder }) => !paths || paths.some((path) => isUnder(folder, path)));
+  const covered = paths?.every((path) => touched.some(({ folder }) => isUnder(folder, path))) && touched.length > 0;
+  const line = config.commands?.[stage];
+  return line && (!covered || stage === "setup") ? [{ line, folder: "", source: "config" }, ...touched] : touched;
+}
+
+type Lines = { build?: string | undefined; test?: string | undefined };
+
+/** The file that marks a stack, the program that it needs, and its usual commands. */
+const STACKS: [marker: string, program: string, lines: Lines][] = [
+  ["Cargo.toml", "cargo", { build: "cargo build --offline", test: "cargo test --offline" }],
+  ["go.mod", "go", { build: "go build ./...", test: "go test ./..." }],
+  ["pom.xml", "mvn", { build: "mvn --offline --quiet compile", test: "mvn --offline --quiet test" }],
+  ["mix.exs", "mix", { build: "mix compile", test: "mix test" }],
+  [".rspec", "bundle", { test: "bundle exec rspec" }],
+];
+
+async function detect(sources: CommandSources, willInstall: boolean): Promise<Lines> {
+  const { files } = sources;
+  const stack = STACKS.find(([marker, program]) => files.entries.has(marker) && findExecutable(program))?.[2];
+  const found = [await makeTargets(files), await packageScripts(sources, willInstall), stack, pythonTests(sources)];
+  return { build: found.find((lines) => lines?.build)?.build, test: found.find((lines) => lines?.test)?.test };
+}
+
+async function makeTargets(files: CommitFiles): Promise<Lines> {
+  const text = (findExecutable("make") && ((await files.text("Makefile")) ?? (await files.text("makefile")))) || "";
+  const target = (name: string) => (new RegExp(`^${name} *:(?!=)`, "m").test(text) ? `make ${name}` : undefined);
+  return { build: target("build"), test: target("test") };
+}
+
+const PACKAGE_MANAGERS = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
+
+async function packageScripts({ root, files }: CommandSources, willInstall: boolean): Promise<Lines> {
+  const manifest = parseObject(await files.text("package.json"));
+  const scripts = isRecord(manifest.scripts) ? manifest.scripts : {};
+  const needsPackages = [manifest.dependencies, manifest.devDependencies].some(
+    (group) => Object.keys(group ?? {}).length > 0,
+  );
+  if (needsPackages && !willInstall && !existsSync(join(root, "node_modules"))) return {};
+  const own = Object.entries(PACKAGE_MANAGERS).find(([lock, name]) => files.entries.has(lock) && findExecutable(name));
+  const script = (name: string) => {
+    const isReal = typeof scripts[name] === "string" && !scripts[name].includes("no test specified");
+    return isReal ? `${own?.[1] ?? "npm"} run ${name}` : undefined;
+  };
+  return { build: script("build"), test: script("test") };
+}
+
+function parseObject(text: string | null): Record<string, unknown> {
+  try {
+    const value: unknown = JSON.parse(text ?? "{}");
+    return isRecord(value) ? value : {};
+  } catch {
+    return {};
+  }
+}
+
+function pythonTests({ root, files }: CommandSources): Lines {
+  const isProject = ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"].some((name) =>
+    files.entries.has(name),
+  );
+  const hasTests = () => [...files.entries.keys()].some((path) => /(?:^|\/)test_[^/]*\.py$|_test\.py$/.test(path));
+  if (!isProject || !hasTests()) return {};
+  const hasPytest =
+    findExecutable("pytest") || [".venv", "venv"].some((name) => existsSync(join(root, name, "bin/pytest")));
+  return { test: hasPytest ? "pytest -q" : "python3 -m unittest" };
+}
