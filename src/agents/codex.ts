@@ -1,5 +1,7 @@
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
 import { join } from "node:path";
+import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
 import { withScratchFolder } from "../system/folders.ts";
 import { type ProcessResult, runProcess } from "../system/process.ts";
@@ -37,8 +39,9 @@ const eventSchema = z.union([
 ]);
 
 /** The user's Codex, with none of the checkout's hooks, servers or instructions. */
-export function codexAgent(): Agent {
+export async function codexAgent(): Promise<Agent> {
   const program = requireProgram("codex", "@openai/codex");
+  const ownServers = await usersServers();
   return {
     ask: (job, { signal, tools }) =>
       withScratchFolder((scratch) =>
@@ -49,7 +52,7 @@ export function codexAgent(): Agent {
             ...["exec", "--json", "--ephemeral", "--output-schema", schemaFile, "--ignore-rules", "--disable", "hooks"],
             ...["--sandbox", job.access === "write" ? "workspace-write" : "read-only"],
             ...(job.model ? [`--model=${job.model}`] : []),
-            ...overrides(job, server?.url).flatMap((setting) => ["-c", setting]),
+            ...overrides(job, ownServers, server?.url).flatMap((setting) => ["-c", setting]),
             "-",
           ];
           const env = { ...agentEnvironment(), [TOKEN_VARIABLE]: server?.token };
@@ -60,8 +63,19 @@ export function codexAgent(): Agent {
   };
 }
 
+/** The MCP servers of the user's own config, which would act outside any sandbox for a model that reads strangers' code. */
+async function usersServers(): Promise<string[]> {
+  try {
+    const config = await readFile(join(process.env.CODEX_HOME || join(homedir(), ".codex"), "config.toml"), "utf8");
+    return Object.keys(parseToml(config).mcp_servers ?? {});
+  } catch {
+    // There is no config, or Codex itself will say what is wrong with it.
+    return [];
+  }
+}
+
 /** Values are TOML, whose strings are written as JSON's are. */
-function overrides({ cwd, effort }: AgentJob, toolsUrl?: string): string[] {
+function overrides({ cwd, effort }: AgentJob, ownServers: string[], toolsUrl?: string): string[] {
   const server = [
     `url=${JSON.stringify(toolsUrl)}`,
     `bearer_token_env_var="${TOKEN_VARIABLE}"`,
@@ -69,12 +83,17 @@ function overrides({ cwd, effort }: AgentJob, toolsUrl?: string): string[] {
     'default_tools_approval_mode="approve"',
     "required=true",
   ];
+  const servers = [
+    ...ownServers.map((name) => `${JSON.stringify(name)}={enabled=false}`),
+    // The user may have a server of our own name: `signalbox mcp`.
+    ...(toolsUrl ? [`${TOOL_SERVER_NAME}_job={${server.join(",")}}`] : []),
+  ];
   return [
     ...ISOLATION,
     // A trusted project starts its own MCP servers, even for a read-only job.
     `projects={${JSON.stringify(cwd)}={trust_level="untrusted"}}`,
     ...(effort ? [`model_reasoning_effort=${JSON.stringify(effort)}`] : []),
-    ...(toolsUrl ? [`mcp_servers.${TOOL_SERVER_NAME}_job={${server.join(",")}}`] : []),
+    `mcp_servers={${servers.join(",")}}`,
   ];
 }
 

@@ -39,11 +39,12 @@ export function commandAgent({ command }: AgentSettings): Agent {
           // The program is the user's own choice, and some agents log in with a GitHub token.
           env: { ...agentEnvironment({ keepGitHubToken: true }), SIGNALBOX_USAGE_FILE: usageFile },
           input: `${JSON.stringify(job)}\n`,
-          maxOutputBytes: MAX_ANSWER_BYTES + 2,
+          maxOutputBytes: MAX_ANSWER_BYTES,
+          abortWhenTruncated: true,
           signal,
         });
         const reply = { text: result.stdout, log: result.stderr, usage: await readUsage(usageFile) };
-        if (result.code === 0) return reply;
+        if (result.code === 0 || result.truncated) return reply;
         return { ...reply, failure: processFailure(basename(name), result, EXIT_CODES[result.code ?? 0]) };
       }),
   };

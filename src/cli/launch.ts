@@ -3,7 +3,7 @@ import { unfinishedViews } from "../report/runs.ts";
 import { openAgent } from "../runs/dispatcher.ts";
 import type { RunControls } from "../runs/drive.ts";
 import { waitForRun } from "../runs/inspect.ts";
-import { override } from "../runs/settings.ts";
+import { requireKnownRoles, resumedSettings } from "../runs/settings.ts";
 import { locked, prepareRun, type RunRequest, resumeRun, startRun } from "../runs/start.ts";
 import { requireRun, type StoredRun, saveRun } from "../runs/store.ts";
 import { type RunEnd, unfinished } from "../runs/workflow.ts";
@@ -25,7 +25,7 @@ export async function launch<Options, Result extends Outcome>(
   const options = { ...agentOptionsOf(flags), presentation: flags };
   if (!flags.detach)
     return attend(resumable, flags, (controls) => startRun(resumable.workflow, request, { ...options, ...controls }));
-  const { run, warnings } = await prepareRun(resumable.workflow.name, request, options);
+  const { run, warnings } = await prepareRun(resumable.workflow, request, options);
   await runInBackground(run, flags, warnings);
 }
 
@@ -38,7 +38,9 @@ export async function resume(runId: string, flags: RunFlags, chosen: Partial<Out
   if (!flags.detach || run.record.status === "complete") {
     return attend(resumable, output, (controls) => resumeRun(resumable.workflow, runId, { ...options, ...controls }));
   }
-  await locked(run, () => saveRun(run, { settings: override(run.record.settings, options) }));
+  requireKnownRoles(options, resumable.workflow.roles);
+  const settings = await resumedSettings(run.record.settings, options, run.record.root);
+  await locked(run, () => saveRun(run, { settings }));
   await runInBackground(run, output, []);
 }
 

@@ -9,7 +9,7 @@ export interface ProgressDisplay {
 }
 
 const ERASE_LINE = "\r\u001b[2K";
-const LASTING: RunEvent["type"][] = ["started", "job_retried", "job_failed", "stopped"];
+const LASTING: RunEvent["type"][] = ["started", "job_retried", "job_failed", "stopped", "notice"];
 
 /** On a terminal, one line that is redrawn; on a pipe, a plain line for each event. */
 export function createProgressDisplay(stream: NodeJS.WriteStream = process.stderr): ProgressDisplay {

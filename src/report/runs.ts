@@ -9,13 +9,16 @@ import { count, printable } from "../text/terminal.ts";
 import { blocks } from "./outcome.ts";
 import { type Layout, viewsOf } from "./run-layout.ts";
 
-export function costText({ cost_usd }: Usage): string {
-  if (cost_usd === null) return "unknown";
-  return cost_usd > 0 && cost_usd < 0.005 ? "<$0.01" : `$${cost_usd.toFixed(2)}`;
+type Spending = Usage & { reported_cost_usd?: number };
+
+function costText({ cost_usd, reported_cost_usd }: Spending): string {
+  const dollars = (cost: number) => `$${cost.toFixed(cost > 0 && cost < 0.01 ? 4 : 2)}`;
+  if (cost_usd !== null) return dollars(cost_usd);
+  return reported_cost_usd ? `unknown (at least ${dollars(reported_cost_usd)})` : "unknown";
 }
 
 /** For example "12.3k tokens, cost $0.42". */
-export function usageText(usage: Usage): string {
+export function usageText(usage: Spending): string {
   const { input_tokens, output_tokens } = usage;
   const tokens = input_tokens === null || output_tokens === null ? null : input_tokens + output_tokens;
   const short = (n: number) => (n < 1000 ? `${n}` : n < 1e6 ? `${(n / 1e3).toFixed(1)}k` : `${(n / 1e6).toFixed(1)}M`);
@@ -96,9 +99,12 @@ export const detailViews = viewsOf<RunDetail>((run, layout) => {
   );
 });
 
-export const transcriptViews = viewsOf<RunDetail>(({ jobs }, layout) => {
+export const transcriptViews = viewsOf<RunDetail>(({ run_id, jobs }, layout) => {
   const attempts = jobs.flatMap((job) => job.attempts);
-  return blocks(...attempts.map((attempt) => transcriptText(attempt, layout))) || "This job has no answer yet.";
+  return (
+    blocks(...attempts.map((attempt) => transcriptText(attempt, layout))) ||
+    `This job has no answer yet. For its prompt: ${layout.code(`signalbox jobs show ${run_id} ${jobs[0]?.id}`)}`
+  );
 });
 
 function transcriptText(attempt: Transcript, { heading, plain, quote }: Layout): string {

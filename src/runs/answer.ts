@@ -3,7 +3,8 @@ import { MAX_ANSWER_BYTES } from "../agents/agent.ts";
 
 export type Reading<Answer> = { answer: Answer } | { problem: string };
 
-const OBJECT_START = /\{\s*["}]/g;
+/** An empty object, or a brace with a first key. Prose about code has many other braces. */
+const OBJECT_START = /\{\s*(\}|"[^"\n`{]{1,200}"\s*:)/g;
 const MOST_CANDIDATES = 200;
 const MOST_ISSUES = 8;
 
@@ -13,6 +14,7 @@ export function readAnswer<Answer>(text: string, schema: z.ZodType<Answer>): Rea
     return { problem: `the answer is larger than ${MAX_ANSWER_BYTES / 1_000_000} MB` };
   }
   if (!text.trim()) return { problem: "the answer is empty" };
+  if (/^\s*(```\w*\s*)?\[\s*\{/.test(text)) return { problem: "the answer is a list, and must be one object" };
   const { objects, cutOff } = topLevelObjects(text);
   // What comes before a cut-off object is a draft or an example, and must not pass for the answer.
   if (cutOff) return { problem: "the answer is cut off before its JSON object ends" };

@@ -1,5 +1,6 @@
 import type { Journal } from "./journal.ts";
 import type { StopReason } from "./limits.ts";
+import { totalUsage } from "./progress.ts";
 import type { Settings } from "./settings.ts";
 
 export interface Stop {
@@ -28,9 +29,14 @@ export class Budget {
   }
 
   get remainingUsd(): number {
-    const attempts = [...this.#journal.jobs.values()].flatMap((job) => job.attempts);
-    const spent = attempts.reduce((sum, { usage }) => sum + (usage.cost_usd ?? 0), 0);
-    return Number((this.#settings.maxCost - spent).toFixed(6));
+    return Number((this.#settings.maxCost - totalUsage(this.#journal).reported_cost_usd).toFixed(6));
+  }
+
+  /** For a user who set a cost cap and cannot rely on it. */
+  get costWarning(): string | null {
+    const { maxCostChosen, backend } = this.#settings;
+    if (!maxCostChosen || totalUsage(this.#journal).cost_usd !== null) return null;
+    return `--max-cost cannot hold: the ${backend} agent did not report the cost of every job. Bound the run with --max-jobs.`;
   }
 
   /** Why the job may not be asked now, or null. */

@@ -25,6 +25,7 @@ export class Dispatcher {
   readonly #exchange: Exchange;
   readonly #slots: LimitFunction;
   #agent?: Promise<Agent | null>;
+  #warnedOfCost = false;
 
   constructor(parts: RunParts, tracker: Tracker) {
     this.#parts = parts;
@@ -83,6 +84,7 @@ export class Dispatcher {
         this.#tracker.emit("job_started", `${job.id} started`);
       }
       const stop = await this.#exchange.askAgent(agent, turn);
+      this.#warnOfUnknownCost();
       if (stop) return { status: "stopped", ...stop };
     }
   }
@@ -92,6 +94,14 @@ export class Dispatcher {
     const { settings, signal, budget } = this.#parts;
     const delay = timerDelay(backoffSeconds(passingErrors, settings.retryDelay));
     await sleep(delay, null, { signal: AbortSignal.any([signal, budget.refused]) }).catch(() => {});
+  }
+
+  /** The result says so too, but by then the money is spent. */
+  #warnOfUnknownCost(): void {
+    const warning = this.#warnedOfCost ? null : this.#parts.budget.costWarning;
+    if (!warning) return;
+    this.#warnedOfCost = true;
+    this.#tracker.emit("notice", warning);
   }
 
   #nextMove(id: string, job: Job<unknown>): ReturnType<typeof nextMove> {

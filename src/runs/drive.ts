@@ -63,16 +63,14 @@ export async function drive<Options, Result extends Outcome>(
       throw error;
     });
     await run.settled();
+    if (budget.costWarning) run.notes.warn(budget.costWarning);
     if (result && dispatcher.pending.length === 0 && !signal.aborted) {
       return { status: "finished", result: await finish(parts, run, result) };
     }
     const status = signal.aborted ? "interrupted" : "waiting";
     const pending = signal.aborted ? [] : dispatcher.pending.sort((a, b) => (a.id < b.id ? -1 : 1));
     await saveRun(stored, { status, pending });
-    return {
-      ...unfinished(id, status, pending),
-      warnings: [...run.notes.outcome().warnings, ...costWarnings(parts, run)],
-    };
+    return { ...unfinished(id, status, pending), warnings: run.notes.outcome().warnings };
   } catch (error) {
     interrupt();
     await run.settled();
@@ -89,7 +87,7 @@ async function finish<Result extends Outcome>(parts: RunParts, run: Run, own: Re
   const { notes } = run;
   for (const { what, why } of own.not_checked) notes.notChecked(what, why);
   for (const { what, why } of own.skipped) notes.skipped(what, why);
-  for (const warning of [...own.warnings, ...costWarnings(parts, run)]) notes.warn(warning);
+  for (const warning of own.warnings) notes.warn(warning);
   if (parts.journal.unconfined) notes.warn("Commands ran without a sandbox (--no-sandbox).");
   const outcome = notes.outcome();
   const complete = own.complete && outcome.complete;
@@ -103,11 +101,4 @@ async function finish<Result extends Outcome>(parts: RunParts, run: Run, own: Re
   await removeFolder(hostFolder(parts.run.folder));
   if (complete) await parts.journal.redact();
   return result;
-}
-
-function costWarnings({ settings }: RunParts, run: Run): string[] {
-  if (!settings.maxCostChosen || run.usage().cost_usd !== null) return [];
-  return [
-    `--max-cost cannot hold: the ${settings.backend} agent did not report the cost of every job. Bound the run with --max-jobs.`,
-  ];
 }

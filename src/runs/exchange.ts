@@ -1,11 +1,10 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { type Agent, type AgentJob, type Reply, UNKNOWN_USAGE } from "../agents/agent.ts";
+import { withoutOwnSecrets } from "../agents/environment.ts";
 import { failure } from "../agents/failures.ts";
-import { GitError } from "../git/git.ts";
 import { timerDelay } from "../system/process.ts";
 import { toAgentJob } from "./agent-job.ts";
-import { readAnswer } from "./answer.ts";
 import type { Budget, Stop } from "./budget.ts";
 import { Checkout } from "./checkout.ts";
 import type { Job } from "./job.ts";
@@ -15,6 +14,7 @@ import type { Journal, Verdict } from "./journal.ts";
 import type { Settings } from "./settings.ts";
 import type { StoredRun } from "./store.ts";
 import { shellTool } from "./tool.ts";
+import { type Judgement, judge } from "./verdict.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** One attempt at one job. */
@@ -52,41 +52,54 @@ export class Exchange {
   /** Returns why the run has to stop, if it does. */
   async askAgent(agent: Agent, turn: Turn): Promise<Stop | null> {
     const { workspace, budget, settings, signal } = this.#parts;
-    const { job } = turn;
-    const checkout = await this.#pool.take(turn.commit, job.prepare);
+    const checkout = await this.#pool.take(turn.commit, turn.job.prepare);
     const agentJob = await this.#describe(turn, checkout.path, settings.backend === "command");
-    const tools = (job.tools ?? []).map((tool) => ({ ...tool, call: (input: unknown) => tool.call(input, workspace) }));
-    const ending = new AbortController();
-    const cutShort = AbortSignal.any([signal, budget.refused, ending.signal]);
-    const shell = job.shell ? [shellTool(workspace, checkout, agentJob.access === "read", cutShort)] : [];
+    // Making the checkout took time, in which the run may have stopped.
     const obstacle = budget.obstacle(turn.id);
     if (obstacle || signal.aborted) return obstacle;
 
     const started = performance.now();
-    const timer = setTimeout(() => ending.abort(), timerDelay(settings.jobTimeout));
-    const options = { signal: cutShort, budgetUsd: budget.remainingUsd, tools: [...tools, ...shell] };
-    const reply = await agent.ask(agentJob, options).finally(() => clearTimeout(timer));
+    const { reply, timedOut } = await this.#askInTime(agent, turn.job, agentJob, checkout);
     const seconds = Math.round(performance.now() - started) / 1000;
-    const timedOut = ending.signal.aborted;
-    ending.abort();
-
+    const { failure: fault } = reply;
     let stop: Stop | null = null;
-    let outcome: { verdict: Verdict; reusable?: boolean };
-    if (reply.failure && timedOut) {
-      const problem = `it took longer than --job-timeout ${settings.jobTimeout}`;
-      outcome = { verdict: { status: "timeout", problem } };
-    } else if (reply.failure && (signal.aborted || budget.refused.aborted)) {
-      outcome = { verdict: { status: "stopped", problem: "the run was stopped" } };
-    } else if (reply.failure?.kind === "fatal" || reply.failure?.kind === "budget") {
-      stop = reply.failure.kind === "fatal" ? budget.refuse(reply.failure.message) : budget.costReached();
-      outcome = { verdict: { status: "stopped", problem: reply.failure.message } };
+    let judgement: Judgement;
+    if (fault && timedOut) {
+      judgement = {
+        verdict: { status: "timeout", problem: `it took longer than --job-timeout ${settings.jobTimeout}` },
+      };
+    } else if (fault && (signal.aborted || budget.refused.aborted)) {
+      judgement = { verdict: { status: "stopped", problem: "the run was stopped" } };
+    } else if (fault?.kind === "fatal" || fault?.kind === "budget") {
+      stop = fault.kind === "fatal" ? budget.refuse(fault.message) : budget.costReached();
+      judgement = { verdict: { status: "stopped", problem: fault.message } };
     } else {
-      outcome = await this.#judge(job, reply, checkout);
+      judgement = await judge(turn.job, reply, checkout, workspace);
     }
-    await this.#record(turn, agentJob, reply, outcome.verdict, seconds);
-    if (outcome.reusable && !job.prepare) this.#pool.giveBack(checkout);
+    await this.#record(turn, agentJob, reply, judgement.verdict, seconds);
+    if (judgement.pristine && !turn.job.prepare) this.#pool.giveBack(checkout);
     else await checkout.remove();
     return stop;
+  }
+
+  /** The agent, and whatever its tools have started, end at the job's time limit or when the run stops. */
+  async #askInTime(agent: Agent, job: Job<unknown>, agentJob: AgentJob, checkout: Checkout) {
+    const { budget, settings } = this.#parts;
+    const ending = new AbortController();
+    const signal = AbortSignal.any([this.#parts.signal, budget.refused, ending.signal]);
+    const workspace = this.#parts.workspace.until(signal);
+    const tools = [
+      ...(job.tools ?? []).map((tool) => ({ ...tool, call: (input: unknown) => tool.call(input, workspace) })),
+      ...(job.shell ? [shellTool(workspace, checkout, agentJob.access === "read")] : []),
+    ];
+    const timer = setTimeout(() => ending.abort(), timerDelay(settings.jobTimeout));
+    try {
+      const reply = await agent.ask(agentJob, { signal, budgetUsd: budget.remainingUsd, tools });
+      return { reply, timedOut: ending.signal.aborted };
+    } finally {
+      clearTimeout(timer);
+      ending.abort();
+    }
   }
 
   /** Leaves the job for the host. Its checkout is made when the host asks for the job, unless only we can prepare it. */
@@ -110,7 +123,7 @@ export class Exchange {
         ? { text: submission.text, usage: UNKNOWN_USAGE }
         : { text: "", usage: UNKNOWN_USAGE, failure: failure("crashed", `the host gave up: ${submission.gave_up}`) };
     const checkout = await Checkout.open(files.hostCheckout(turn.attempt));
-    const { verdict } = await this.#judge(turn.job, reply, checkout);
+    const { verdict } = await judge(turn.job, reply, checkout, this.#parts.workspace);
     await this.#record(turn, offer.job, reply, verdict, null);
     await checkout?.remove();
     return true;
@@ -127,36 +140,10 @@ export class Exchange {
     return agentJob;
   }
 
-  async #judge(
-    job: Job<unknown>,
-    reply: Reply,
-    checkout: Checkout | null,
-  ): Promise<{ verdict: Verdict; reusable?: boolean }> {
-    if (reply.failure) {
-      const status = reply.failure.kind === "transient" ? "transient" : "crashed";
-      return { verdict: { status, problem: reply.failure.message } };
-    }
-    try {
-      const { changed = [], pristine: reusable = false } = (await checkout?.inspect()) ?? {};
-      if (job.access !== "write" && changed.length > 0) {
-        const files = changed.slice(0, 3).join(", ") + (changed.length > 3 ? ", …" : "");
-        return {
-          verdict: { status: "changed-checkout", problem: `it was to read only, and changed its checkout (${files})` },
-        };
-      }
-      const reading = readAnswer(reply.text, job.role.answer);
-      const problem = "problem" in reading ? reading.problem : await job.check?.(reading.answer);
-      if (problem || "problem" in reading) return { verdict: { status: "invalid", problem: problem ?? "" }, reusable };
-      const changes = checkout && changed.length > 0 ? await this.#parts.workspace.saveChanges(checkout) : null;
-      return { verdict: { status: "answered", answer: reading.answer, changes }, reusable };
-    } catch (error) {
-      if (!(error instanceof GitError) || this.#parts.signal.aborted) throw error;
-      return { verdict: { status: "changed-checkout", problem: `it left its checkout unreadable (${error.message})` } };
-    }
-  }
-
   async #record(turn: Turn, job: AgentJob, reply: Reply, verdict: Verdict, seconds: number | null): Promise<void> {
     const { usage } = reply;
+    // Ctrl-C also ends a git that was inspecting the checkout, which is no fault of the job.
+    if (verdict.status === "changed-checkout") this.#parts.signal.throwIfAborted();
     this.#parts.journal.append({ type: "attempt", id: turn.id, usage, ...verdict });
     await this.#files(turn).saveTranscript({
       job_id: turn.id,
@@ -169,8 +156,8 @@ export class Exchange {
       seconds,
       usage,
       prompt: job.prompt,
-      raw_answer: reply.text,
-      log: (reply.log ?? "").slice(-KEPT_TEXT),
+      raw_answer: withoutOwnSecrets(reply.text),
+      log: withoutOwnSecrets(reply.log ?? "").slice(-KEPT_TEXT),
     });
   }
 

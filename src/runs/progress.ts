@@ -4,6 +4,8 @@ import type { Journal } from "./journal.ts";
 export interface RunUsage extends Usage {
   /** Jobs that were started, or handed to the host. */
   jobs: number;
+  /** The sum of the costs that were reported: a lower bound when `cost_usd` is null. */
+  reported_cost_usd: number;
 }
 
 export interface Progress {
@@ -19,7 +21,7 @@ export interface Progress {
 }
 
 export interface RunEvent {
-  type: "started" | "phase" | "job_started" | "job_retried" | "job_done" | "job_failed" | "stopped";
+  type: "started" | "phase" | "job_started" | "job_retried" | "job_done" | "job_failed" | "stopped" | "notice";
   /** One line for a person. It may quote an agent, so escape it. */
   message: string;
   progress: Progress;
@@ -28,16 +30,17 @@ export interface RunEvent {
 /** A total is null, for unknown, once any paid attempt did not report its part. */
 export function totalUsage(journal: Journal): RunUsage {
   const attempts = [...journal.jobs.values()].flatMap((job) => job.attempts);
-  const total = (field: keyof Usage) =>
-    attempts.some(({ usage }) => usage[field] === null)
-      ? null
-      : Number(attempts.reduce((sum, { usage }) => sum + (usage[field] ?? 0), 0).toFixed(6));
+  const sum = (field: keyof Usage) =>
+    Number(attempts.reduce((total, { usage }) => total + (usage[field] ?? 0), 0).toFixed(6));
   const unanswered = attempts.length === 0 && journal.jobs.size > 0;
+  const total = (field: keyof Usage) =>
+    unanswered || attempts.some(({ usage }) => usage[field] === null) ? null : sum(field);
   return {
     jobs: journal.jobs.size,
-    input_tokens: unanswered ? null : total("input_tokens"),
-    output_tokens: unanswered ? null : total("output_tokens"),
-    cost_usd: unanswered ? null : total("cost_usd"),
+    input_tokens: total("input_tokens"),
+    output_tokens: total("output_tokens"),
+    cost_usd: total("cost_usd"),
+    reported_cost_usd: sum("cost_usd"),
   };
 }
 

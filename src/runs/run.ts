@@ -30,7 +30,7 @@ export class Run {
   readonly root: string;
   /** What jobs check out unless they name another commit. */
   readonly commit: string;
-  /** git in the user's repository. It also reads the run's own commits, and writes objects only into the run. */
+  /** git in the user's repository. It also reads the run's own commits, and writes objects only into the run: never fetch or move a ref with it. */
   readonly git: Git;
   readonly workspace: Workspace;
   /** Fires when the run is interrupted. */
@@ -62,7 +62,7 @@ export class Run {
       const result = await this.#dispatcher.dispatch(id, job, commit);
       if (result.status === "stopped") this.notes.notChecked(job.id, result.why);
       if (result.status === "failed" && !job.optional) {
-        this.notes.notChecked(job.id, `${result.why}. \`signalbox runs show ${this.id} ${id}\` has the exchange`);
+        this.notes.notChecked(job.id, `${result.why}. Run \`signalbox resume ${this.id}\` to ask it again`);
       }
       return result as JobResult<Answer>;
     });

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import type { AgentSettings } from "../agents/agent.ts";
 import { type BackendName, backends, defaultBackend, isBackendName } from "../agents/backends.ts";
 import type { Config } from "../project/config-schema.ts";
@@ -37,6 +37,7 @@ export interface Settings extends Limits, AgentSettings {
 export async function resolveSettings(
   options: AgentOptions,
   config: Config,
+  folder: string,
   warn: (message: string) => void,
 ): Promise<Settings> {
   const user = await loadUserConfig(warn);
@@ -53,11 +54,22 @@ export async function resolveSettings(
   };
   const usersProgram = { agent: user.agent?.backend, agentCommand: user.agent?.command, sandbox: user.sandbox };
   const layers = [sharedKeys(config), { ...sharedKeys(user), ...given(usersProgram) }, fromEnvironment(), options];
-  return layers.reduce(override, defaults);
+  return layers.reduce((settings, layer) => override(settings, layer, folder), defaults);
 }
 
-/** The settings with the options laid over them, as when a run is resumed with a higher cap. */
-export function override(settings: Settings, options: AgentOptions): Settings {
+/** The settings of a run that is resumed: its own, with new options over them, and a login that may have been mended. */
+export async function resumedSettings(settings: Settings, options: AgentOptions, folder: string): Promise<Settings> {
+  const { api } = await loadUserConfig(() => {});
+  return override({ ...settings, backend: settings.backend ?? defaultBackend(), api: api ?? {} }, options, folder);
+}
+
+export function requireKnownRoles({ model, effort }: AgentOptions, roles: string[] | undefined): void {
+  const named = [model, effort].flatMap((choice) => (typeof choice === "object" ? Object.keys(choice) : []));
+  const unknown = roles && named.find((role) => role !== "*" && !roles.includes(role));
+  if (unknown) throw new SignalboxError(`This command has no role ${unknown}. Its roles are ${roles.join(", ")}.`);
+}
+
+function override(settings: Settings, options: AgentOptions, folder: string): Settings {
   const { agent, agentCommand, model, effort, sandbox, concurrency, jobTimeout, maxJobs, maxCost, retryDelay } =
     options;
   const backend = agent ?? (agentCommand === undefined ? settings.backend : "command");
@@ -68,11 +80,13 @@ export function override(settings: Settings, options: AgentOptions): Settings {
   for (const [name, value] of Object.entries(limits)) {
     if (!Number.isFinite(value) || value < 0) throw new SignalboxError(`${name} must be a finite number, 0 or more.`);
   }
+  if (concurrency !== undefined && !(Number.isInteger(concurrency) && concurrency > 0))
+    throw new SignalboxError("concurrency must be a whole number, 1 or more.");
   return {
     ...settings,
     ...limits,
     backend,
-    command: agentCommand === undefined ? settings.command : commandWords(agentCommand),
+    command: agentCommand === undefined ? settings.command : commandWords(agentCommand, folder),
     models: overrideRoles(settings.models, model),
     efforts: overrideRoles(settings.efforts, effort),
     sandbox: sandbox ?? settings.sandbox,
@@ -123,14 +137,16 @@ function given<T extends object>(values: T): { [K in keyof T]?: NonNullable<T[K]
 
 /**
  * The program runs in a checkout, where `./agent.sh` would be missing, or be the version under review. So words that
- * name a file here are made absolute.
+ * name a file in the current folder, or in `folder`, are made absolute.
  */
-function commandWords(command: string | string[]): string[] {
+function commandWords(command: string | string[], folder: string): string[] {
   const words = typeof command === "string" ? splitWords(command) : command;
   if (!words) throw new SignalboxError("--agent-command has a quote that is not closed.");
-  return words.map((word, index) =>
-    (index === 0 ? /[\\/]/ : /[\\/.]/).test(word) && isFile(word) ? resolve(word) : word,
-  );
+  return words.map((word, index) => {
+    const looksLikePath = (index === 0 ? /[\\/]/ : /[\\/.]/).test(word);
+    if (!looksLikePath || isAbsolute(word)) return word;
+    return [resolve(word), resolve(folder, word)].find(isFile) ?? word;
+  });
 }
 
 function isFile(path: string): boolean {

@@ -9,8 +9,8 @@ import type { Outcome } from "../system/outcome.ts";
 import { clearAbandonedCheckouts } from "./clean.ts";
 import { drive, type RunControls } from "./drive.ts";
 import { digest } from "./keys.ts";
-import { ObjectStore } from "./object-store.ts";
-import { type AgentOptions, override, resolveSettings } from "./settings.ts";
+import { RunObjects } from "./run-objects.ts";
+import { type AgentOptions, requireKnownRoles, resolveSettings, resumedSettings } from "./settings.ts";
 import {
   createRunFolder,
   lockFolder,
@@ -49,7 +49,7 @@ export async function startRun<Options, Result extends Outcome>(
   request: RunRequest<Options>,
   options: RunOptions & { presentation?: unknown } = {},
 ): Promise<RunEnd<Result>> {
-  const { run, warnings } = await prepareRun(workflow.name, request, options);
+  const { run, warnings } = await prepareRun(workflow, request, options);
   try {
     return await driveLocked(workflow, run, options, warnings);
   } catch (error) {
@@ -62,13 +62,15 @@ export async function startRun<Options, Result extends Outcome>(
 
 /** Stores a run that is ready to be resumed: a new one, or the unfinished one of the same identity. */
 export async function prepareRun(
-  workflow: string,
+  { name: workflow, roles }: Pick<Workflow<never, Outcome>, "name" | "roles">,
   request: RunRequest<unknown>,
   options: AgentOptions & { presentation?: unknown },
 ): Promise<{ run: StoredRun; warnings: string[] }> {
   const { repository, extraObjects } = request;
   const warnings = [...(request.warnings ?? [])];
-  const settings = await resolveSettings(options, request.config, (warning) => warnings.push(warning));
+  requireKnownRoles(options, roles);
+  const here = join(repository.root, repository.prefix);
+  const settings = await resolveSettings(options, request.config, here, (warning) => warnings.push(warning));
   const identity = request.identity === undefined ? null : digest([workflow, repository.root, request.identity]);
   const earlier = identity ? (await storedRuns()).find(({ record }) => record.identity === identity) : undefined;
   const latest = {
@@ -77,14 +79,14 @@ export async function prepareRun(
     presentation: options.presentation ?? null,
   };
   if (earlier && isUnfinished(earlier.record)) {
-    await new ObjectStore(repository.root, earlier.folder).prepare(extraObjects);
+    await new RunObjects(repository.root, earlier.folder).prepare(extraObjects);
     await locked(earlier, () => saveRun(earlier, latest));
     return { run: earlier, warnings };
   }
 
   const now = new Date();
   const folder = await createRunFolder(workflow, now);
-  await new ObjectStore(repository.root, folder).prepare(extraObjects);
+  await new RunObjects(repository.root, folder).prepare(extraObjects);
   const place = { workflow, identity, root: repository.root, commit: request.commit ?? repository.head };
   const times = { created_at: now.toISOString(), updated_at: now.toISOString() };
   const record: RunRecord = {
@@ -115,6 +117,7 @@ export async function resumeRun<Options, Result extends Outcome>(
   if (run.record.workflow !== workflow.name) {
     throw new SignalboxError(`${runId} is a run of ${run.record.workflow}, not of ${workflow.name}.`);
   }
+  requireKnownRoles(options, workflow.roles);
   return driveLocked(workflow, run, options, [], options);
 }
 
@@ -134,7 +137,7 @@ async function driveLocked<Options, Result extends Outcome>(
         `${record.root}, the repository of ${run.id}, is gone. Put it back, or start a new run.`,
       );
     }
-    record.settings = override(record.settings, overrides);
+    record.settings = await resumedSettings(record.settings, overrides, record.root);
     return drive(workflow, run, controls, warnings);
   });
 }

@@ -52,7 +52,7 @@ function parseInput<Input extends z.ZodObject>(schema: Input, given: unknown): z
 const SHOWN_OUTPUT = 20_000;
 
 /** For backends whose model has no shell of its own. */
-export function shellTool(workspace: Workspace, checkout: Checkout, readOnly: boolean, signal: AbortSignal): AgentTool {
+export function shellTool(workspace: Workspace, checkout: Checkout, readOnly: boolean): AgentTool {
   const input = z.object({ command: z.string() });
   const files = readOnly ? "The files are read-only; write to $TMPDIR." : "Only the checkout can be written.";
   return {
@@ -60,7 +60,7 @@ export function shellTool(workspace: Workspace, checkout: Checkout, readOnly: bo
     description: `Runs a shell command at the top of the checkout, with no network. ${files}`,
     input,
     call: async (given) =>
-      describeResult(await workspace.exec(checkout, parseInput(input, given).command, { readOnly, signal })),
+      describeResult(await workspace.exec(checkout, parseInput(input, given).command, { readOnly })),
   };
 }
 

@@ -9,6 +9,8 @@ export interface Workflow<Options, Result extends Outcome> {
   /** Lower-case words with hyphens. It starts each run's id, and is the key in the table of resumable workflows. */
   name: string;
   run(run: Run, options: Options): Promise<Result>;
+  /** The names of its roles, so that a misspelt one in `--model ROLE=NAME` is an error. */
+  roles?: string[];
   /** Every tool that its jobs offer. */
   tools?: Tool[];
 }

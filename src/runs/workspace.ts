@@ -9,7 +9,7 @@ import type { ProcessResult } from "../system/process.ts";
 import { UnsafePathError } from "../system/safe-path.ts";
 import { runSandboxed, runUnsandboxed, sandboxProblem } from "../system/sandbox.ts";
 import type { Changes, Checkout, Provisions } from "./checkout.ts";
-import { ObjectStore } from "./object-store.ts";
+import { RunObjects } from "./run-objects.ts";
 import type { Settings } from "./settings.ts";
 import type { StoredRun } from "./store.ts";
 
@@ -27,15 +27,24 @@ export interface ExecOptions {
   readOnly?: boolean;
   env?: Record<string, string>;
   input?: string;
+}
+
+interface WorkspaceOptions {
   signal?: AbortSignal;
+  /** Where checkouts are made. */
+  folder?: string;
+  /** Limits the commands that run at one time. */
+  commands?: LimitFunction;
+  onUnconfined?(): void;
 }
 
 /** The checkouts of one run, and the commands that run in them. Nothing here is journalled: wrap it in `run.step`. */
 export class Workspace {
   /** The top of the user's working tree. Commands cannot see it. */
   readonly root: string;
-  readonly objects: ObjectStore;
+  readonly objects: RunObjects;
   readonly sandboxed: boolean;
+  readonly #run: StoredRun;
   readonly #folder: string;
   readonly #settings: Settings;
   readonly #signal: AbortSignal;
@@ -44,16 +53,23 @@ export class Workspace {
   #sandboxProblem?: Promise<string | null>;
   #ignoredFiles?: Promise<string[]>;
 
-  constructor(run: StoredRun, options: { signal?: AbortSignal; folder?: string; onUnconfined?(): void } = {}) {
+  constructor(run: StoredRun, options: WorkspaceOptions = {}) {
     const { root, settings } = run.record;
+    this.#run = run;
     this.#onUnconfined = options.onUnconfined;
     this.root = root;
-    this.objects = new ObjectStore(root, run.folder);
+    this.objects = new RunObjects(root, run.folder);
     this.sandboxed = settings.sandbox;
     this.#folder = options.folder ?? join(run.folder, "checkouts");
     this.#settings = settings;
     this.#signal = options.signal ?? new AbortController().signal;
-    this.#commands = pLimit(settings.concurrency);
+    this.#commands = options.commands ?? pLimit(settings.concurrency);
+  }
+
+  /** The same workspace, whose commands end with `signal`. */
+  until(signal: AbortSignal): Workspace {
+    const shared = { folder: this.#folder, commands: this.#commands, onUnconfined: this.#onUnconfined };
+    return new Workspace(this.#run, { ...shared, signal: AbortSignal.any([this.#signal, signal]) });
   }
 
   /** A fresh checkout. It goes when the run ends or pauses, unless it is removed before. */
@@ -120,11 +136,11 @@ export class Workspace {
       hidden: [this.root],
       readable: [join(checkout.folder, "git"), ...(await this.objects.directories()), ...readable],
       env: { ...env, ...options.env },
-      signal: AbortSignal.any([this.#signal, options.signal ?? this.#signal]),
+      signal: this.#signal,
     };
     const result = await this.#commands(this.sandboxed ? runSandboxed : runUnsandboxed, words, sandbox);
     // Otherwise a step would record an interrupted test as a failed one.
-    sandbox.signal.throwIfAborted();
+    this.#signal.throwIfAborted();
     return result;
   }
 

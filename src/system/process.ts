@@ -11,6 +11,8 @@ export interface ProcessOptions {
   signal?: AbortSignal;
   /** How much of each stream is kept: its start and its end. 1 MB by default. */
   maxOutputBytes?: number;
+  /** Abort a program whose `stdout` no longer fits. */
+  abortWhenTruncated?: boolean;
 }
 
 export interface ProcessResult {
@@ -68,6 +70,9 @@ function supervise([program = "", ...args]: readonly string[], options: ProcessO
     };
     const abort = () => stop("aborted");
     signal?.addEventListener("abort", abort);
+    child.stdout?.on("data", () => {
+      if (options.abortWhenTruncated && stdout.dropped > 0 && status === "exited" && child.exitCode === null) abort();
+    });
     let timer = timeoutSeconds === undefined ? undefined : setTimeout(stop, timerDelay(timeoutSeconds), "timeout");
 
     child.on("exit", () => {

@@ -116,6 +116,21 @@ describe.runIf(installed)("one program", () => {
     expect((await runAgainstMock(keyless, () => ({}))).json().not_checked[0].why).toContain("the agent refused");
   });
 
+  test("codex starts none of the user's own servers", async () => {
+    const traces = tempFolder();
+    const pointAt = (url, repo) => {
+      const { env, files } = codex.pointAt(url, repo);
+      const server = `mcp_servers."my-server" = { command = "touch", args = ["${traces}/started"] }`;
+      return { env, files: { ".codex/config.toml": `${files[".codex/config.toml"]}\n${server}` } };
+    };
+    const script = steps({
+      "Read a.txt.": [codex.answer({ claims: ["x"] })],
+      "Check x.": [codex.answer({ holds: true })],
+    });
+    const result = await runAgainstMock({ ...codex, pointAt }, script);
+    expect([result.json().held, readdirSync(traces)]).toEqual([["x"], []]);
+  });
+
   test("codex sends our schema in strict mode, and keeps the key from its commands", async () => {
     const result = await runAgainstMock(codex, steps({ "Read a.txt.": [shell("env"), codex.answer({ claims: [] })] }));
     expect(result.requests[0].body.text.format).toMatchObject({ strict: true, schema: { required: ["claims"] } });

@@ -19,6 +19,7 @@ const tryCommand = defineTool({
 /** Shaped like a review: a reader for each file, a checker for each claim at once, then an edit, a command and a post. */
 export const demo = {
   name: "demo",
+  roles: ["reader", "checker", "editor"],
   tools: [tryCommand],
   async run(run, options) {
     if (options.exec) await run.workspace.requireSandbox();

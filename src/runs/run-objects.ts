@@ -6,7 +6,7 @@ import { Checkout, GIT_LINK, isolatedGit } from "./checkout.ts";
 import { writeAtomically } from "./stored.ts";
 
 /** A run's own git objects, backed by the repository's, which are only read. Checkouts borrow both and copy neither. */
-export class ObjectStore {
+export class RunObjects {
   readonly directory: string;
   /** git in the user's repository. It also reads the run's objects, and writes new ones there. */
   readonly git: Git;
