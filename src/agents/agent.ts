@@ -57,6 +57,8 @@ export interface AskOptions {
   /** When it fires, the agent ends all that it started and returns any reply. */
   signal: AbortSignal;
   budgetUsd: number;
+  /** An empty private folder. It lies beside the checkout, and so is cleared even after a crash. */
+  scratch: string;
   tools: AgentTool[];
 }
 

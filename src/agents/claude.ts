@@ -2,7 +2,6 @@ import { readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
-import { withScratchFolder } from "../system/folders.ts";
 import { type ProcessResult, runProcess } from "../system/process.ts";
 import { type Agent, type AgentJob, MAX_OUTPUT_BYTES, NO_USAGE, type Reply, UNKNOWN_USAGE } from "./agent.ts";
 import { agentEnvironment, requireProgram } from "./environment.ts";
@@ -43,27 +42,25 @@ const resultSchema = z.object({
 export function claudeAgent(): Agent {
   const program = requireProgram("claude", "@anthropic-ai/claude-code");
   return {
-    ask: (job, { signal, budgetUsd, tools }) =>
-      withScratchFolder((scratch) =>
-        withToolServer(tools, async (server) => {
-          const [settings, servers] = [join(scratch, "settings.json"), join(scratch, "mcp.json")];
-          await writeFile(settings, JSON.stringify(await loginSettings()));
-          const ours = server && {
-            type: "http",
-            url: server.url,
-            headers: { Authorization: `Bearer ${server.token}` },
-          };
-          await writeFile(servers, JSON.stringify({ mcpServers: ours ? { [TOOL_SERVER_NAME]: ours } : {} }));
-          const args = [
-            ...jobArguments(job, budgetUsd),
-            ...["--restricted", "--settings", settings, "--strict-mcp-config", "--mcp-config", servers],
-            // Safe mode would turn our own server off too.
-            ...(server ? ["--disable-slash-commands", "--allowedTools", `mcp__${TOOL_SERVER_NAME}`] : ["--safe-mode"]),
-          ];
-          const options = { cwd: job.cwd, env: environment(), input: job.prompt, maxOutputBytes: MAX_OUTPUT_BYTES };
-          return readReply(await runProcess([program, ...args], { ...options, signal }));
-        }),
-      ),
+    ask: (job, { signal, budgetUsd, scratch, tools }) =>
+      withToolServer(tools, async (server) => {
+        const [settings, servers] = [join(scratch, "settings.json"), join(scratch, "mcp.json")];
+        await writeFile(settings, JSON.stringify(await loginSettings()));
+        const ours = server && {
+          type: "http",
+          url: server.url,
+          headers: { Authorization: `Bearer ${server.token}` },
+        };
+        await writeFile(servers, JSON.stringify({ mcpServers: ours ? { [TOOL_SERVER_NAME]: ours } : {} }));
+        const args = [
+          ...jobArguments(job, budgetUsd),
+          ...["--restricted", "--settings", settings, "--strict-mcp-config", "--mcp-config", servers],
+          // Safe mode would turn our own server off too.
+          ...(server ? ["--disable-slash-commands", "--allowedTools", `mcp__${TOOL_SERVER_NAME}`] : ["--safe-mode"]),
+        ];
+        const options = { cwd: job.cwd, env: environment(), input: job.prompt, maxOutputBytes: MAX_OUTPUT_BYTES };
+        return readReply(await runProcess([program, ...args], { ...options, signal }));
+      }),
   };
 }
 

@@ -3,7 +3,6 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
-import { withScratchFolder } from "../system/folders.ts";
 import { type ProcessResult, runProcess } from "../system/process.ts";
 import { type Agent, type AgentJob, MAX_OUTPUT_BYTES, type Reply, UNKNOWN_USAGE } from "./agent.ts";
 import { agentEnvironment, requireProgram } from "./environment.ts";
@@ -43,23 +42,21 @@ export async function codexAgent(): Promise<Agent> {
   const program = requireProgram("codex", "@openai/codex");
   const ownServers = await usersServers();
   return {
-    ask: (job, { signal, tools }) =>
-      withScratchFolder((scratch) =>
-        withToolServer(tools, async (server) => {
-          const schemaFile = join(scratch, "schema.json");
-          await writeFile(schemaFile, JSON.stringify(job.schema));
-          const args = [
-            ...["exec", "--json", "--ephemeral", "--output-schema", schemaFile, "--ignore-rules", "--disable", "hooks"],
-            ...["--sandbox", job.access === "write" ? "workspace-write" : "read-only"],
-            ...(job.model ? [`--model=${job.model}`] : []),
-            ...overrides(job, ownServers, server?.url).flatMap((setting) => ["-c", setting]),
-            "-",
-          ];
-          const env = { ...agentEnvironment(), [TOKEN_VARIABLE]: server?.token };
-          const options = { cwd: job.cwd, env, input: job.prompt, maxOutputBytes: MAX_OUTPUT_BYTES, signal };
-          return readReply(await runProcess([program, ...args], options));
-        }),
-      ),
+    ask: (job, { signal, scratch, tools }) =>
+      withToolServer(tools, async (server) => {
+        const schemaFile = join(scratch, "schema.json");
+        await writeFile(schemaFile, JSON.stringify(job.schema));
+        const args = [
+          ...["exec", "--json", "--ephemeral", "--output-schema", schemaFile, "--ignore-rules", "--disable", "hooks"],
+          ...["--sandbox", job.access === "write" ? "workspace-write" : "read-only"],
+          ...(job.model ? [`--model=${job.model}`] : []),
+          ...overrides(job, ownServers, server?.url).flatMap((setting) => ["-c", setting]),
+          "-",
+        ];
+        const env = { ...agentEnvironment(), [TOKEN_VARIABLE]: server?.token };
+        const options = { cwd: job.cwd, env, input: job.prompt, maxOutputBytes: MAX_OUTPUT_BYTES, signal };
+        return readReply(await runProcess([program, ...args], options));
+      }),
   };
 }
 

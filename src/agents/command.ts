@@ -3,7 +3,6 @@ import { basename, join } from "node:path";
 import { z } from "zod";
 import { SignalboxError } from "../system/errors.ts";
 import { findExecutable, isExecutable } from "../system/executables.ts";
-import { withScratchFolder } from "../system/folders.ts";
 import { runProcess } from "../system/process.ts";
 import {
   type Agent,
@@ -31,22 +30,21 @@ export function commandAgent({ command }: AgentSettings): Agent {
     throw new SignalboxError(`The agent program ${name} was not found, or is not executable. Check --agent-command.`);
   }
   return {
-    ask: (job, { signal }) =>
-      withScratchFolder(async (scratch) => {
-        const usageFile = join(scratch, "usage.json");
-        const result = await runProcess([program, ...args], {
-          cwd: job.cwd,
-          // The program is the user's own choice, and some agents log in with a GitHub token.
-          env: { ...agentEnvironment({ keepGitHubToken: true }), SIGNALBOX_USAGE_FILE: usageFile },
-          input: `${JSON.stringify(job)}\n`,
-          maxOutputBytes: MAX_ANSWER_BYTES,
-          abortWhenTruncated: true,
-          signal,
-        });
-        const reply = { text: result.stdout, log: result.stderr, usage: await readUsage(usageFile) };
-        if (result.code === 0 || result.truncated) return reply;
-        return { ...reply, failure: processFailure(basename(name), result, EXIT_CODES[result.code ?? 0]) };
-      }),
+    async ask(job, { signal, scratch }) {
+      const usageFile = join(scratch, "usage.json");
+      const result = await runProcess([program, ...args], {
+        cwd: job.cwd,
+        // The program is the user's own choice, and some agents log in with a GitHub token.
+        env: { ...agentEnvironment({ keepGitHubToken: true }), SIGNALBOX_USAGE_FILE: usageFile },
+        input: `${JSON.stringify(job)}\n`,
+        maxOutputBytes: MAX_ANSWER_BYTES,
+        abortWhenTruncated: true,
+        signal,
+      });
+      const reply = { text: result.stdout, log: result.stderr, usage: await readUsage(usageFile) };
+      if (result.code === 0 || result.truncated) return reply;
+      return { ...reply, failure: processFailure(basename(name), result, EXIT_CODES[result.code ?? 0]) };
+    },
   };
 }
 

@@ -9,6 +9,8 @@ export interface ProgressDisplay {
 }
 
 const ERASE_LINE = "\r\u001b[2K";
+/** Room for the ^C that a terminal echoes, which would otherwise wrap the line. */
+const MARGIN = 3;
 const LASTING: RunEvent["type"][] = ["started", "job_retried", "job_failed", "stopped", "notice"];
 
 /** On a terminal, one line that is redrawn; on a pipe, a plain line for each event. */
@@ -23,7 +25,7 @@ export function createProgressDisplay(stream: NodeJS.WriteStream = process.stder
     if (!latest) return;
     const { phase, running } = latest.progress;
     const line = [phase, status(latest.progress), running.join(", ")].filter(Boolean).join(" | ");
-    stream.write(ERASE_LINE + truncate(oneLine(redact(line)), Math.max(10, (stream.columns || 80) - 1)));
+    stream.write(ERASE_LINE + truncate(oneLine(redact(line)), Math.max(10, (stream.columns || 80) - MARGIN)));
   };
   const clock = live ? setInterval(redraw, 1000).unref() : undefined;
   return {

@@ -9,8 +9,8 @@ import type { Job } from "./job.ts";
 import { forRole, type Settings } from "./settings.ts";
 
 const ACCESS = {
-  read: "Work in the checkout that you were given. Only read it: if a file in it changes or is added, your answer is void.",
-  write: "Work in the checkout that you were given, and make your changes by editing its files. Do not commit.",
+  read: "Only read it: if a file in it changes or is added, your answer is void.",
+  write: "Make your changes by editing its files, and do not commit.",
 };
 
 export interface Placement {
@@ -35,10 +35,12 @@ export function toAgentJob(job: Job<unknown>, placement: Placement, settings: Se
   const helpers = tools.map(
     (tool) => `- \`${joinWords(tool.command)}\`\n  ${tool.description}\n  Input: ${JSON.stringify(tool.input_schema)}`,
   );
+  // A host may hand the prompt alone to a subagent, which starts in the user's working tree.
+  const place = settings.backend === "host" ? `at ${cwd}` : "in your working folder";
   const sections = [
     job.prompt,
     helpers.length > 0 && fillTemplate(helpersText, { helpers: helpers.join("\n") }),
-    fillTemplate(howToAnswer, { access: ACCESS[access], schema: JSON.stringify(schema) }),
+    fillTemplate(howToAnswer, { place, access: ACCESS[access], schema: JSON.stringify(schema) }),
     correction !== null && fillTemplate(correctionText, { problem: correction }),
   ];
   const prompt = `${sections.flatMap((section) => (section ? section.trimEnd() : [])).join("\n\n")}\n`;

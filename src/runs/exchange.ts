@@ -1,3 +1,4 @@
+import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { type Agent, type AgentJob, type Reply, UNKNOWN_USAGE } from "../agents/agent.ts";
@@ -92,9 +93,10 @@ export class Exchange {
       ...(job.tools ?? []).map((tool) => ({ ...tool, call: (input: unknown) => tool.call(input, workspace) })),
       ...(job.shell ? [shellTool(workspace, checkout, agentJob.access === "read")] : []),
     ];
+    const scratch = await mkdtemp(join(checkout.folder, "agent-"));
     const timer = setTimeout(() => ending.abort(), timerDelay(settings.jobTimeout));
     try {
-      const reply = await agent.ask(agentJob, { signal, budgetUsd: budget.remainingUsd, tools });
+      const reply = await agent.ask(agentJob, { signal, budgetUsd: budget.remainingUsd, scratch, tools });
       return { reply, timedOut: ending.signal.aborted };
     } finally {
       clearTimeout(timer);

@@ -114,7 +114,7 @@ test("a library caller gets progress, can abort, and can resume", async () => {
   expect((await resumeRun(demo, end.run_id)).result.held).toEqual(["about a.txt"]);
 
   vi.stubEnv("TERM", "xterm");
-  const terminal = Object.assign(new PassThrough(), { isTTY: true, columns: 70 });
+  const terminal = Object.assign(new PassThrough(), { isTTY: true, columns: 72 });
   const display = createProgressDisplay(terminal);
   for (const event of events) display.show(event);
   display.close();

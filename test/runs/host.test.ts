@@ -91,6 +91,7 @@ test("a job's helper runs from a shell", async () => {
   const run = await pause(demoRepo(), "--no-sandbox");
   await run.submit(run.pending[0].id, '{"claims": ["x"]}');
   const job = await run.show((await run.resume()).json().pending[0].id);
+  expect(job.prompt).toContain(`the checkout at ${job.cwd}`);
   const [program, ...args] = job.tools[0].command;
   expect(job.prompt).toContain(args.slice(1).join(" "));
   const call = (input) => execFileSync(program, args, { input, encoding: "utf8", stdio: "pipe" });

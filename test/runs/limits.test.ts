@@ -79,12 +79,8 @@ test("a passing error is retried three times, with longer and longer waits", asy
   const agent = await scriptedAgent(() => raw({ exit: 75 }));
   const result = await cli(demoRepo(1, QUICK_RETRIES), ["demo", ...agent.flags]);
   expect([result.code, agent.jobs.length]).toEqual([3, 4]);
-  expect([0, 1, 2, 3].map((errors) => Math.round(Math.log(backoffSeconds(errors, 1)) / Math.log(4)))).toEqual([
-    -Infinity,
-    0,
-    1,
-    2,
-  ]);
+  const about = (seconds) => expect.toSatisfy((wait) => Math.abs(wait - seconds) <= seconds / 4);
+  expect([0, 1, 2, 3].map((errors) => backoffSeconds(errors, 2))).toEqual([0, about(2), about(8), about(32)]);
 });
 
 test("a crash fails its job alone; `retries` and resume ask it again", async () => {
