@@ -1,6 +1,6 @@
 import { SignalboxError } from "../system/errors.ts";
 import { type Git, GitError } from "./git.ts";
-import { listRemotes } from "./remotes.ts";
+import { fetchObjects, listRemotes } from "./remotes.ts";
 import { findCommit } from "./repository.ts";
 
 export interface BaseBranch {
@@ -36,16 +36,7 @@ export async function fetchBaseBranch(git: Git, options: BaseOptions = {}): Prom
     const branch = [itsDefault, ...names].find((name) => heads.has(name));
     const commit = heads.get(branch);
     if (!branch || !commit) throw noSuchBranch(`The remote ${remote}`, names);
-    if (!(await findCommit(git, commit))) {
-      const objectsOnly = [
-        "--no-tags",
-        "--no-write-fetch-head",
-        "--no-recurse-submodules",
-        "--no-auto-gc",
-        "--refmap=",
-      ];
-      await git.run(["fetch", "--quiet", ...objectsOnly, "--", remote, `refs/heads/${branch}`]);
-    }
+    if (!(await findCommit(git, commit))) await fetchObjects(git, remote, [`refs/heads/${branch}`]);
     return { branch, remote, commit };
   } catch (error) {
     if (!(error instanceof GitError)) throw error;

@@ -14,3 +14,9 @@ export async function listRemotes(git: Git): Promise<Remote[]> {
   const rank = ({ name }: Remote) => (PREFERRED.includes(name) ? PREFERRED.indexOf(name) : PREFERRED.length);
   return remotes.sort((a, b) => rank(a) - rank(b));
 }
+
+/** Fetches what the refs or commits need. No ref of the user's moves, not even FETCH_HEAD. */
+export async function fetchObjects(git: Git, remote: string, sources: string[]): Promise<void> {
+  const objectsOnly = ["--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--refmap="];
+  await git.run(["fetch", "--quiet", ...objectsOnly, "--", remote, ...sources]);
+}

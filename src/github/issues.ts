@@ -29,6 +29,7 @@ export interface Issue extends Authored {
 export interface Comment extends Authored {
   id: number;
   body: string | null;
+  created_at?: string;
 }
 
 const ISSUES = "/repos/{owner}/{repo}/issues";

@@ -1,0 +1,54 @@
+import { vi } from "vitest";
+import { startGitHub } from "../../support/github.ts";
+import { TestRepo } from "../../support/repo.ts";
+
+export const OWNER = { user: { login: "me", type: "User" }, author_association: "OWNER" };
+export const OUTSIDER = { user: { login: "outsider", type: "User" }, author_association: "NONE" };
+export const BOT = { user: { login: "github-actions[bot]", type: "Bot" }, author_association: "NONE" };
+
+/**
+ * Pull request 7 of me/app, from the `server` repository's current commit into its main, and a clone that lacks it.
+ * The emulator knows nothing of real commits and refuses `line` in a review, so these routes are answered here.
+ */
+export async function openPullRequest(server) {
+  const github = await startGitHub();
+  for (const [name, value] of Object.entries(github.env)) vi.stubEnv(name, value);
+  const pull = {
+    number: 7,
+    title: "Price the cart",
+    body: "Totals are sums of prices.",
+    state: "open",
+    html_url: "https://github.com/me/app/pull/7",
+    head: { sha: server.git("rev-parse", "HEAD"), ref: "feature" },
+    base: { sha: server.git("rev-parse", "main"), ref: "main" },
+  };
+  server.git("update-ref", "refs/pull/7/head", pull.head.sha);
+  const clone = new TestRepo();
+  clone.git("clone", "--quiet", "--single-branch", "--branch=main", `file://${server.root}`, ".");
+
+  const said = { reviews: [], inline: [], general: [] };
+  let clock = 0;
+  const say = (list, fields, author = OWNER) => {
+    const date = new Date(Date.UTC(2026, 3, 1, 0, ++clock)).toISOString();
+    said[list].push({ id: clock, created_at: date, submitted_at: date, state: "COMMENTED", ...author, ...fields });
+    return said[list].at(-1);
+  };
+  const routes = {
+    "GET pulls/7": () => pull,
+    "GET pulls/7/reviews": () => said.reviews,
+    "GET pulls/7/comments": () => said.inline,
+    "GET issues/7/comments": () => said.general,
+    "POST pulls/7/reviews": ({ comments = [], ...review }) => {
+      for (const comment of comments) say("inline", comment);
+      return say("reviews", { ...review, html_url: `${pull.html_url}#pullrequestreview-${clock + 1}` });
+    },
+  };
+  const faults = [];
+  github.intercept(({ method, path, body }) => {
+    const name = `${method} ${path.replace("/repos/me/app/", "").replace(/\?.*/, "")}`;
+    const answer = () => routes[name] && { body: routes[name](body) };
+    return method === "POST" && faults.length > 0 ? faults.shift()(answer, body) : answer();
+  });
+  /** `faults` holds functions that each answer one POST, and may call their argument to let it take effect. */
+  return { github, pull, clone, said, say, faults };
+}
