@@ -34,7 +34,7 @@ export async function checkDocs(
     const doc = await read();
     if (!doc) return null;
     const dialect = doc.path.endsWith(".mdx") ? "mdx" : "markdown";
-    return readDocument(doc.text, { dialect, withPast: doc.isNamed }).map((placed) => ({ ...placed, home: doc.path }));
+    return readDocument(doc.text, { dialect, withPast: doc.isNamed }).map((placed) => ({ ...placed, home: doc.path, page: doc.text }));
   });
   const citations: DocCitation[] = pages.flatMap((page) => page ?? []);
   const { drifts, unexplained } = await findDrift(
@@ -47,7 +47,7 @@ export async function checkDocs(
 
   const caused = [...drifts].filter(([, drift]) => !since || since.includes(drift.commit));
   const findings = await mapLimited(caused, 32, async ([citation, drift]) =>
-    (await showsTheRename(view, citation, drift)) ? [] : [await toFinding(view, citation, drift)],
+    showsTheRename(citation, drift) ? [] : [await toFinding(view, citation, drift)],
   );
   return { findings: findings.flat(), checked: pages.filter((page) => page !== null).length };
 }
@@ -65,11 +65,10 @@ function noteMissingHistory({ repository }: View, unexplained: Map<DocCitation, 
 }
 
 /** "`old` → `new`" is right as it stands. */
-async function showsTheRename({ history }: View, { home, line, reference }: DocCitation, { successor }: Drift) {
+function showsTheRename({ page, line, reference }: DocCitation, { successor }: Drift): boolean {
   if (!successor) return false;
-  const text = (await history.objects.text(history.files.get(home)?.id as string)) ?? "";
   const [from, to] = [reference.text, successor.text].map(escapeRegExp);
-  return new RegExp(`${from}\\W*(?:→|->|=>|is now|became)\\W*${to}`).test(text.split("\n")[line - 1] ?? "");
+  return new RegExp(`${from}\\W*(?:→|->|=>|is now|became)\\W*${to}`).test(page.split("\n")[line - 1] ?? "");
 }
 
 async function toFinding(

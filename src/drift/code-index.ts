@@ -54,7 +54,7 @@ export class CodeIndex {
     return this.#cover(snapshots);
   }
 
-  /** Source files only: config mentions names, but resolves none. */
+  /** Source files only, since config resolves no name. An old version may have the phrase in a comment alone. */
   async holdersAt(snapshot: Snapshot, phrase: string): Promise<Holder[]> {
     await (this.#covered.get(snapshot.commit) ?? this.#cover([snapshot]));
     const known = [...this.holdersNow(phrase), ...(this.#past.get(phrase) ?? [])];
@@ -66,7 +66,8 @@ export class CodeIndex {
     this.#wanted = null;
     const files = this.#holdersAmong(this.#history.files, ["source", "config"]);
     const found = new Map<string, Holder[]>();
-    for (const { path, role } of await this.#scan(files, new PhraseScanner(phrases), found)) {
+    const scanner = new PhraseScanner(phrases);
+    for (const { path, role } of await this.#scan(files, (text, path) => scanner.scan(productCode(path, text)), found)) {
       if (role === "source") this.#notes.skipped(path, `${TOO_LARGE}, so its names are not searched`);
     }
     for (const phrase of phrases) this.#now.set(phrase, found.get(phrase) ?? []);
@@ -80,7 +81,7 @@ export class CodeIndex {
         this.#scanned.add(key);
         return true;
       });
-      await this.#scan(files, this.#pastScanner, this.#past);
+      await this.#scan(files, (text) => this.#pastScanner.scan(text), this.#past);
     });
     for (const { commit } of snapshots) this.#covered.set(commit, this.#pastScans);
     return this.#pastScans;
@@ -96,14 +97,14 @@ export class CodeIndex {
   }
 
   /** Adds what it finds to `found`, and returns the files that were too large to read. */
-  async #scan(files: Holder[], scanner: PhraseScanner, found: Map<string, Holder[]>): Promise<Holder[]> {
+  async #scan(files: Holder[], phrasesIn: (text: string, path: string) => Set<string>, found: Map<string, Holder[]>): Promise<Holder[]> {
     const tooLarge: Holder[] = [];
     await mapLimited(files, READS_AT_ONCE, async (file) => {
       const bytes = await this.#history.objects.bytes(file.id);
       if (!bytes) tooLarge.push(file);
       const text = bytes && decode(bytes);
-      if (!text || scanner.scan(text).size === 0) return;
-      for (const phrase of scanner.scan(productCode(file.path, text))) remember(found, phrase, () => []).push(file);
+      if (!text) return;
+      for (const phrase of phrasesIn(text, file.path)) remember(found, phrase, () => []).push(file);
     });
     return tooLarge;
   }

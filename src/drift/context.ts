@@ -3,7 +3,7 @@ import type { OutcomeNotes } from "../system/outcome.ts";
 import { CodeIndex } from "./code-index.ts";
 import { Renames } from "./history/renames.ts";
 import { Layout } from "./layout.ts";
-import type { Citation, Drift, Reference } from "./reference.ts";
+import type { Citation, Drift, Origin, Reference } from "./reference.ts";
 import { Sources } from "./sources.ts";
 
 /** What resolvers share while one set of citations is checked. */
@@ -18,9 +18,8 @@ export interface Context {
 }
 
 /** The repository when a citation was written, and the file in which the citation stood. */
-export interface Then {
+export interface Then extends Omit<Origin, "commit"> {
   snapshot: Snapshot;
-  home: string | null;
 }
 
 /** Knows one kind of reference. */

@@ -53,8 +53,8 @@ export async function findDrift<C extends Citation>(
   const snapshots = await mapLimited(commits, AT_ONCE, (commit) => history.snapshot(commit));
   await context.code.lookBack(phrasesOf(searching.map(([one]) => one)), snapshots);
 
-  const explained = await mapLimited(suspects, AT_ONCE, async ([one, { commit, home }]) =>
-    resolverOf(one).explain(context, one, { snapshot: await history.snapshot(commit), home }),
+  const explained = await mapLimited(suspects, AT_ONCE, async ([one, { commit, ...place }]) =>
+    resolverOf(one).explain(context, one, { ...place, snapshot: await history.snapshot(commit) }),
   );
   const drifts = new Map<C, Drift>();
   for (const [index, [one]] of suspects.entries()) {

@@ -18,7 +18,12 @@ const MANIFESTS = [
   "build.gradle.kts",
   "composer.json",
   "Gemfile",
+  ".claude-plugin/plugin.json",
 ];
+
+/** Folders that imitate other projects, and so hold any path. */
+const SAMPLE_DATA = /(?:^|\/)(?:fixtures?|__fixtures__|testdata|tests?\/(?:.*\/)?data|vendor|node_modules)\//;
+const WORKSPACE_MEMBER = /^(?:packages|plugins|apps|crates|services)\/[^/]+$/;
 
 export const inFolder = (folder: string, name: string) => (folder ? `${folder}/${name}` : name);
 
@@ -39,7 +44,7 @@ export class Layout {
 
   /** The folder of the nearest package around a file; the root when there is none. */
   packageOf(snapshot: Snapshot, path: string | null): string {
-    const isPackage = (folder: string) => MANIFESTS.some((manifest) => snapshot.file(inFolder(folder, manifest)));
+    const isPackage = (folder: string) => WORKSPACE_MEMBER.test(folder) || MANIFESTS.some((manifest) => snapshot.file(inFolder(folder, manifest)));
     return foldersAbove(path ?? "").find(isPackage) ?? "";
   }
 
@@ -50,7 +55,10 @@ export class Layout {
     const suffix = written.replace(/\/$/, "");
     const match = only(this.#history.paths.endingWith(suffix).filter((path) => this.has(snapshot, path)));
     if (match === undefined) return null;
-    return suffix.includes("/") || this.#isNear(snapshot, home, match) ? match : null;
+    if (!suffix.includes("/")) return this.#isNear(snapshot, home, match) ? match : null;
+    // Two plain words, as in `owner/repo`, are rarely the end of a longer path.
+    const isCoincidence = SAMPLE_DATA.test(match.slice(0, -suffix.length)) || /^[\w-]+\/[\w-]+$/.test(written);
+    return isCoincidence ? null : match;
   }
 
   /** `written` as a path from the text's folder and from each folder above it. */

@@ -24,6 +24,10 @@ export interface SymbolReference {
   owner: string | null;
   /** The file that the text says it is in, as written. */
   file: string | null;
+  /** The module that the text imports it, or its owner, from. */
+  module: string | null;
+  /** Where the text has it. A name in an example or a command is weaker evidence than one that prose singles out. */
+  setting: "prose" | "example" | "command";
 }
 
 export interface FlagReference {
@@ -62,12 +66,16 @@ export interface Citation<R extends Reference = Reference> {
   reference: R;
   /** The file that holds the text. Null for a text from outside the repository, such as an issue. */
   home: string | null;
+  /** The whole text, which shows what its names are about. */
+  page: string;
 }
 
 /** When a citation was written, and in which file it stood then. */
 export interface Origin {
   commit: string;
   home: string | null;
+  /** The commit that last took the text to another folder. */
+  movedIn?: string | undefined;
 }
 
 export interface Successor {

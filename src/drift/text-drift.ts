@@ -18,7 +18,7 @@ export async function findTextDrift(
   notes: OutcomeNotes,
 ): Promise<TextDrift[]> {
   const placed = readDocument(text, { dialect: "markdown", withPast: true });
-  const citations = placed.map((one) => ({ ...one, home: origin.home }));
+  const citations = placed.map((one) => ({ ...one, home: origin.home, page: text }));
   const { drifts } = await findDrift(
     history,
     citations,

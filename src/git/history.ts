@@ -2,7 +2,7 @@ import { remember } from "../system/collections.ts";
 import { partitionPoint } from "../text/lines.ts";
 import { type FileDiff, TreeDiffs } from "./diffs.ts";
 import type { Git } from "./git.ts";
-import { type Commit, ObjectStore } from "./objects.ts";
+import { type Commit, ObjectStore, type OnMissing } from "./objects.ts";
 import { PathIndex } from "./path-index.ts";
 import { type Entry, listFiles } from "./tree.ts";
 
@@ -50,7 +50,7 @@ export class History {
   #indexed = 0;
   #indexing: Promise<void> = Promise.resolve();
 
-  static async open(git: Git, tip: string, shallowEdge: Set<string>): Promise<History> {
+  static async open(git: Git, tip: string, shallowEdge: Set<string>, onMissing?: OnMissing): Promise<History> {
     const [files, log] = await Promise.all([
       listFiles(git, tip),
       git.run(["rev-list", "--first-parent", "--timestamp", tip, "--"]),
@@ -59,18 +59,18 @@ export class History {
       id: id as string,
       time: Number(time),
     }));
-    return new History(git, tip, shallowEdge, files, mainline);
+    return new History(git, tip, new ObjectStore(git, shallowEdge, onMissing), files, mainline);
   }
 
   private constructor(
     git: Git,
     tip: string,
-    shallowEdge: Set<string>,
+    objects: ObjectStore,
     files: Map<string, Entry>,
     mainline: MainlineCommit[],
   ) {
     this.git = git;
-    this.objects = new ObjectStore(git, shallowEdge);
+    this.objects = objects;
     this.diffs = new TreeDiffs(git);
     this.tip = tip;
     this.files = files;

@@ -21,13 +21,24 @@ export interface Commit {
   message: string;
 }
 
+/** Told of an object that the repository lacks. If it returns, the object reads as null. */
+export type OnMissing = (id: string) => void;
+
+export const REFETCH = "Run `git fetch --refetch`, or clone again in full";
+
+function failOnMissing(id: string): never {
+  throw new SignalboxError(`Git object ${id} is missing. ${REFETCH}.`);
+}
+
 /** Reads blobs and commits by id. */
 export class ObjectStore {
   readonly #batch: GitBatch;
   readonly #shallowEdge: Set<string>;
+  readonly #onMissing: OnMissing;
   readonly #commits = new Map<string, Promise<Commit>>();
 
-  constructor(git: Git, shallowEdge: Set<string>) {
+  constructor(git: Git, shallowEdge: Set<string>, onMissing: OnMissing = failOnMissing) {
+    this.#onMissing = onMissing;
     this.#batch = new GitBatch(git, ["cat-file", "--batch"]);
     this.#shallowEdge = shallowEdge;
   }
@@ -37,7 +48,8 @@ export class ObjectStore {
     return this.#batch.request(`${id}\n`, async () => {
       const size = Number((await this.#batch.readUntil("\n")).toString().split(" ")[2]);
       if (Number.isNaN(size)) {
-        throw new SignalboxError(`Git object ${id} is missing. Run \`git fetch --refetch\`, or clone again in full.`);
+        this.#onMissing(id);
+        return null;
       }
       const fits = size <= limit;
       const bytes = (await this.#batch.read(size + 1, fits)).subarray(0, size);

@@ -6,6 +6,7 @@ import type { OutcomeNotes } from "../system/outcome.ts";
 import { joinInside } from "../text/paths.ts";
 import type { Git } from "./git.ts";
 import { History } from "./history.ts";
+import { REFETCH } from "./objects.ts";
 import { type Repository, requireCommit } from "./repository.ts";
 import { isRegular } from "./tree.ts";
 import { commitWorkingTree } from "./working-tree.ts";
@@ -61,7 +62,9 @@ export async function withView<T>(
       if (objectDirectory) git = withObjects(git, objectDirectory);
       tip = commit;
     }
-    history = await History.open(git, tip, repository.shallowEdge);
+    history = await History.open(git, tip, repository.shallowEdge, () =>
+      notes.notChecked("some file versions", `this clone lacks their objects. ${REFETCH}`),
+    );
     return await work(createView(repository, history, head, isWorkingTree));
   } finally {
     await history?.close();

@@ -9,7 +9,7 @@ const OWN_RECORD =
 const VENDORED_FOLDER = /(?:^|\/)(?:node_modules|vendor(?:ed)?|_vendor|third[_-]?party|dist|\.venv|\.yarn|Pods)\//;
 const GENERATED_FILE = /[.-]min\.\w+$|(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml)$/;
 const TEST_FOLDER =
-  /(?:^|\/)(?:tests?|testing|specs?|e2e|testdata|test[_-]?(?:utils?|helpers?)|fixtures?|mocks?|__(?:tests|mocks|fixtures|snapshots)__|(?:asv_)?bench(?:es|marks?)?|[\w.]+\.Tests?)\//;
+  /^testing\/|(?:^|\/)(?:tests?|specs?|e2e|testdata|fixtures?|mocks?|__(?:tests|mocks|fixtures|snapshots)__|(?:asv_)?bench(?:es|marks?)?|[\w.]+\.Tests?)\//;
 const TEST_FILE =
   /[._-](?:test|spec)\.\w+$|(?:^|\/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$|[a-z]Tests?\.(?:java|cs|kt|php|swift)$/;
 /** Below a source root, folders such as `specs` and `com/example` are named for their subject. */

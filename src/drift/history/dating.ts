@@ -4,6 +4,7 @@ import { isMarkdown } from "../../project/file-roles.ts";
 import { groupBy, mapLimited } from "../../system/collections.ts";
 import { RecentCache } from "../../system/recent-cache.ts";
 import { hasWord } from "../../text/names.ts";
+import { folderOf } from "../../text/paths.ts";
 import type { Citation, Origin } from "../reference.ts";
 import { Page, type Paragraph } from "./paragraphs.ts";
 import { Renames } from "./renames.ts";
@@ -18,6 +19,7 @@ export interface PageCitation extends Citation {
 interface Trail {
   citation: PageCitation;
   paragraph: Paragraph;
+  movedIn?: string | undefined;
 }
 
 /** Shorter paragraphs, such as a lone list item, recur by chance. */
@@ -75,12 +77,14 @@ class Dating {
     const history = this.#history;
     const [parent, ...merged] = (await history.objects.commit(commit)).parents;
     let rest = trails;
+    const arrivingFrom = (oldPath: string, moved: Trail[]) =>
+      folderOf(oldPath) === folderOf(path) ? moved : moved.map((trail) => ({ ...trail, movedIn: trail.movedIn ?? commit }));
     const tryPage = async (from: string, oldPath: string, id: string | undefined) => {
       if (!id || rest.length === 0) return;
       const older = await this.page(id);
       const { kept, entered } = stepBack(rest, page, older);
       rest = entered;
-      if (kept.length > 0) await this.follow(kept, older, oldPath, from);
+      if (kept.length > 0) await this.follow(arrivingFrom(oldPath, kept), older, oldPath, from);
     };
     for (const branch of merged) {
       const { value: last } = await history.changesOffMainline(path, branch).next();
@@ -94,10 +98,10 @@ class Dating {
       const bySource = groupBy(rest, ({ paragraph }) => departures.get(paragraph.text));
       rest = bySource.get(undefined) ?? [];
       for (const [source, moved] of bySource) {
-        if (source?.before) await this.follow(moved, await this.page(source.before.id), source.path, parent);
+        if (source?.before) await this.follow(arrivingFrom(source.path, moved), await this.page(source.before.id), source.path, parent);
       }
     }
-    for (const { citation } of rest) this.origins.set(citation, { commit, home: path });
+    for (const { citation, movedIn } of rest) this.origins.set(citation, { commit, home: path, movedIn });
   }
 
   /** The paragraphs that a commit took out of a page, by their text. */
@@ -122,9 +126,8 @@ function stepBack(trails: Trail[], newer: Page, older: Page): { kept: Trail[]; e
   const kept: Trail[] = [];
   const entered: Trail[] = [];
   for (const trail of trails) {
-    const { citation } = trail;
-    const paragraph = older.earlierForm(trail.paragraph, newer, (text) => mentions(text, citation));
-    if (paragraph) kept.push({ citation, paragraph });
+    const paragraph = older.earlierForm(trail.paragraph, newer, (text) => mentions(text, trail.citation));
+    if (paragraph) kept.push({ ...trail, paragraph });
     else entered.push(trail);
   }
   return { kept, entered };

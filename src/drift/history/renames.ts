@@ -107,7 +107,8 @@ export class Renames {
     // Files that left earlier for other places count against it too.
     const files = Math.max(lastFiles.length, history.paths.under(folder).filter((path) => then.file(path)).length);
     if (!to || kept.length <= files / 2) return { commit: last.commit, move: undefined };
-    return { commit: last.commit, move: { from: folder, to, certain: kept.length >= files * 0.9 } };
+    const isMerged = hasPath(history, then, to);
+    return { commit: last.commit, move: { from: folder, to, certain: kept.length >= files * 0.9 && !isMerged } };
   }
 }
 

@@ -20,9 +20,9 @@ const PATH = /^[\p{L}\p{N}_.@/[(+-][\p{L}\p{N}\p{M}_.@/[\]()+ -]*$/u;
 const OTHER_EXTENSIONS =
   /^(?:mdx?|rst|txt|lock|csv|tsv|png|jpe?g|svg|gif|pdf|log|example|sample|template|ipynb|jsonl|mod)$/;
 
-export function symbol(text: string, file: string | null = null): SymbolReference {
+export function symbol(text: string, setting: SymbolReference["setting"] = "prose"): SymbolReference {
   const parts = text.split(/\.|::|#|->/).filter((part) => part !== "prototype");
-  return { kind: "symbol", text, name: parts.at(-1) as string, owner: parts.at(-2) ?? null, file };
+  return { kind: "symbol", text, name: parts.at(-1) as string, owner: parts.at(-2) ?? null, file: null, module: null, setting };
 }
 
 /** Two words or more, as in `parseConfig` and `MAX_SIZE`. Such a name is code wherever it stands. */
@@ -50,9 +50,10 @@ export function readSingle(text: string): Mention[] {
   if (file && member && hasFileExtension(file)) {
     return [
       { reference: { kind: "path", text: file }, offset: 0 },
-      { reference: symbol(member, file), offset: file.length + separator.length },
+      { reference: { ...symbol(member), file }, offset: file.length + separator.length },
     ];
   }
+  if (/^<[A-Z_]+>$/.test(text)) return [];
   const mentions: Mention[] = [];
   const path = pathIn(text);
   if (path) mentions.push({ reference: { kind: "path", text: path }, offset: 0 });
@@ -66,32 +67,21 @@ export function readSingle(text: string): Mention[] {
 
 const USED_NAME = new RegExp(String.raw`(?<![\p{L}\p{N}_$])(${DOTTED})(?=(?:<[^<>\n]*>)?!?\()`, "gu");
 const IMPORTED = /\bimport\s+(?:type\s+)?\{([^}]*)\}|^\s*from\s+\S+\s+import\s+(\([^)]*\)|.*)|^\s*use\s+(.*);/gm;
-const ENVIRONMENT = /(?<=\benv\.|(?:environ|[Gg]etenv|env::var|ENV)(?:\.get)?[[(]["'])[A-Z][A-Z0-9_]+/g;
-const DECLARED = new RegExp(
-  String.raw`\b(?:function\*?|def|fn|func|class|const|let|var|interface|type|struct)\s+(?:mut\s+)?(${NAME}|[[{][^=]*)|^\s*(?:async\s+)?(${NAME})\s*(?::?=[^=]|\([^)]*\)[^;\n]*\{$)`,
-  "gmu",
-);
 
-/** The names that an example defines for itself, which are therefore not the project's. */
-export function namesDeclaredIn(code: string): string[] {
-  return [...code.matchAll(DECLARED)].flatMap(([, keyed, assigned]) => (keyed ?? assigned)?.match(/[\w$]+/g) ?? []);
-}
-
-/** What an example calls, imports or reads from the environment. Plain words are left out: any example has those. */
+/** What an example calls or imports. Plain words are left out: any example has those. */
 export function readExample(code: string): Mention[] {
   const mentions: Mention[] = [];
   for (const { 0: text, index } of code.matchAll(USED_NAME)) {
-    const reference = symbol(text);
+    const reference = symbol(text, "example");
     if (isCompound(reference.name) || /^[A-Z]/.test(reference.owner ?? "")) mentions.push({ reference, offset: index });
   }
   for (const { 0: statement, 1: braced, 2: listed, 3: used, index } of code.matchAll(IMPORTED)) {
     const names = braced ?? listed ?? used ?? "";
     const start = index + statement.lastIndexOf(names);
     for (const { 0: name, index: at } of names.matchAll(/(?<!\bas )\b\w+\b(?!::)/g)) {
-      if (isCompound(name) || /^[A-Z]/.test(name)) mentions.push({ reference: symbol(name), offset: start + at });
+      if (isCompound(name) || /^[A-Z]/.test(name)) mentions.push({ reference: symbol(name, "example"), offset: start + at });
     }
   }
-  for (const { 0: name, index } of code.matchAll(ENVIRONMENT))
-    mentions.push({ reference: symbol(name), offset: index });
+  
   return mentions;
 }

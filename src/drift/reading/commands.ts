@@ -10,6 +10,7 @@ interface Word {
 
 const FLAG = /^[[(]?(--[a-z][a-z0-9]*(?:-[a-z0-9]+)*)(?![\w*<{-])/;
 const VARIABLE = /(?<=\$\{?)[A-Z][A-Z0-9_]{2,}\b|(?<![\w$-])[A-Z][A-Z0-9_]{2,}(?==)/g;
+const FROM_THE_ROOT = /\b(?:repo(?:sitory)?|monorepo|project|workspace|from(?: the)?) root\b/i;
 const PREAMBLE = /^(?:[$>%❯]|sudo|env|time|export|[A-Z_][A-Z0-9_]*=.*)$/;
 /** They start the program that is named after them. */
 const LAUNCHERS = /^(?:npx|bunx|uvx|node|tsx|bash|sh|python3?|ruby|php)$/;
@@ -19,12 +20,13 @@ const BUILT_IN =
 const PLACE_OPTION = /^(?:--filter|-F|--workspace|-w|--prefix|--cwd|--dir|--directory|-C)(?:=(.+))?$/;
 const WRITES_ITS_ARGUMENTS = /^(?:touch|mkdir|rm|tee|rmdir)$/;
 const WRITES_ITS_LAST = /^(?:cp|mv|ln)$/;
+const RUNNABLE = /^\.\/.+|\.(?:sh|py|[cm]?[jt]s)$/;
 const NAMES_OUTPUT = /^(?:\d?>>?|-o|--out(?:put)?(?:-?(?:file|dir))?)$/;
 
 /** The flags, variables, scripts and paths in shell commands, one or more to a line. */
 export function readCommands(text: string): Mention[] {
   const mentions: Mention[] = [];
-  let folder: string | null = null;
+  let folder: string | null = FROM_THE_ROOT.test(text) ? "/" : null;
   const commands = text.replaceAll("\\\n", "  ").replace(/(?<=^|\s)#.*/gm, blank);
   for (const { 0: command, index } of commands.matchAll(/(?:[^\n;&|"']|"[^"\n]*"|'[^'\n]*'|["'])+/g)) {
     // Lines of a tree diagram name files, but each relative to the line above.
@@ -36,7 +38,7 @@ export function readCommands(text: string): Mention[] {
     const start = all.findIndex((word) => !PREAMBLE.test(word.text));
     const words = start < 0 ? [] : all.slice(start);
     for (const { 0: name, index: at } of command.matchAll(VARIABLE)) {
-      mentions.push({ reference: symbol(name), offset: index + at });
+      mentions.push({ reference: symbol(name, "command"), offset: index + at });
     }
     mentions.push(...readScripts(words, folder), ...readFlags(words), ...readPaths(words));
     if (words[0]?.text === "cd") folder = enter(folder, words[1]?.text ?? "");
@@ -47,7 +49,7 @@ export function readCommands(text: string): Mention[] {
 /** Null for the folder in which the reader starts. */
 function enter(folder: string | null, step: string): string | null {
   if (/^(?:\.\.\/?)+$|^-$/.test(step)) return null;
-  return folder && !step.startsWith("../") ? `${folder}/${step}` : step.replace(/^(?:\.\.\/)+/, "");
+  return folder && folder !== "/" && !step.startsWith("../") ? `${folder}/${step}` : step.replace(/^(?:\.\.\/)+/, "");
 }
 
 function readScripts([program, ...rest]: Word[], folder: string | null): Mention[] {
@@ -83,7 +85,7 @@ function readFlags(words: Word[]): Mention[] {
   for (const [index, { text, offset }] of words.entries()) {
     const flag = FLAG.exec(text)?.[1];
     if (flag) mentions.push({ reference: { kind: "flag", text: flag, program }, offset: offset + text.indexOf(flag) });
-    else if (index === 0 && !text.startsWith("-")) program = baseName(text);
+    else if (index === 0 && !text.startsWith("-")) program = /^\/[\w:-]+$/.test(text) ? text : baseName(text);
     // What follows `npm run build --` or `cargo run --` goes to the project's own program.
     else if (text === "--") program = null;
     else if (program && !text.startsWith("-") && launches(program, words[index - 1]?.text)) program = baseName(text);
@@ -101,13 +103,14 @@ function launches(program: string, previous: string | undefined): boolean {
 
 function readPaths(words: Word[]): Mention[] {
   const program = words[0]?.text ?? "";
-  if (WRITES_ITS_ARGUMENTS.test(program)) return [];
+  // A line that begins with a file which cannot be run is a listing or some output.
+  if (WRITES_ITS_ARGUMENTS.test(program) || (hasFileExtension(program) && !RUNNABLE.test(program))) return [];
   return words.flatMap(({ text, offset }, index): Mention[] => {
     const isOutput = NAMES_OUTPUT.test(words[index - 1]?.text ?? "");
     if (isOutput || (WRITES_ITS_LAST.test(program) && index === words.length - 1)) return [];
     const path = pathIn(text.replace(/^["']|["']$|[,.:)]+$/g, ""));
     // A bare name in a command is the reader's own file, unless it is being run.
-    if (!path || !(/\w\/./.test(path) || (index <= 1 && /^\.\/.+|\.(?:sh|py|[cm]?[jt]s)$/.test(path)))) return [];
+    if (!path || !(/\w\/./.test(path) || (index <= 1 && RUNNABLE.test(path)))) return [];
     return [{ reference: { kind: "path", text: path }, offset: offset + text.indexOf(path) }];
   });
 }

@@ -4,9 +4,10 @@ import { groupBy } from "../../system/collections.ts";
 import { blank, lineFinder } from "../../text/lines.ts";
 import type { Reference, SymbolReference } from "../reference.ts";
 import { type Block, findBlocks } from "./blocks.ts";
-import { type Mention, namesDeclaredIn, readExample } from "./code.ts";
+import { type Mention, readExample } from "./code.ts";
 import { readCommands } from "./commands.ts";
 import { claimsToExist, PAST_HEADING } from "./intent.ts";
+import { applyPageFacts, readPageFacts } from "./page-facts.ts";
 import { readProse, shift, withoutCode } from "./prose.ts";
 import { readValues } from "./values.ts";
 
@@ -41,13 +42,13 @@ export function readDocument(text: string, { dialect, withPast }: ReadOptions): 
   const outsideCode = hideCode(text, blocks, starts);
   const hidden = [...outsideCode.matchAll(COMMENT)].map(({ 0: comment, index }) => [index, index + comment.length]);
   const isIgnored = ignoredLines(outsideCode, blocks, lines);
-  const declared = new Set(blocks.filter(isExample).flatMap((block) => namesDeclaredIn(textOf(block))));
+  const facts = readPageFacts(text, blocks.filter(isExample).map(textOf));
   const lineAt = lineFinder(text);
 
   const mentions = (withPast ? blocks : withoutPastSections(blocks)).flatMap((block) =>
-    shift(readBlock(block, textOf(block), declared), starts[block.start] as number),
+    shift(readBlock(block, textOf(block), facts.declared), starts[block.start] as number),
   );
-  const shown = mentions.filter(({ offset }) => !hidden.some(([from = 0, to = 0]) => offset >= from && offset < to));
+  const shown = applyPageFacts(mentions, facts).filter(({ offset }) => !hidden.some(([from = 0, to = 0]) => offset >= from && offset < to));
   return [...groupBy(shown, ({ offset }) => lineAt(offset))]
     .filter(([line]) => !isIgnored(line))
     .flatMap(([line, onLine]) => {

@@ -13,6 +13,8 @@ const LINK = new RegExp(
   String.raw`\]\(\s*(?:${DESTINATION})(?=\s*(?:["'(].*?)?\))|^[ >]*\[(?!\^)[^\]\n]+\]:[ \t]*(?:${DESTINATION})|\b(?:href|src)=["']([^"'\n]+)`,
   "gm",
 );
+/** The label of a link to another site names something there. */
+const OUTSIDE_LINK = /\[[^[\]]*\]\(https?:[^)]*\)/g;
 const URL = /\b[a-z][a-z0-9+.-]{1,20}:\/\/[^\s<>)\]]*/gi;
 /** "`name` in `file.ts`" and "`name` (`file.ts`)". */
 const PLACES_IT_IN =
@@ -36,7 +38,8 @@ export function withoutCode(text: string): string {
 }
 
 /** The references in a paragraph, a heading or a table row. */
-export function readProse(text: string): Mention[] {
+export function readProse(source: string): Mention[] {
+  const text = source.replace(OUTSIDE_LINK, blank);
   const inCode = findCodeSpans(text).flatMap((span) => shift(readSpan(span.text), span.offset));
   const plain = withoutCode(text);
   const words = plain.replace(LINK, blank).replace(URL, blank);

@@ -1,10 +1,10 @@
-import { languageOf } from "../../syntax/languages.ts";
-import { mapLimited, unique } from "../../system/collections.ts";
+import { unique } from "../../system/collections.ts";
 import { escapeRegExp, lineAround, occurrences } from "../../text/names.ts";
 import { baseName } from "../../text/paths.ts";
 import type { Context, Resolver } from "../context.ts";
 import type { FlagReference } from "../reference.ts";
-import { explainSpelling } from "./spelling.ts";
+import { declaredNames, isAboutPackageOf } from "./relevance.ts";
+import { explainSpelling, isShellScript } from "./spelling.ts";
 
 /** Tools that projects call and docs show. Their flags are theirs, unless the project is that tool. */
 const TOOLS =
@@ -33,13 +33,15 @@ export const flagResolver: Resolver<FlagReference> = {
     return !(await context.once(["flag", text], () => isAcceptedNow(context, text)));
   },
 
-  explain(context, { reference: { text } }, then) {
+  explain(context, citation, then) {
+    const { text, program } = citation.reference;
     const word = text.slice(2);
     return explainSpelling(context, then.snapshot, {
       kind: "flag",
       name: text,
       phrases: [text, word, word.replaceAll("-", "_")],
       isIn: (code, path) => declares(code, path, text),
+      isMeant: (file) => couldTake(program, file) && isAboutPackageOf(context, citation, then, file),
       renaming: { word, shape: FLAG_BODY, spell: (body) => `--${body}` },
     });
   },
@@ -68,7 +70,7 @@ async function isAcceptedNow({ code, sources }: Context, flag: string): Promise<
 
 /** Whether the code takes the flag itself, and does not just pass it to another program. */
 function declares(code: string, path: string, flag: string): boolean {
-  const isShell = languageOf(path, code)?.grammar === "bash" || !path.includes(".");
+  const isShell = isShellScript(path, code);
   const isOwn = (index: number) => {
     const { before, after } = lineAround(code, index, index + flag.length);
     if (isShell) return /^[=*"']*(?:\|\S+)?\)|^ {2,}\w/.test(after) || /(?:==?\s*["']?|usage.*)$/i.test(before);
@@ -97,23 +99,24 @@ function statementBefore(code: string, index: number): string {
 /** clap and typer name a flag after a field or a parameter. */
 function isDerived(code: string, flag: string): boolean {
   const field = flag.slice(2).replaceAll("-", "_");
-  if (!code.includes(field) || !/#\[(?:arg|clap|structopt)\(|\btyper\b/.test(code)) return false;
-  const attribute = String.raw`\blong\b(?! ?=)[^\]]*\](?:\s*#\[.*\])*\s*(?:pub(?:\(\w+\))? )?${field}:`;
-  return new RegExp(String.raw`${attribute}|\b${field}:.*\bOption\((?![^)]*["']--)`).test(code);
+  return [...occurrences(code, field)].some((index) => {
+    const { after } = lineAround(code, index, index + field.length);
+    if (!after.startsWith(":")) return false;
+    if (code.includes("import typer")) return !/["']--/.test(after);
+    const attributes = /#\[[^]*\]\s*(?:pub(?:\(\w+\))? )?$/.exec(code.slice(Math.max(0, index - 600), index))?.[0] ?? "";
+    // Those of the fields above end at a comma that follows a type.
+    return /\blong\b(?! ?=)/.test(attributes.split(/\w: [^\n]*,\n/).at(-1) ?? "");
+  });
 }
 
-/** Whether the repository builds or ships a program of that name. */
-function isOwnProgram(context: Context, program: string): Promise<boolean> {
-  return context.once(["program", program], async () => {
-    const { history, layout, sources } = context;
-    if ([`cmd/${program}`, `bin/${program}`].some((path) => layout.has(history.now, path))) return true;
-    const manifests = [...history.files].filter(([path]) =>
-      /^(?:package\.json|Cargo\.toml|pyproject\.toml)$/.test(baseName(path)),
-    );
-    const names = new RegExp(
-      `^\\s*"?name"? ?[:=] "${program}"|"bin": \\{[^}]*"${program}":|^(?:scripts\\.)?${program} = "[\\w.]+:`,
-      "m",
-    );
-    return (await mapLimited(manifests, 16, async ([, { id }]) => names.test(await sources.text(id)))).includes(true);
-  });
+async function isOwnProgram(context: Context, program: string): Promise<boolean> {
+  const { history, layout } = context;
+  const isBuilt = [`cmd/${program}`, `bin/${program}`].some((path) => layout.has(history.now, path));
+  return isBuilt || (await declaredNames(context)).has(program);
+}
+
+/** A slash command, or a script that is named in full, takes only the flags of its own folder or file. */
+function couldTake(program: string | null, file: string): boolean {
+  if (program?.startsWith("/")) return file.split("/").includes(program.slice(1));
+  return !program || !/\.(?:sh|py)$/.test(program) || baseName(file) === program;
 }

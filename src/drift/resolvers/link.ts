@@ -72,7 +72,7 @@ async function lostTarget(context: Context, citation: Citation<LinkReference>, t
     return escaped + (/[?#].*/.exec(reference.text)?.[0] ?? "");
   };
   if (layout.has(history.now, target)) {
-    const drift = await leftBehind(context, citation, then, target);
+    const drift = leftBehind(citation, then, target);
     return drift && { ...drift, successor: { text: spell(target), certain: true } };
   }
   if (await layout.isOutOfSight(target)) return null;

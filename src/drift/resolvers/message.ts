@@ -17,7 +17,7 @@ export const messageResolver: Resolver<MessageReference> = {
     const isIn = (code: string) => hasWord(code, text) || letters(code).includes(letters(text));
     if ((await context.code.holdersAt(then.snapshot, text)).length === 0) return null;
     if (await isSpelledNow(context, text, isIn)) return null;
-    return explainSpelling(context, then.snapshot, { kind: "message", name: text, phrases: [text], isIn });
+    return explainSpelling(context, then.snapshot, { kind: "message", name: text, phrases: [text], isIn, isMeant: () => true });
   },
 };
 

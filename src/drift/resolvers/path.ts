@@ -1,6 +1,10 @@
-import { folderOf, relativePath } from "../../text/paths.ts";
+import { baseName, folderOf, relativePath } from "../../text/paths.ts";
 import type { Context, Resolver, Then } from "../context.ts";
 import type { Citation, Drift, PathReference } from "../reference.ts";
+
+const CONVENTIONAL =
+  /^(?:\.[^/]+|(?:CLAUDE|AGENTS|README|SKILL)\.md|setup\.(?:py|cfg)|requirements\.txt|pyproject\.toml|tox\.ini|(?:package(?:-lock)?|tsconfig|settings|config)\.(?:json|ya?ml|toml)|\w+\.lock|[\w-]+\.config\.\w+|(?:index|main|app|server)\.\w+|[A-Z]\w+file|docker-compose\.ya?ml)$/;
+const FOR_CONTRIBUTORS = /(?:^|\/)(?:AGENTS|CLAUDE|CONTRIBUTING|DEVELOP\w*|HACKING|ARCHITECTURE)\.md$/i;
 
 export const pathResolver: Resolver<PathReference> = {
   phrases: () => [],
@@ -23,9 +27,9 @@ export const pathResolver: Resolver<PathReference> = {
     const found = layout.locate(history.now, home, reference.text);
     if (layout.has(history.now, target)) {
       const wasRelative = /^\.\.?\//.test(reference.text);
-      return found === null && wasRelative ? leftBehind(context, citation, then, target) : null;
+      return found === null && wasRelative ? leftBehind(citation, then, target) : null;
     }
-    if (await layout.isOutOfSight(target)) return null;
+    if ((await layout.isOutOfSight(target)) || (await isReadersFile(context, citation))) return null;
     // Something newer answers to the same words.
     if (found !== null && !layout.has(then.snapshot, found)) return null;
     const fate = await context.once(["fate", target, then.snapshot.commit], () =>
@@ -44,18 +48,18 @@ export const pathResolver: Resolver<PathReference> = {
 };
 
 /** The target stayed, but the text moved away and its relative path no longer leads there. */
-export async function leftBehind(
-  { history, renames }: Context,
-  { reference, home }: Citation,
-  then: Then,
-  target: string,
-): Promise<Drift | null> {
-  if (!home || !then.home || home === then.home) return null;
-  const fate = history.files.has(then.home) ? null : await renames.fateOf(then.home, then.snapshot);
-  const commit = fate?.commit ?? history.changesSince(then.snapshot, home).at(-1)?.commit;
-  if (!commit) return null;
+export function leftBehind({ reference, home }: Citation, { movedIn }: Then, target: string): Drift | null {
+  if (!movedIn) return null;
   const successor = { text: relativeTo(home, target, reference.text), certain: true };
-  return { kind: reference.kind, name: target, change: "moved", commit, file: target, successor };
+  return { kind: reference.kind, name: target, change: "moved", commit: movedIn, file: target, successor };
+}
+
+/** A file of the reader's own project: one that many projects have, or that this product looks for. */
+async function isReadersFile({ code }: Context, { reference: { text }, home }: Citation): Promise<boolean> {
+  if (text.includes("/") && !/^\.\w/.test(text)) return false;
+  if (CONVENTIONAL.test(text) && !FOR_CONTRIBUTORS.test(home ?? "")) return true;
+  await code.learn([text]);
+  return code.holdersNow(text).some(({ role }) => role === "source");
 }
 
 /** The path from a text's folder, in the manner of the one it replaces. */
@@ -71,6 +75,7 @@ function respell({ reference: { text }, home }: Citation<PathReference>, oldPath
   if (!home) return newPath;
   if (/^(?:\.\.)?\//.test(text)) return relativeTo(home, newPath, text);
   const [, dot = "", core = "", slash = ""] = /^(\.\/)?(.*?)(\/?)$/.exec(text) ?? [];
-  const start = oldPath.slice(0, -core.length);
+  const besideIt = folderOf(home) === folderOf(newPath) && !core.includes("/");
+  const start = besideIt ? newPath.slice(0, -baseName(newPath).length) : oldPath.slice(0, -core.length);
   return newPath.startsWith(start) ? dot + newPath.slice(start.length) + slash : newPath + slash;
 }

@@ -77,7 +77,7 @@ async function foldersNamed(
   home: string | null,
   place: string,
 ): Promise<string[]> {
-  const folder = context.layout.locate(snapshot, home, place);
+  const folder = place === "/" ? "" : context.layout.locate(snapshot, home, place);
   if (folder !== null) return [folder];
   const named = await first(context.history.paths.endingWith("package.json"), async (path) => {
     const entry = snapshot.file(path);

@@ -1,5 +1,7 @@
 import type { Change, Snapshot } from "../../git/history.ts";
 import { mapLimited, only, unique } from "../../system/collections.ts";
+import { languageOf } from "../../syntax/languages.ts";
+import { extensionOf } from "../../text/paths.ts";
 import type { Context } from "../context.ts";
 import { findLoss, latest } from "../history/loss.ts";
 import { areKin, findSubstitutions, isNewName, type Substitution, sourceEdits } from "../history/substitution.ts";
@@ -13,11 +15,18 @@ export interface Spelling {
   /** A file that spells it holds one of these. */
   phrases: string[];
   isIn(code: string, path: string): boolean;
+  /** Whether the text could mean what this file spells. */
+  isMeant(path: string): boolean;
   /** How a successor would be found and written. Absent where none is looked for. */
   renaming?: { word: string; shape: RegExp; spell(word: string): string };
 }
 
 const MOST_FILES = 12;
+
+export function isShellScript(path: string, code: string): boolean {
+  // The first line of a script with no extension is a comment, and gone from its code.
+  return extensionOf(path) === "" ? /\b(?:fi|esac|done)$/m.test(code) : languageOf(path)?.grammar === "bash";
+}
 
 async function filesSpelling({ code, sources }: Context, snapshot: Snapshot, spelling: Spelling): Promise<string[]> {
   const holders: Version[] = [];
@@ -31,6 +40,7 @@ async function filesSpelling({ code, sources }: Context, snapshot: Snapshot, spe
 /** For something that no code spells now. Null unless the source spelled it at `then`. */
 export async function explainSpelling(context: Context, then: Snapshot, spelling: Spelling): Promise<Drift | null> {
   const { history, sources } = context;
+  if (!(await filesSpelling(context, then, spelling)).some(spelling.isMeant)) return null;
   const traced = new Set<string>();
   let loss: Change | undefined;
   for (let since = then; ; since = await history.snapshot(loss.commit)) {

@@ -1,10 +1,12 @@
-import { wordsOfName } from "../../text/names.ts";
-import { isUnder } from "../../text/paths.ts";
+import { hasWord, wordsOfName } from "../../text/names.ts";
+import type { Snapshot } from "../../git/history.ts";
+import { baseName, isUnder } from "../../text/paths.ts";
 import type { Context, Resolver, Then } from "../context.ts";
 import type { Citation, Drift, SymbolReference } from "../reference.ts";
 import type { Located } from "../sources.ts";
 import { definitionsAt, heirNow, mayHaveMember, traceEnding, typesNow, type Wanted } from "./definitions.ts";
 import { explainVariable, isVariableName } from "./environment.ts";
+import { isAboutPackageOf, isForeignModule, isRepositoryWide } from "./relevance.ts";
 
 type SymbolCitation = Citation<SymbolReference>;
 
@@ -21,10 +23,12 @@ export const symbolResolver: Resolver<SymbolReference> = {
   },
 
   async explain(context, citation, then) {
-    const { name, owner } = citation.reference;
+    const { name, owner, module, setting } = citation.reference;
+    if (module && (await isForeignModule(context, then.snapshot, module))) return null;
     if (isTypeName(owner)) return explainMember(context, citation, then, owner);
-    const drift = await explainName(context, citation, then, name);
-    return drift === undefined && isVariableName(name) ? explainVariable(context, name, then) : (drift ?? null);
+    const asVariable = () => (isVariableName(name) ? explainVariable(context, citation, then) : null);
+    // `const PORT = process.env.PORT` defines a name too, but the text means the variable.
+    return (await asVariable()) ?? (setting === "command" ? null : explainName(context, citation, then, name));
   },
 };
 
@@ -47,20 +51,27 @@ function lacksMember(context: Context, owner: string, name: string): Promise<boo
   });
 }
 
-/** Undefined when the name was not defined then; null when it was, and still stands. */
-async function explainName(context: Context, citation: SymbolCitation, then: Then, name: string) {
+async function explainName(context: Context, citation: SymbolCitation, then: Then, name: string): Promise<Drift | null> {
+  const { code, history } = context;
   for (const scope of scopesOf(context, citation, then)) {
-    if (scope === "" && isSpelled(context, name, scope)) return null;
+    if (isSpelled(context, name, scope)) return null;
     const definitions = await definitionsAt(context, then.snapshot, { name, scope });
-    if (!definitions.some((definition) => couldBeMeant(citation.reference, definition))) continue;
-    return isSpelled(context, name, scope) ? null : describe(context, citation, then, { name, scope });
+    if (!definitions.some((definition) => couldBeMeant(context, citation, then, definition))) continue;
+    if (scope !== "" && !history.files.has(scope) && code.holdersNow(name).length > 0) {
+      // It left the package. If it only moved to another, a text that names no file is still right.
+      const pathsAt = async (snapshot: Snapshot) =>
+        (await definitionsAt(context, snapshot, { name, scope: "" })).map(({ file }) => file.path);
+      const before = await pathsAt(then.snapshot);
+      if ((await pathsAt(history.now)).some((path) => !before.includes(path))) return null;
+    }
+    return describe(context, citation, then, { name, scope });
   }
-  return undefined;
+  return null;
 }
 
 async function explainMember(context: Context, citation: SymbolCitation, then: Then, owner: string) {
   const { name } = citation.reference;
-  if (!isSpelled(context, owner, "")) return (await explainName(context, citation, then, owner)) ?? null;
+  if (!isSpelled(context, owner, "")) return explainName(context, citation, then, owner);
   const wanted = { name, owner, scope: "" };
   if ((await definitionsAt(context, then.snapshot, wanted)).length > 0) {
     const isGone = !isSpelled(context, name, "") || (await lacksMember(context, owner, name));
@@ -68,14 +79,25 @@ async function explainMember(context: Context, citation: SymbolCitation, then: T
   }
   // Not its own member, but it may have been inherited. That counts only for a type of this project.
   if (isSpelled(context, name, "") || (await typesNow(context, owner)).length === 0) return null;
-  return (await explainName(context, citation, then, name)) ?? null;
+  return explainName(context, citation, then, name);
 }
 
-/** In `thing.name`, a plain word is the project's only if `thing` names its module or its owner. */
-function couldBeMeant(reference: SymbolReference, { name, owner, file }: Located): boolean {
-  if (!reference.owner || isTypeName(reference.owner) || wordsOfName(name).length > 1) return true;
-  const holders = [...file.path.split(/[/.]/), ...wordsOfName(owner ?? ""), owner ?? ""];
-  return holders.some((holder) => holder.toLowerCase() === reference.owner?.toLowerCase());
+/** The plainer the name, the more the text has to show that it means this definition. */
+function couldBeMeant(context: Context, citation: SymbolCitation, then: Then, definition: Located): boolean {
+  const { reference, page } = citation;
+  const { name, owner, kind, local, file } = definition;
+  const isCompound = wordsOfName(name).length > 1;
+  const standsOut = isCompound && reference.setting === "prose" && isRepositoryWide(context, then);
+  if (!standsOut && !isAboutPackageOf(context, citation, then, file.path)) return false;
+  if (isCompound || reference.file || isTypeName(reference.owner)) return true;
+  if (reference.owner) {
+    const holders = [...file.path.split(/[/.]/), ...wordsOfName(owner ?? ""), owner ?? ""];
+    return holders.some((holder) => holder.toLowerCase() === reference.owner?.toLowerCase());
+  }
+  if (local) return false;
+  if (owner) return hasWord(page, owner) || hasWord(page, `${name}(`);
+  const isConstant = name === name.toUpperCase() && !file.path.endsWith("sh");
+  return kind !== "variable" || isConstant || hasWord(page, baseName(file.path));
 }
 
 async function describe(

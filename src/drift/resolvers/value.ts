@@ -1,5 +1,6 @@
 import { only, unique } from "../../system/collections.ts";
 import { lineAround, occurrences } from "../../text/names.ts";
+import type { Holder } from "../code-index.ts";
 import type { Context, Resolver } from "../context.ts";
 import { findLoss } from "../history/loss.ts";
 import { literalOf } from "../literals.ts";
@@ -17,13 +18,15 @@ export const valueResolver: Resolver<ValueReference> = {
   phrases: ({ name }) => [name],
 
   async isSuspect(context, { reference: { name, literals } }) {
-    const assigned = await context.once(["assigned", name], () => literalsAssignedNow(context, name));
+    const assigned = await context.once(["assigned", name], () => literalsAssigned(context, context.code.holdersNow(name), name));
     return assigned.some((value) => !literals.map(plain).includes(value));
   },
 
   async explain(context, { reference }, then) {
     const { history, layout, sources } = context;
     const { name, literal, literals } = reference;
+    const assigned = await literalsAssigned(context, await context.code.holdersAt(then.snapshot, name), name);
+    if (!assigned.includes(plain(literal))) return null;
     const isConstant = ({ kind, owner, local }: Located) =>
       kind === "variable" && !local && (reference.owner === owner || (isCapitals(name) && !reference.owner));
     const valuesOf = (found: Located[]) => unique(found.map(({ value }) => (value === null ? null : literalOf(value))));
@@ -58,8 +61,8 @@ export const valueResolver: Resolver<ValueReference> = {
 };
 
 /** Read off the lines, with no parsing: it only has to tell whether a closer look is needed. */
-async function literalsAssignedNow({ code, sources }: Context, name: string): Promise<string[]> {
-  const holders = code.holdersNow(name).filter(({ role }) => role === "source");
+async function literalsAssigned({ sources }: Context, files: Holder[], name: string): Promise<string[]> {
+  const holders = files.filter(({ role }) => role === "source");
   if (holders.length > MOST_HOLDERS && !isCapitals(name)) return [];
   const literals: string[] = [];
   for (const file of holders) {
