@@ -34,7 +34,11 @@ export async function checkDocs(
     const doc = await read();
     if (!doc) return null;
     const dialect = doc.path.endsWith(".mdx") ? "mdx" : "markdown";
-    return readDocument(doc.text, { dialect, withPast: doc.isNamed }).map((placed) => ({ ...placed, home: doc.path, page: doc.text }));
+    return readDocument(doc.text, { dialect, withPast: doc.isNamed }).map((placed) => ({
+      ...placed,
+      home: doc.path,
+      page: doc.text,
+    }));
   });
   const citations: DocCitation[] = pages.flatMap((page) => page ?? []);
   const { drifts, unexplained } = await findDrift(

@@ -57,8 +57,8 @@ export class CodeIndex {
   /** Source files only, since config resolves no name. An old version may have the phrase in a comment alone. */
   async holdersAt(snapshot: Snapshot, phrase: string): Promise<Holder[]> {
     await (this.#covered.get(snapshot.commit) ?? this.#cover([snapshot]));
-    const known = [...this.holdersNow(phrase), ...(this.#past.get(phrase) ?? [])];
-    return known.filter(({ path, id, role }) => role === "source" && snapshot.file(path)?.id === id);
+    const isThere = ({ path, id, role }: Holder) => role === "source" && snapshot.file(path)?.id === id;
+    return [...this.holdersNow(phrase).filter(isThere), ...(this.#past.get(phrase) ?? []).filter(isThere)];
   }
 
   async #scanNow(): Promise<void> {
@@ -67,7 +67,11 @@ export class CodeIndex {
     const files = this.#holdersAmong(this.#history.files, ["source", "config"]);
     const found = new Map<string, Holder[]>();
     const scanner = new PhraseScanner(phrases);
-    for (const { path, role } of await this.#scan(files, (text, path) => scanner.scan(productCode(path, text)), found)) {
+    for (const { path, role } of await this.#scan(
+      files,
+      (text, path) => scanner.scan(productCode(path, text)),
+      found,
+    )) {
       if (role === "source") this.#notes.skipped(path, `${TOO_LARGE}, so its names are not searched`);
     }
     for (const phrase of phrases) this.#now.set(phrase, found.get(phrase) ?? []);
@@ -97,7 +101,11 @@ export class CodeIndex {
   }
 
   /** Adds what it finds to `found`, and returns the files that were too large to read. */
-  async #scan(files: Holder[], phrasesIn: (text: string, path: string) => Set<string>, found: Map<string, Holder[]>): Promise<Holder[]> {
+  async #scan(
+    files: Holder[],
+    phrasesIn: (text: string, path: string) => Set<string>,
+    found: Map<string, Holder[]>,
+  ): Promise<Holder[]> {
     const tooLarge: Holder[] = [];
     await mapLimited(files, READS_AT_ONCE, async (file) => {
       const bytes = await this.#history.objects.bytes(file.id);

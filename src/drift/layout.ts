@@ -44,7 +44,8 @@ export class Layout {
 
   /** The folder of the nearest package around a file; the root when there is none. */
   packageOf(snapshot: Snapshot, path: string | null): string {
-    const isPackage = (folder: string) => WORKSPACE_MEMBER.test(folder) || MANIFESTS.some((manifest) => snapshot.file(inFolder(folder, manifest)));
+    const isPackage = (folder: string) =>
+      WORKSPACE_MEMBER.test(folder) || MANIFESTS.some((manifest) => snapshot.file(inFolder(folder, manifest)));
     return foldersAbove(path ?? "").find(isPackage) ?? "";
   }
 

@@ -8,7 +8,8 @@ import { wordDefinitions, wordOutline, wordTokens } from "../syntax/words.ts";
 import { remember } from "../system/collections.ts";
 import { RecentCache } from "../system/recent-cache.ts";
 import { blank } from "../text/lines.ts";
-import { hasWord, lineAround, occurrences } from "../text/names.ts";
+import { hasWord } from "../text/names.ts";
+import { mayDefine } from "./may-define.ts";
 
 /** One content of one file. */
 export interface Version {
@@ -67,7 +68,7 @@ export class Sources {
       const language = languageOf(file.path, text);
       if (!language?.isCode || !hasWord(text, name)) return [];
       const code = await this.code(file);
-      if (!mayDefine(code, name, language.grammar === "python")) return [];
+      if (!mayDefine(code, name, language.grammar)) return [];
       const found = language.grammar ? await this.outline(file) : wordDefinitions(code, name);
       return found.filter((definition) => definition.name === name).map((definition) => ({ ...definition, file }));
     });
@@ -98,19 +99,4 @@ export class Sources {
       }));
     });
   }
-}
-
-function mayDefine(text: string, name: string, isPython: boolean): boolean {
-  for (const index of occurrences(text, name)) {
-    const { before, after } = lineAround(text, index, index + name.length);
-    if (isPython) {
-      if (/\b(?:def|class|type) +$/.test(before)) return true;
-      if (/^\s*(?:self\.|\(?(?:\w+, *)*)$/.test(before) && /^ *(?:,[\w, )]*)?[:=]/.test(after)) return true;
-    } else if (before.endsWith(".")) {
-      if (/^\s*=[^=]/.test(after) || /\b(?:def|function|fun) [\w.]+$|\.\.\.$/.test(before)) return true;
-    } else if (!/^\s*import\b/.test(before)) {
-      return true;
-    }
-  }
-  return false;
 }

@@ -26,7 +26,7 @@ export class GitBatch {
     const { stdin } = this.#child;
     if (!stdin.writableCorked) {
       stdin.cork();
-      process.nextTick(() => stdin.uncork());
+      setImmediate(() => stdin.uncork());
     }
     stdin.write(lines);
     const answer = this.#turn.then(readAnswer);

@@ -32,7 +32,9 @@ export class PhraseScanner {
     const found = new Set<string>();
     forEachWord(text, this.#filter, (hash, start) => {
       for (const { phrase, offset } of this.#needles.get(hash) ?? []) {
-        if (standsAt(text, phrase, start - offset)) found.add(phrase);
+        if (found.has(phrase) || !standsAt(text, phrase, start - offset)) continue;
+        // `--dry` is not spelled by `--dry-run`.
+        if (phrase[0] !== "-" || text[start - offset + phrase.length] !== "-") found.add(phrase);
       }
     });
     return found;

@@ -78,7 +78,9 @@ class Dating {
     const [parent, ...merged] = (await history.objects.commit(commit)).parents;
     let rest = trails;
     const arrivingFrom = (oldPath: string, moved: Trail[]) =>
-      folderOf(oldPath) === folderOf(path) ? moved : moved.map((trail) => ({ ...trail, movedIn: trail.movedIn ?? commit }));
+      folderOf(oldPath) === folderOf(path)
+        ? moved
+        : moved.map((trail) => ({ ...trail, movedIn: trail.movedIn ?? commit }));
     const tryPage = async (from: string, oldPath: string, id: string | undefined) => {
       if (!id || rest.length === 0) return;
       const older = await this.page(id);
@@ -98,7 +100,8 @@ class Dating {
       const bySource = groupBy(rest, ({ paragraph }) => departures.get(paragraph.text));
       rest = bySource.get(undefined) ?? [];
       for (const [source, moved] of bySource) {
-        if (source?.before) await this.follow(arrivingFrom(source.path, moved), await this.page(source.before.id), source.path, parent);
+        if (source?.before)
+          await this.follow(arrivingFrom(source.path, moved), await this.page(source.before.id), source.path, parent);
       }
     }
     for (const { citation, movedIn } of rest) this.origins.set(citation, { commit, home: path, movedIn });

@@ -22,7 +22,15 @@ const OTHER_EXTENSIONS =
 
 export function symbol(text: string, setting: SymbolReference["setting"] = "prose"): SymbolReference {
   const parts = text.split(/\.|::|#|->/).filter((part) => part !== "prototype");
-  return { kind: "symbol", text, name: parts.at(-1) as string, owner: parts.at(-2) ?? null, file: null, module: null, setting };
+  return {
+    kind: "symbol",
+    text,
+    name: parts.at(-1) as string,
+    owner: parts.at(-2) ?? null,
+    file: null,
+    module: null,
+    setting,
+  };
 }
 
 /** Two words or more, as in `parseConfig` and `MAX_SIZE`. Such a name is code wherever it stands. */
@@ -79,9 +87,10 @@ export function readExample(code: string): Mention[] {
     const names = braced ?? listed ?? used ?? "";
     const start = index + statement.lastIndexOf(names);
     for (const { 0: name, index: at } of names.matchAll(/(?<!\bas )\b\w+\b(?!::)/g)) {
-      if (isCompound(name) || /^[A-Z]/.test(name)) mentions.push({ reference: symbol(name, "example"), offset: start + at });
+      if (isCompound(name) || /^[A-Z]/.test(name))
+        mentions.push({ reference: symbol(name, "example"), offset: start + at });
     }
   }
-  
+
   return mentions;
 }

@@ -48,7 +48,9 @@ export function readDocument(text: string, { dialect, withPast }: ReadOptions): 
   const mentions = (withPast ? blocks : withoutPastSections(blocks)).flatMap((block) =>
     shift(readBlock(block, textOf(block), facts.declared), starts[block.start] as number),
   );
-  const shown = applyPageFacts(mentions, facts).filter(({ offset }) => !hidden.some(([from = 0, to = 0]) => offset >= from && offset < to));
+  const shown = applyPageFacts(mentions, facts).filter(
+    ({ offset }) => !hidden.some(([from = 0, to = 0]) => offset >= from && offset < to),
+  );
   return [...groupBy(shown, ({ offset }) => lineAt(offset))]
     .filter(([line]) => !isIgnored(line))
     .flatMap(([line, onLine]) => {

@@ -33,7 +33,9 @@ export function readPageFacts(page: string, examples: string[]): PageFacts {
   for (const { groups } of IMPORTS.flatMap((pattern) => [...code.matchAll(pattern)])) {
     for (const name of groups?.names?.match(/[\w$]+/g) ?? []) modules.set(name, groups?.module ?? "");
   }
-  const declared = [...code.matchAll(DECLARED)].flatMap(([, keyed, assigned]) => (keyed ?? assigned)?.match(/[\w$]+/g) ?? []);
+  const declared = [...code.matchAll(DECLARED)].flatMap(
+    ([, keyed, assigned]) => (keyed ?? assigned)?.match(/[\w$]+/g) ?? [],
+  );
   const expanded = new Set(page.match(/(?<=\$\{?)[A-Z][A-Z0-9_]+/g));
   const scratch = [...page.matchAll(SHELL_VARIABLE)].map(([, name = ""]) => name).filter((name) => expanded.has(name));
   const own = [code.match(READS_ENVIRONMENT) ?? [], scratch, frontMatterOf(page).match(/--[a-z][a-z0-9-]+/g) ?? []];
@@ -47,7 +49,8 @@ export function applyPageFacts(mentions: Mention[], { own, modules }: PageFacts)
     if (reference.kind === "flag" && reference.program) programs.set(reference.text, reference.program);
   }
   const complete = (reference: Reference): Reference => {
-    if (reference.kind === "flag") return { ...reference, program: reference.program ?? programs.get(reference.text) ?? null };
+    if (reference.kind === "flag")
+      return { ...reference, program: reference.program ?? programs.get(reference.text) ?? null };
     if (reference.kind !== "symbol") return reference;
     return { ...reference, module: modules.get(/^[\w$]*/.exec(reference.text)?.[0] ?? "") ?? null };
   };

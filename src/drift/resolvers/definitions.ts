@@ -25,8 +25,15 @@ async function definitionsIn({ sources }: Context, file: Version, { name, owner 
   return found.filter((one) => one.kind !== "extension" && (owner === undefined || one.owner === owner));
 }
 
-export async function definitionsAt(context: Context, snapshot: Snapshot, wanted: Wanted): Promise<Located[]> {
-  let holders = (await context.code.holdersAt(snapshot, wanted.name)).filter(({ path }) => isUnder(wanted.scope, path));
+export async function definitionsAt(
+  context: Context,
+  snapshot: Snapshot,
+  wanted: Wanted,
+  isWanted = (_path: string) => true,
+): Promise<Located[]> {
+  let holders = (await context.code.holdersAt(snapshot, wanted.name)).filter(
+    ({ path }) => isUnder(wanted.scope, path) && isWanted(path),
+  );
   if (wanted.owner !== undefined) {
     const withOwner = new Set((await context.code.holdersAt(snapshot, wanted.owner)).map(({ path }) => path));
     holders = holders.filter(({ path }) => withOwner.has(path));

@@ -18,20 +18,24 @@ export function isVariableName(name: string): boolean {
 }
 
 /** For a name in capitals. Null unless the source read it from the environment then, and nothing spells it now. */
-export async function explainVariable(context: Context, citation: Citation<SymbolReference>, then: Then): Promise<Drift | null> {
+export async function explainVariable(
+  context: Context,
+  citation: Citation<SymbolReference>,
+  then: Then,
+): Promise<Drift | null> {
   const { name } = citation.reference;
   if (WELL_KNOWN.test(name) || context.code.holdersNow(name).length > 0) return null;
   const isMeant = (file: string) =>
     (name.includes("_") && isRepositoryWide(context, then)) || isAboutPackageOf(context, citation, then, file);
-  const drift = await explainSpelling(context, then.snapshot, {
+  return explainSpelling(context, then.snapshot, {
     kind: "env",
     name,
     phrases: [name],
     isIn: (code, path) => readsVariable(code, path, name),
     isMeant,
+    standsNow: () => mayBeComposed(context, name),
     renaming: { word: name, shape: VARIABLE_NAME, spell: (word) => word },
   });
-  return drift && !(await mayBeComposed(context, name)) ? drift : null;
 }
 
 function readsVariable(code: string, path: string, name: string): boolean {

@@ -26,11 +26,11 @@ function phrasesOf(flag: string): string[] {
 }
 
 export const flagResolver: Resolver<FlagReference> = {
-  phrases: ({ text }) => [text, ...phrasesOf(text)],
+  phrases: ({ text }) => unique([text, text.slice(2), text.slice(2).replaceAll("-", "_")]),
 
   async isSuspect(context, { reference: { text, program } }) {
     if (program && IS_TOOL.test(program) && !(await isOwnProgram(context, program))) return false;
-    return !(await context.once(["flag", text], () => isAcceptedNow(context, text)));
+    return context.code.holdersNow(text).length === 0;
   },
 
   explain(context, citation, then) {
@@ -42,6 +42,7 @@ export const flagResolver: Resolver<FlagReference> = {
       phrases: [text, word, word.replaceAll("-", "_")],
       isIn: (code, path) => declares(code, path, text),
       isMeant: (file) => couldTake(program, file) && isAboutPackageOf(context, citation, then, file),
+      standsNow: () => context.once(["flag", text], () => isAcceptedNow(context, text)),
       renaming: { word, shape: FLAG_BODY, spell: (body) => `--${body}` },
     });
   },
@@ -56,7 +57,7 @@ function spellings(code: string, phrase: string): number[] {
 /** Generous, where `declares` is strict: a doubt must not become a finding. */
 async function isAcceptedNow({ code, sources }: Context, flag: string): Promise<boolean> {
   const positive = flag.replace(/^--no-/, "--");
-  for (const file of code.holdersNow(flag)) if (spellings(await sources.code(file), flag).length > 0) return true;
+  await code.learn(phrasesOf(flag));
   for (const phrase of phrasesOf(flag)) {
     const key = new RegExp(String.raw`(["'\x60])${escapeRegExp(phrase)}\1|(?<![\w-])${escapeRegExp(phrase)}: *\{`);
     for (const file of code.holdersNow(phrase)) {
@@ -103,7 +104,8 @@ function isDerived(code: string, flag: string): boolean {
     const { after } = lineAround(code, index, index + field.length);
     if (!after.startsWith(":")) return false;
     if (code.includes("import typer")) return !/["']--/.test(after);
-    const attributes = /#\[[^]*\]\s*(?:pub(?:\(\w+\))? )?$/.exec(code.slice(Math.max(0, index - 600), index))?.[0] ?? "";
+    const attributes =
+      /#\[[^]*\]\s*(?:pub(?:\(\w+\))? )?$/.exec(code.slice(Math.max(0, index - 600), index))?.[0] ?? "";
     // Those of the fields above end at a comma that follows a type.
     return /\blong\b(?! ?=)/.test(attributes.split(/\w: [^\n]*,\n/).at(-1) ?? "");
   });

@@ -13,11 +13,17 @@ export const messageResolver: Resolver<MessageReference> = {
 
   isSuspect: ({ code }, { reference: { text } }) => code.holdersNow(text).length === 0,
 
-  async explain(context, { reference: { text } }, then) {
+  explain(context, { reference: { text } }, then) {
     const isIn = (code: string) => hasWord(code, text) || letters(code).includes(letters(text));
-    if ((await context.code.holdersAt(then.snapshot, text)).length === 0) return null;
-    if (await isSpelledNow(context, text, isIn)) return null;
-    return explainSpelling(context, then.snapshot, { kind: "message", name: text, phrases: [text], isIn, isMeant: () => true });
+    const standsNow = () => isSpelledNow(context, text, isIn);
+    return explainSpelling(context, then.snapshot, {
+      kind: "message",
+      name: text,
+      phrases: [text],
+      isIn,
+      isMeant: () => true,
+      standsNow,
+    });
   },
 };
 

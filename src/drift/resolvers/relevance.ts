@@ -12,7 +12,12 @@ const DECLARED_NAME = /^\s*"?name"? ?[:=] ?"([^"]+)"|^module (\S+)|^([\w-]+) = "
 const PROGRAMS = /"bin": ?\{([^}]*)/;
 
 /** Whether the text is about the package that holds `file`: it lies in that package, or names it or the file. */
-export function isAboutPackageOf({ layout }: Context, { page }: Citation, { snapshot, home }: Then, file: string): boolean {
+export function isAboutPackageOf(
+  { layout }: Context,
+  { page }: Citation,
+  { snapshot, home }: Then,
+  file: string,
+): boolean {
   const owner = layout.packageOf(snapshot, file);
   if (home === null || isUnder(owner, home)) return true;
   return hasWord(page, baseName(owner)) || hasWord(page, baseName(file));

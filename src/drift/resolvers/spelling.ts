@@ -1,6 +1,6 @@
 import type { Change, Snapshot } from "../../git/history.ts";
-import { mapLimited, only, unique } from "../../system/collections.ts";
 import { languageOf } from "../../syntax/languages.ts";
+import { mapLimited, only, unique } from "../../system/collections.ts";
 import { extensionOf } from "../../text/paths.ts";
 import type { Context } from "../context.ts";
 import { findLoss, latest } from "../history/loss.ts";
@@ -17,6 +17,8 @@ export interface Spelling {
   isIn(code: string, path: string): boolean;
   /** Whether the text could mean what this file spells. */
   isMeant(path: string): boolean;
+  /** A closer look at today's code, for forms that a search for the name misses. */
+  standsNow(): Promise<boolean>;
   /** How a successor would be found and written. Absent where none is looked for. */
   renaming?: { word: string; shape: RegExp; spell(word: string): string };
 }
@@ -28,23 +30,32 @@ export function isShellScript(path: string, code: string): boolean {
   return extensionOf(path) === "" ? /\b(?:fi|esac|done)$/m.test(code) : languageOf(path)?.grammar === "bash";
 }
 
-async function filesSpelling({ code, sources }: Context, snapshot: Snapshot, spelling: Spelling): Promise<string[]> {
+async function filesSpelling(
+  context: Context,
+  snapshot: Snapshot,
+  spelling: Spelling,
+  isWanted: (path: string) => boolean,
+) {
+  const { code, sources } = context;
   const holders: Version[] = [];
   for (const phrase of spelling.phrases) holders.push(...(await code.holdersAt(snapshot, phrase)));
-  const spelled = await mapLimited(unique(holders), 8, async (file) =>
-    spelling.isIn(await sources.code(file), file.path) ? [file.path] : [],
-  );
-  return spelled.flat().sort();
+  const spells = (file: Version) =>
+    context.once(["spells", spelling.name, file.id, file.path], async () =>
+      spelling.isIn(await sources.code(file), file.path),
+    );
+  const wanted = unique(holders).filter(({ path }) => isWanted(path));
+  return (await mapLimited(wanted, 8, async (file) => ((await spells(file)) ? [file.path] : []))).flat().sort();
 }
 
 /** For something that no code spells now. Null unless the source spelled it at `then`. */
 export async function explainSpelling(context: Context, then: Snapshot, spelling: Spelling): Promise<Drift | null> {
   const { history, sources } = context;
-  if (!(await filesSpelling(context, then, spelling)).some(spelling.isMeant)) return null;
+  const meant = await filesSpelling(context, then, spelling, spelling.isMeant);
+  if (meant.length === 0 || (await spelling.standsNow())) return null;
   const traced = new Set<string>();
   let loss: Change | undefined;
   for (let since = then; ; since = await history.snapshot(loss.commit)) {
-    const paths = (await filesSpelling(context, since, spelling)).filter((path) => !traced.has(path));
+    const paths = await filesSpelling(context, since, spelling, (path) => !traced.has(path));
     const losses = await mapLimited(paths.slice(0, MOST_FILES), 4, (path) => {
       traced.add(path);
       return findLoss(history, path, since, async ({ id }) => spelling.isIn(await sources.code({ path, id }), path));

@@ -1,5 +1,5 @@
-import { hasWord, wordsOfName } from "../../text/names.ts";
 import type { Snapshot } from "../../git/history.ts";
+import { hasWord, wordsOfName } from "../../text/names.ts";
 import { baseName, isUnder } from "../../text/paths.ts";
 import type { Context, Resolver, Then } from "../context.ts";
 import type { Citation, Drift, SymbolReference } from "../reference.ts";
@@ -51,12 +51,20 @@ function lacksMember(context: Context, owner: string, name: string): Promise<boo
   });
 }
 
-async function explainName(context: Context, citation: SymbolCitation, then: Then, name: string): Promise<Drift | null> {
+async function explainName(
+  context: Context,
+  citation: SymbolCitation,
+  then: Then,
+  name: string,
+): Promise<Drift | null> {
   const { code, history } = context;
+  const standsOut =
+    wordsOfName(name).length > 1 && citation.reference.setting === "prose" && isRepositoryWide(context, then);
+  const isAbout = (file: string) => standsOut || isAboutPackageOf(context, citation, then, file);
   for (const scope of scopesOf(context, citation, then)) {
     if (isSpelled(context, name, scope)) return null;
-    const definitions = await definitionsAt(context, then.snapshot, { name, scope });
-    if (!definitions.some((definition) => couldBeMeant(context, citation, then, definition))) continue;
+    const definitions = await definitionsAt(context, then.snapshot, { name, scope }, isAbout);
+    if (!definitions.some((definition) => couldBeMeant(citation, definition))) continue;
     if (scope !== "" && !history.files.has(scope) && code.holdersNow(name).length > 0) {
       // It left the package. If it only moved to another, a text that names no file is still right.
       const pathsAt = async (snapshot: Snapshot) =>
@@ -83,13 +91,8 @@ async function explainMember(context: Context, citation: SymbolCitation, then: T
 }
 
 /** The plainer the name, the more the text has to show that it means this definition. */
-function couldBeMeant(context: Context, citation: SymbolCitation, then: Then, definition: Located): boolean {
-  const { reference, page } = citation;
-  const { name, owner, kind, local, file } = definition;
-  const isCompound = wordsOfName(name).length > 1;
-  const standsOut = isCompound && reference.setting === "prose" && isRepositoryWide(context, then);
-  if (!standsOut && !isAboutPackageOf(context, citation, then, file.path)) return false;
-  if (isCompound || reference.file || isTypeName(reference.owner)) return true;
+function couldBeMeant({ reference, page }: SymbolCitation, { name, owner, kind, local, file }: Located): boolean {
+  if (wordsOfName(name).length > 1 || reference.file || isTypeName(reference.owner)) return true;
   if (reference.owner) {
     const holders = [...file.path.split(/[/.]/), ...wordsOfName(owner ?? ""), owner ?? ""];
     return holders.some((holder) => holder.toLowerCase() === reference.owner?.toLowerCase());

@@ -18,7 +18,9 @@ export const valueResolver: Resolver<ValueReference> = {
   phrases: ({ name }) => [name],
 
   async isSuspect(context, { reference: { name, literals } }) {
-    const assigned = await context.once(["assigned", name], () => literalsAssigned(context, context.code.holdersNow(name), name));
+    const assigned = await context.once(["assigned", name], () =>
+      literalsAssigned(context, context.code.holdersNow(name), name),
+    );
     return assigned.some((value) => !literals.map(plain).includes(value));
   },
 

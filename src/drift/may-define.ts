@@ -1,0 +1,50 @@
+import type { Grammar } from "../syntax/languages.ts";
+import { lineAround, occurrences } from "../text/names.ts";
+
+/** Judges one occurrence by the rest of its line. */
+type Looks = (before: string, after: string) => boolean;
+
+const python: Looks = (before, after) =>
+  /\b(?:def|class|type) +$/.test(before) ||
+  (/(?:^|[:;])\s*(?:self\.|\(?(?:\w+, *)*)$/.test(before) && /^ *(?:,[\w, )]*)?[:=](?!=)/.test(after));
+
+const script: Looks = (before, after) => {
+  if (/^\s*import\b/.test(before)) return false;
+  if (
+    /\b(?:function|class|interface|type|enum|namespace|module|const|let|var|as|get|set|async|static|private|protected|public|readonly|abstract|override)[\s*#]+$/.test(
+      before,
+    )
+  )
+    return true;
+  if (before.endsWith(".") && !before.endsWith("...")) return /^\s*=[^=]/.test(after);
+  if (/["']$/.test(before)) return /^["']\??\s*:/.test(after);
+  return /(?:^|[{}[,;:)]|\.\.\.)\s*[*#]?$/.test(before) && /^[?!]?\s*(?:[:(<=,;}\]]|$)/.test(after);
+};
+
+const rust: Looks = (before, after) =>
+  /\b(?:fn|struct|enum|union|type|trait|mod|const|static|mut|macro_rules!|for|impl(?:<.*>)?) +(?:\w+::)*$/.test(
+    before,
+  ) ||
+  (/(?:^|[{,\])]|\bpub)\s*$/.test(before) && /^\s*(?::[^:]|[({,=}]|$)/.test(after));
+
+/** Anything but a member of something else, or an import. */
+const other: Looks = (before) =>
+  before.endsWith(".") ? /\b(?:def|function|fun) [\w.]+$/.test(before) : !/^\s*import\b/.test(before);
+
+const BY_GRAMMAR: Partial<Record<Grammar, Looks>> = {
+  python,
+  rust,
+  javascript: script,
+  typescript: script,
+  tsx: script,
+};
+
+/** False only where the name is plainly just used, which spares parsing the file. */
+export function mayDefine(code: string, name: string, grammar: Grammar | null): boolean {
+  const looks = (grammar && BY_GRAMMAR[grammar]) ?? other;
+  for (const index of occurrences(code, name)) {
+    const { before, after } = lineAround(code, index, index + name.length);
+    if (looks(before, after)) return true;
+  }
+  return false;
+}
