@@ -105,7 +105,7 @@ function isDerived(code: string, flag: string): boolean {
     if (!after.startsWith(":")) return false;
     if (code.includes("import typer")) return !/["']--/.test(after);
     const attributes =
-      /#\[[^]*\]\s*(?:pub(?:\(\w+\))? )?$/.exec(code.slice(Math.max(0, index - 600), index))?.[0] ?? "";
+      /#\[[\s\S]*\]\s*(?:pub(?:\(\w+\))? )?$/.exec(code.slice(Math.max(0, index - 600), index))?.[0] ?? "";
     // Those of the fields above end at a comma that follows a type.
     return /\blong\b(?! ?=)/.test(attributes.split(/\w: [^\n]*,\n/).at(-1) ?? "");
   });
