@@ -5,6 +5,10 @@ export type { Confidence, Heuristic, HeuristicEvidence } from "./project/context
 export type { NewHeuristic } from "./project/context-index/heuristic-store.ts";
 export { loadSkillExtensions } from "./project/context-index/skill-extensions.ts";
 export type { Lesson } from "./project/lessons.ts";
+export type { RecheckProgress } from "./recheck/judge.ts";
+export type { RecheckOptions } from "./recheck/options.ts";
+export { recheck } from "./recheck/recheck.ts";
+export type { Decision, IssueResult, RecheckResult, Signal } from "./recheck/result.ts";
 export { type HeuristicsOptions, type HeuristicsResult, listHeuristics, writeHeuristic } from "./recover/heuristics.ts";
 export { type CleanOptions, type CleanResult, cleanRuns } from "./runs/clean.ts";
 export { giveUpJob, type SubmitResult, showJob, submitAnswer } from "./runs/host.ts";

@@ -28,6 +28,11 @@ export function addFailOnOption(command: Command): Command {
   return command.addOption(new Option("--fail-on <when>", description).choices(["any", "never"]).default("any"));
 }
 
+/** Gathers the values of an option that can be given more than once. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 /** The folder that `-C` names, else the current one. */
 export function workingFolder(command: Command): string {
   return command.optsWithGlobals<{ C?: string }>().C ?? process.cwd();

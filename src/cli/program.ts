@@ -5,6 +5,7 @@ import { oneLine, printable } from "../text/terminal.ts";
 import { addCheckCommand } from "./commands/check.ts";
 import { addHeuristicsCommand } from "./commands/heuristics.ts";
 import { addJobsCommands } from "./commands/jobs.ts";
+import { addRecheckCommand } from "./commands/recheck.ts";
 import { addRunsCommands } from "./commands/runs.ts";
 import { addSkillExtCommand } from "./commands/skill-ext.ts";
 import { addSpecsCommands } from "./commands/specs.ts";
@@ -13,6 +14,7 @@ import { EXIT } from "./output.ts";
 /** Each adds its commands to the program, and loads its job only when that command runs. */
 export const commands: ((program: Command) => void)[] = [
   addCheckCommand,
+  addRecheckCommand,
   addSpecsCommands,
   addHeuristicsCommand,
   addSkillExtCommand,

@@ -10,6 +10,8 @@ import { productCode, type Version } from "./sources.ts";
 
 const READS_AT_ONCE = 64;
 
+type OnRead = (done: number, total: number) => void;
+
 export interface Holder extends Version {
   role: FileRole;
 }
@@ -49,9 +51,9 @@ export class CodeIndex {
   }
 
   /** Sets the learned phrases that `holdersAt` can be asked for, and reads the snapshots known to be needed. */
-  lookBack(phrases: Iterable<string>, snapshots: Snapshot[]): Promise<void> {
+  lookBack(phrases: Iterable<string>, snapshots: Snapshot[], onRead?: OnRead): Promise<void> {
     this.#pastScanner = new PhraseScanner(phrases);
-    return this.#cover(snapshots);
+    return this.#cover(snapshots, onRead);
   }
 
   /** Source files only, since config resolves no name. An old version may have the phrase in a comment alone. */
@@ -77,7 +79,7 @@ export class CodeIndex {
     for (const phrase of phrases) this.#now.set(phrase, found.get(phrase) ?? []);
   }
 
-  #cover(snapshots: Snapshot[]): Promise<void> {
+  #cover(snapshots: Snapshot[], onRead?: OnRead): Promise<void> {
     this.#pastScans = this.#pastScans.then(async () => {
       const files = this.#holdersAmong(this.#history.versionsIn(snapshots), ["source"]).filter(({ path, id }) => {
         const key = id + path;
@@ -85,7 +87,12 @@ export class CodeIndex {
         this.#scanned.add(key);
         return true;
       });
-      await this.#scan(files, (text) => this.#pastScanner.scan(text), this.#past);
+      let done = 0;
+      const phrasesIn = (text: string) => {
+        onRead?.(++done, files.length);
+        return this.#pastScanner.scan(text);
+      };
+      await this.#scan(files, phrasesIn, this.#past);
     });
     for (const { commit } of snapshots) this.#covered.set(commit, this.#pastScans);
     return this.#pastScans;

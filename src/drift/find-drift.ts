@@ -1,7 +1,7 @@
 import type { History } from "../git/history.ts";
 import { mapLimited, unique } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
-import { createContext, type Resolver } from "./context.ts";
+import { type Context, createContext, type Resolver } from "./context.ts";
 import type { Citation, Drift, Origin, Reference } from "./reference.ts";
 import { flagResolver } from "./resolvers/flag.ts";
 import { linkResolver } from "./resolvers/link.ts";
@@ -30,6 +30,8 @@ export interface DriftSearch<C extends Citation> {
   drifts: Map<C, Drift>;
   /** The citations that do not plainly resolve now and for which history shows no drift. */
   unexplained: Map<C, Origin>;
+  /** For further questions about the same citations. */
+  context: Context;
 }
 
 /**
@@ -41,6 +43,7 @@ export async function findDrift<C extends Citation>(
   citations: C[],
   date: (suspects: C[]) => Promise<Map<C, Origin>>,
   notes: OutcomeNotes,
+  onRead?: (done: number, total: number) => void,
 ): Promise<DriftSearch<C>> {
   const context = createContext(history, notes);
   await context.code.learn(phrasesOf(citations));
@@ -51,7 +54,7 @@ export async function findDrift<C extends Citation>(
   const searching = suspects.filter(([one]) => phrasesOf([one]).length > 0);
   const commits = unique(searching.map(([, { commit }]) => commit));
   const snapshots = await mapLimited(commits, AT_ONCE, (commit) => history.snapshot(commit));
-  await context.code.lookBack(phrasesOf(searching.map(([one]) => one)), snapshots);
+  await context.code.lookBack(phrasesOf(searching.map(([one]) => one)), snapshots, onRead);
 
   const explained = await mapLimited(suspects, AT_ONCE, async ([one, { commit, ...place }]) =>
     resolverOf(one).explain(context, one, { ...place, snapshot: await history.snapshot(commit) }),
@@ -63,5 +66,5 @@ export async function findDrift<C extends Citation>(
     drifts.set(one, drift);
     origins.delete(one);
   }
-  return { drifts, unexplained: origins };
+  return { drifts, unexplained: origins, context };
 }

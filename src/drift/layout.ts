@@ -27,6 +27,12 @@ const WORKSPACE_MEMBER = /^(?:packages|plugins|apps|crates|services)\/[^/]+$/;
 
 export const inFolder = (folder: string, name: string) => (folder ? `${folder}/${name}` : name);
 
+/** A path from someone's machine ends in one of ours. Its last segment alone could be any file. */
+function tailsOf(written: string): string[] {
+  const segments = written.split("/").filter((segment) => segment !== "" && segment !== ".");
+  return segments.slice(0, Math.max(1, segments.length - 1)).map((_, start) => segments.slice(start).join("/"));
+}
+
 /** Where things are in a repository, as a reader of one of its texts would look for them. */
 export class Layout {
   readonly #history: History;
@@ -62,9 +68,10 @@ export class Layout {
     return isCoincidence ? null : match;
   }
 
-  /** `written` as a path from the text's folder and from each folder above it. */
+  /** `written` as a path from the text's folder and from each folder above it; for an issue, from anywhere. */
   readings(home: string | null, written: string): string[] {
-    const folders = written.startsWith("/") ? [""] : foldersAbove(home ?? "");
+    if (home === null) return tailsOf(written);
+    const folders = written.startsWith("/") ? [""] : foldersAbove(home);
     const starts = written.startsWith("../") ? folders.slice(0, 1) : folders;
     return starts.flatMap((folder) => joinInside(folder, written) || []);
   }

@@ -5,6 +5,10 @@ export type Reference =
 export interface PathReference {
   kind: "path";
   text: string;
+  /** The installed package that a stack trace shows it in. */
+  module?: string;
+  /** Written as a path from the root, and so no piece of a stack trace and no bare name. */
+  isExact?: boolean;
 }
 
 export interface LinkReference {
@@ -95,6 +99,8 @@ export interface Drift {
   /** The file that held it. */
   file: string;
   successor: Successor | null;
+  /** A renamed definition's bare new name. */
+  newName?: string;
   /** The file that holds a moved definition now. */
   movedTo?: string;
   /** The literal that a constant has now. */

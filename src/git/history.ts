@@ -87,11 +87,6 @@ export class History {
     return this.#ages.has(commit);
   }
 
-  /** The newest mainline commit made at or before `time`, in seconds since 1970. */
-  mainlineAt(time: number): string | undefined {
-    return this.mainline.find((commit) => commit.time <= time)?.id;
-  }
-
   snapshot(commit: string): Promise<Snapshot> {
     return remember(this.#snapshots, commit, async () => {
       // A history merged in with no common ancestor is taken as a branch from the first commit.

@@ -1,6 +1,9 @@
 import { allPages, type GitHub } from "./client.ts";
 import { failedWith } from "./errors.ts";
 
+/** GitHub refuses a longer issue, comment or review. */
+export const MAX_BODY_LENGTH = 65_536;
+
 /** Who wrote an issue or a comment. */
 export interface Authored {
   user: { login: string; type?: string } | null;

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import {
   addFailOnOption,
   addFormatOptions,
+  collect,
   exitCodeFor,
   type OutputFlags,
   printResult,
@@ -30,7 +31,7 @@ export function addCheckCommand(program: Command): void {
     .option("--since <rev>", "only drift caused after this revision")
     .option("--at <rev>", "check this revision in place of the working tree")
     .option("--specs", "check .shadowrepo/ alone")
-    .option("--ignore <glob>", "leave out matching docs (repeatable)", (glob, all: string[] = []) => [...all, glob])
+    .option("--ignore <glob>", "leave out matching docs (repeatable)", collect)
     .option("--fix", "rewrite the renames in docs that are certain")
     .addHelpText("after", EXAMPLES);
   addFailOnOption(addFormatOptions(command)).action(async (paths: string[], flags: CheckFlags) => {

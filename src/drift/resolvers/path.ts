@@ -1,6 +1,7 @@
 import { baseName, folderOf, relativePath } from "../../text/paths.ts";
 import type { Context, Resolver, Then } from "../context.ts";
 import type { Citation, Drift, PathReference } from "../reference.ts";
+import { isForeignModule } from "./relevance.ts";
 
 const CONVENTIONAL =
   /^(?:\.[^/]+|(?:CLAUDE|AGENTS|README|SKILL)\.md|setup\.(?:py|cfg)|requirements\.txt|pyproject\.toml|tox\.ini|(?:package(?:-lock)?|tsconfig|settings|config)\.(?:json|ya?ml|toml)|\w+\.lock|[\w-]+\.config\.\w+|(?:index|main|app|server)\.\w+|[A-Z]\w+file|docker-compose\.ya?ml)$/;
@@ -12,7 +13,7 @@ export const pathResolver: Resolver<PathReference> = {
   async isSuspect({ history, layout }, { reference: { text }, home }) {
     const [nearest] = layout.readings(home, text);
     if (nearest !== undefined && layout.has(history.now, nearest)) return false;
-    if (layout.locate(history.now, home, text) === null) return true;
+    if (home === null || layout.locate(history.now, home, text) === null) return true;
     // It resolves from further away, which is wrong if a nearer file of that name has gone.
     await history.indexAll();
     const suffix = text.replace(/^[./]*\/|\/$/g, "");
@@ -30,12 +31,15 @@ export const pathResolver: Resolver<PathReference> = {
       return found === null && wasRelative ? leftBehind(citation, then, target) : null;
     }
     if ((await layout.isOutOfSight(target)) || (await isReadersFile(context, citation))) return null;
-    // Something newer answers to the same words.
-    if (found !== null && !layout.has(then.snapshot, found)) return null;
+    if (reference.module && (await isForeignModule(context, then.snapshot, reference.module))) return null;
+    // A doc only has to lead its reader to a file, so there a newer one that answers to the same words will do.
+    const stillAnswers = (path: string) =>
+      home !== null && `/${path}/`.endsWith(`/${reference.text.replace(/\/?$/, "/")}`);
+    if (home !== null && found !== null && !layout.has(then.snapshot, found)) return null;
     const fate = await context.once(["fate", target, then.snapshot.commit], () =>
       context.renames.fateOf(target, then.snapshot),
     );
-    if (!fate || (fate.now && `/${fate.now.path}/`.endsWith(`/${reference.text.replace(/\/?$/, "/")}`))) return null;
+    if (!fate || (fate.now && stillAnswers(fate.now.path))) return null;
     return {
       kind: "path",
       name: target,

@@ -1,4 +1,5 @@
 import type { Snapshot } from "../../git/history.ts";
+import { languageOf } from "../../syntax/languages.ts";
 import { hasWord, wordsOfName } from "../../text/names.ts";
 import { baseName, isUnder } from "../../text/paths.ts";
 import type { Context, Resolver, Then } from "../context.ts";
@@ -91,8 +92,12 @@ async function explainMember(context: Context, citation: SymbolCitation, then: T
 }
 
 /** The plainer the name, the more the text has to show that it means this definition. */
-function couldBeMeant({ reference, page }: SymbolCitation, { name, owner, kind, local, file }: Located): boolean {
+function couldBeMeant({ reference, page, home }: SymbolCitation, { name, owner, kind, local, file }: Located): boolean {
   if (wordsOfName(name).length > 1 || reference.file || isTypeName(reference.owner)) return true;
+  // With no grammar, every word of a file counts as defined there.
+  if (!languageOf(file.path)?.grammar) return hasWord(page, baseName(file.path));
+  // An issue's stack traces and examples name functions with nothing around them.
+  if (home === null && kind !== "variable") return true;
   if (reference.owner) {
     const holders = [...file.path.split(/[/.]/), ...wordsOfName(owner ?? ""), owner ?? ""];
     return holders.some((holder) => holder.toLowerCase() === reference.owner?.toLowerCase());
@@ -129,7 +134,13 @@ async function describe(
   if (name === lost.name && !newOwner) return { ...drift, change: "moved", ...moved };
   const text = newOwner ? [owner, name].filter(Boolean).join(".") : respell(reference, lost.name, name);
   const staysPut = owner === lost.owner && (reference.file === null || file.path === loss.path);
-  return { ...drift, change: "renamed", successor: { text, certain: heir.certain && staysPut }, ...moved };
+  return {
+    ...drift,
+    change: "renamed",
+    newName: newOwner ? text : name,
+    successor: { text, certain: heir.certain && staysPut },
+    ...moved,
+  };
 }
 
 function respell({ text }: SymbolReference, oldName: string, newName: string): string {

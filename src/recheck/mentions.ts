@@ -1,0 +1,24 @@
+/** An issue or pull request that a text points to. `slug` is null for one in the same repository. */
+export interface IssueLink {
+  slug: string | null;
+  number: number;
+}
+
+const LINK = String.raw`(?:([\w-]+/[\w.-]+)?#|GH-|https?://[^/\s]+/([\w-]+/[\w.-]+)/(?:issues|pull)/)(\d{1,15})\b`;
+
+export function linkText({ slug, number }: IssueLink): string {
+  return `${slug ?? ""}#${number}`;
+}
+
+/** The links that follow one of the keywords. With `inLists`, "#1, #2 and #3" counts whole. */
+export function linksAfter(keywords: string, text: string, ownSlug: string | null, inLists: boolean): IssueLink[] {
+  const more = inLists ? String.raw`(?:(?:,? and|,| &)?\s{1,8}(?:[-*] (?:\[.\] )?)?${LINK}|,${LINK})*` : "";
+  const lead = inLists ? String.raw`[:*_]*\s*(?:[-*] (?:\[.\] )?)?` : ":? +";
+  const phrases = text.match(new RegExp(String.raw`\b(?:${keywords})${lead}${LINK}${more}`, "gi")) ?? [];
+  return phrases.flatMap((phrase) =>
+    [...phrase.matchAll(new RegExp(LINK, "gi"))].map(([, named, inUrl, number]) => {
+      const slug = named ?? inUrl ?? null;
+      return { slug: slug?.toLowerCase() === ownSlug?.toLowerCase() ? null : slug, number: Number(number) };
+    }),
+  );
+}

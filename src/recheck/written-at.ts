@@ -1,0 +1,41 @@
+import { FETCH_HISTORY } from "../git/repository.ts";
+import type { View } from "../git/view.ts";
+import type { OutcomeNotes } from "../system/outcome.ts";
+import { count } from "../text/terminal.ts";
+import { labelOf, type Subject, timeOf } from "./subject.ts";
+
+const YEAR_SECONDS = 365 * 24 * 60 * 60;
+
+export interface WrittenAt {
+  /** Null for an issue that is older than the first commit. */
+  commit: string | null;
+  /** The issue is older than a shallow clone reaches, so `commit` is only the clone's edge. */
+  isCutOff: boolean;
+}
+
+/** The last mainline commit before each issue, by committer date; or `since` for all of them. */
+export function findWrittenAt(
+  view: View,
+  subjects: Subject[],
+  since: string | null,
+  notes: OutcomeNotes,
+): Map<Subject, WrittenAt> {
+  const commits = view.history.mainline.filter(({ id }) => id === view.head || id !== view.history.tip);
+  const oldest = commits.at(-1)?.id as string;
+  const isShallow = view.repository.shallowEdge.has(oldest);
+  const place = (subject: Subject): WrittenAt => {
+    if (since) return { commit: since, isCutOff: false };
+    let time = timeOf(subject.createdAt);
+    if (time === null) {
+      notes.warn("could not parse issue creation date; using 1-year fallback.");
+      time = Date.now() / 1000 - YEAR_SECONDS;
+    }
+    const commit = commits.find((one) => one.time <= time)?.id;
+    return { commit: commit ?? (isShallow ? oldest : null), isCutOff: !commit && isShallow };
+  };
+  const placed = new Map(subjects.map((subject) => [subject, place(subject)]));
+  const [first, ...others] = subjects.filter((subject) => placed.get(subject)?.isCutOff);
+  const what = others.length > 0 ? count(others.length + 1, "issue") : first && labelOf(first);
+  if (what) notes.notChecked(`the history of ${what}`, `it is missing because ${FETCH_HISTORY}`);
+  return placed;
+}
