@@ -16,7 +16,4 @@ export function notCheckedMarkdown({ not_checked }: Outcome): string {
   return ["### Not checked", "", ...rows].join("\n");
 }
 
-/** Joins the blocks that are not empty, with a blank line between them. */
-export function blocks(...parts: (string | false | null | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n");
-}
+export { blocks } from "../text/markdown.ts";

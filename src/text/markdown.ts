@@ -27,3 +27,8 @@ export function markdownTable(header: string[], rows: string[][]): string {
   const row = (cells: string[]) => `| ${cells.map((cell) => cell.replace(/(?<!\\)\|/g, "\\|")).join(" | ")} |`;
   return [row(header), row(header.map(() => "-")), ...rows.map(row)].join("\n");
 }
+
+/** Joins the blocks that are not empty, with a blank line between them. */
+export function blocks(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}

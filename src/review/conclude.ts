@@ -1,0 +1,82 @@
+import { dirname, join } from "node:path";
+import { type Finding, isAtLeast, isOpen, placeOf, SEVERITIES, stands } from "./finding.ts";
+import type { Health, ReviewResult, RoundFacts } from "./result.ts";
+
+/** Works out all that follows from a round's facts. Call it again after changing a finding. */
+export function conclude(facts: RoundFacts): ReviewResult {
+  const findings = facts.findings.toSorted(inReadingOrder);
+  const having = (disposition: Finding["disposition"]) => findings.filter((one) => one.disposition === disposition);
+  const reasonOf = ({ finding_id, reason }: Finding) => ({ finding_id, reason: reason ?? "" });
+  const open = findings.filter(isOpen);
+  const probed = findings.filter(({ probe }) => probe);
+  const clean = facts.complete && !needsAttention(facts);
+  const describe = ({ status, detail }: Health["build"]) => `${status}: ${detail}`;
+  return {
+    ...facts,
+    findings,
+    clean,
+    approved: clean && facts.follows_clean_round,
+    recommendation: recommend(facts, clean),
+    funnel: {
+      produced: findings.length,
+      confirmed: having("confirmed").length,
+      unverified: having("unverified").length,
+      duplicates: having("duplicate-of").length,
+      rejected: having("rejected-with-reason").length,
+      debunked: having("debunked").length,
+    },
+    dispositions: findings.map(({ finding_id, disposition, reason, duplicate_of, proof }) => ({
+      finding_id,
+      disposition,
+      ...(reason && { reason }),
+      ...(duplicate_of && { duplicate_of }),
+      ...(proof && { probe: proof === "executed" ? "manual: command" : "none: confirmed by reading" }),
+    })),
+    ranked_plan: having("confirmed").map(({ finding_id, severity, file, line, fix, route, claim, evidence }) => {
+      return { finding_id, severity, file, line: line ?? 0, fix, route: route ?? "human", claim, evidence };
+    }),
+    unverified: having("unverified").map(reasonOf),
+    debunked: having("debunked").map(reasonOf),
+    escalations: open.flatMap(({ finding_id, escalation: why }) => (why ? [{ finding_id, why }] : [])),
+    permanent_checks: open.flatMap(({ finding_id, permanent_check: check }) => (check ? [{ finding_id, check }] : [])),
+    build_test: { build: describe(facts.head_health.build), tests: describe(facts.head_health.tests) },
+    probes: probed.map(indexProbe),
+    probes_dir: probed.length > 0 && facts.handoff_json ? join(dirname(facts.handoff_json), "probes") : "",
+  };
+}
+
+/** A finding stands at or above `fail_on` or has returned after its fix, or the change broke the build or the tests. */
+export function needsAttention(facts: RoundFacts): boolean {
+  const counts = (one: Finding) => isAtLeast(one.severity, facts.fail_on) || one.history === "returned";
+  return facts.findings.some((one) => stands(one) && counts(one)) || brokenByChange(facts).length > 0;
+}
+
+export function brokenByChange({ base_health, head_health }: RoundFacts): (keyof Health)[] {
+  const stages = ["build", "tests"] as const;
+  return stages.filter((stage) => head_health[stage].status === "failed" && base_health[stage].status !== "failed");
+}
+
+function recommend(facts: RoundFacts, clean: boolean): ReviewResult["recommendation"] {
+  const standing = facts.findings.filter(stands);
+  const needsRework = ({ disposition, severity, route }: Finding) =>
+    disposition === "confirmed" && severity === "BLOCKER" && route === "human";
+  if (standing.some(needsRework)) return "REJECT";
+  const isDone = facts.definition_of_done.every(({ status }) => status !== "FAIL");
+  return clean && isDone && !standing.some(({ severity }) => isAtLeast(severity, "MAJOR")) ? "APPROVE" : "CONDITIONAL";
+}
+
+function indexProbe(finding: Finding): ReviewResult["probes"][number] {
+  const { finding_id, probe_result } = finding;
+  const verdicts = { proved: `RED on ${placeOf(finding)}`, passes: "GREEN", inconclusive: "INCONCLUSIVE" };
+  const verdict = verdicts[probe_result?.status ?? "inconclusive"];
+  return { id: finding_id, script: `${finding_id}/probe.json`, fixture: "", verdict, finding_id };
+}
+
+function inReadingOrder(a: Finding, b: Finding): number {
+  return (
+    Number(isOpen(b)) - Number(isOpen(a)) ||
+    Number(stands(b)) - Number(stands(a)) ||
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    a.finding_id.localeCompare(b.finding_id, "en", { numeric: true })
+  );
+}

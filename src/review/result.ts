@@ -1,0 +1,158 @@
+import { z } from "zod";
+import { DISPOSITIONS, type Finding, findingSchema, ROUTES, SEVERITIES } from "./finding.ts";
+
+export const REVIEW_VERSION = 1;
+
+const text = z.string().nullable();
+const whole = z.number().int();
+const omissions = z.array(z.object({ what: z.string(), why: z.string() }));
+const reasons = z.array(z.object({ finding_id: z.string(), reason: z.string() }));
+const commands = z.array(
+  z.object({ line: z.string(), folder: z.string(), source: z.enum(["flag", "config", "detected"]) }),
+);
+
+const check = z.object({
+  status: z.enum(["passed", "failed", "skipped"]),
+  /** The command, or why it was skipped. */
+  detail: z.string(),
+  /** The end of what a failure printed. */
+  output: text,
+});
+const health = z.object({ build: check, tests: check });
+
+const planSchema = z.object({
+  scope: z.enum(["branch", "wip", "all"]),
+  scope_reason: z.string(),
+  /** The revision from which the change forks. */
+  base: z.string(),
+  base_reason: z.string(),
+  /** Null with a detached HEAD, and for a pull request. */
+  branch: text,
+  paths: z.array(z.string()),
+  files: z.array(
+    z.object({
+      path: z.string(),
+      old_path: text,
+      status: z.enum(["added", "modified", "deleted", "renamed"]),
+      added: whole,
+      removed: whole,
+      risk: z.enum(["high", "medium", "low"]),
+      risk_reason: z.string(),
+    }),
+  ),
+  excluded: z.array(z.object({ path: z.string(), why: z.string() })),
+  directions: z.array(z.object({ name: z.string(), lanes: whole, why: z.string() })),
+  dropped: z.array(z.object({ name: z.string(), why: z.string() })),
+  chunks: z.array(z.object({ name: z.string(), files: z.array(z.string()), lines: whole, note: text })),
+  /** Where the spec and the standards come from. */
+  spec: text,
+  standards: z.array(z.string()),
+  commands: z.object({ setup: commands, build: commands, test: commands, setup_network: z.boolean() }),
+  refute_level: z.enum(SEVERITIES).nullable(),
+  /** The lanes. Groupers, refuters and the station are started only for what they find. */
+  jobs: whole,
+});
+
+/** What a round established. Everything else in its result follows from this. */
+const factsSchema = z.object({
+  complete: z.boolean(),
+  not_checked: omissions,
+  skipped: omissions,
+  warnings: z.array(z.string()),
+  version: z.literal(REVIEW_VERSION),
+  /** Null when there was nothing to review. Such a round is not stored. */
+  round: whole.nullable(),
+  slug: z.string(),
+  /** YYYY-MM-DD */
+  date: z.string(),
+  /** The fork point. */
+  base_commit: z.string(),
+  /** With uncommitted changes, a snapshot that only the round's run holds. Its parent is `branch_commit`. */
+  head_commit: z.string(),
+  branch_commit: z.string(),
+  /** A hash of the files at `head_commit`, less our own records. */
+  tree: z.string(),
+  pull_request: z.object({ repo: z.string(), number: whole }).nullable(),
+  plan: planSchema,
+  /** The least severity that keeps the round from being clean. */
+  fail_on: z.enum(SEVERITIES),
+  /** Every claim, whatever became of it. Open ones come first, the gravest at the top. */
+  findings: z.array(findingSchema as z.ZodType<Finding>),
+  /** Open in an earlier round, and not in this one. `fixing_commit` is null unless a commit has changed its file. */
+  resolved: z.array(
+    z.object({
+      finding_id: z.string(),
+      round: whole,
+      file: z.string(),
+      claim: z.string(),
+      fixing_commit: text,
+      how: z.string(),
+    }),
+  ),
+  coverage_gaps: z.array(z.string()),
+  lane_notes: z.array(z.object({ lane: z.string(), notes: z.string() })),
+  base_health: health,
+  head_health: health,
+  definition_of_done: z.array(
+    z.object({ criterion: z.string(), status: z.enum(["PASS", "FAIL", "N/A"]), notes: z.string() }),
+  ),
+  intentional_deviations: z.array(z.object({ claim: z.string(), canonicalize_as: z.string() })),
+  /** The round before was complete and clean, for the same files and range. */
+  follows_clean_round: z.boolean(),
+  /** Absolute paths, or empty. */
+  handoff_json: z.string(),
+  handoff_md: z.string(),
+});
+
+export const resultSchema = factsSchema.extend({
+  /** Complete, with no standing finding at or above `fail_on`, and with no build or tests that the change broke. */
+  clean: z.boolean(),
+  approved: z.boolean(),
+  recommendation: z.enum(["APPROVE", "CONDITIONAL", "REJECT"]),
+  funnel: z.object({
+    produced: whole,
+    confirmed: whole,
+    unverified: whole,
+    duplicates: whole,
+    rejected: whole,
+    debunked: whole,
+  }),
+  // The railroad procedure's own views of `findings`.
+  dispositions: z.array(
+    z.object({
+      finding_id: z.string(),
+      disposition: z.enum(DISPOSITIONS),
+      reason: z.string().optional(),
+      duplicate_of: z.string().optional(),
+      probe: z.string().optional(),
+    }),
+  ),
+  ranked_plan: z.array(
+    z.object({
+      finding_id: z.string(),
+      severity: z.enum(SEVERITIES),
+      file: z.string(),
+      line: whole,
+      fix: z.string(),
+      route: z.enum(ROUTES),
+      claim: z.string(),
+      evidence: z.string(),
+    }),
+  ),
+  unverified: reasons,
+  debunked: reasons,
+  escalations: z.array(z.object({ finding_id: z.string(), why: z.string() })),
+  permanent_checks: z.array(z.object({ finding_id: z.string(), check: z.string() })),
+  build_test: z.object({ build: z.string(), tests: z.string() }),
+  probes: z.array(
+    z.object({ id: z.string(), script: z.string(), fixture: z.string(), verdict: z.string(), finding_id: z.string() }),
+  ),
+  probes_dir: z.string(),
+});
+
+export type ReviewPlan = z.infer<typeof planSchema>;
+export type Health = z.infer<typeof health>;
+export type RoundFacts = z.infer<typeof factsSchema> & { run_id?: string };
+
+/** A round's result, which is also its `review.json`. */
+export type ReviewResult = z.infer<typeof resultSchema> & { run_id?: string };

@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { openRepository } from "../../src/git/repository.ts";
+import {
+  findRounds,
+  LEDGER_FILE,
+  readRoundFile,
+  readRounds,
+  roundNumbers,
+  writeRound,
+} from "../../src/review/rounds.ts";
+import { createRepo } from "../support/repo.ts";
+import { sampleFacts, sampleFinding } from "./samples.ts";
+
+async function onBranch(options = {}) {
+  const repo = createRepo({ "a.txt": "a" });
+  repo.git("switch", "--quiet", "--create", "feat/Oven_Timer");
+  return { repo, rounds: await findRounds(await openRepository(repo.root), options) };
+}
+
+test("a round is read as it was written, beside rounds of the railroad procedure", async () => {
+  const { repo, rounds } = await onBranch();
+  repo.write({
+    [`${rounds.path}/round-1/review.json`]: '{"dispositions": []}',
+    [`${rounds.path}/${LEDGER_FILE}`]: "[]",
+  });
+  const written = await writeRound(
+    rounds,
+    sampleFacts({ round: 2, later: 1, findings: [sampleFinding({ later: 2 })] }),
+  );
+  expect(rounds.path).toBe("plans/feat-oven-timer/reviews");
+  expect(await roundNumbers(rounds)).toEqual([1, 2]);
+  expect(await readRounds(rounds)).toEqual([written]);
+  expect(repo.read(`${rounds.path}/round-2/review.md`)).toMatch(/Funnel: 1 produced \/ 1 confirmed.*\n$/);
+});
+
+test("--out has the newest round at its top, and the record keeps a person's notes", async () => {
+  const { repo, rounds } = await onBranch({ out: "out" });
+  await writeRound(rounds, sampleFacts());
+  repo.write({ "out/record.md": `Mine\n${repo.read("out/record.md")}Also mine\n` });
+  await writeRound(rounds, sampleFacts({ round: 2, findings: [] }));
+  expect(await readRoundFile(join(repo.root, "out/review.json"))).toMatchObject({ round: 2, clean: true });
+  expect(repo.read("out/record.md")).toMatch(/^Mine\n.*## Round 1.*## Round 2.*Also mine\n$/s);
+});
+
+test("a damaged round names its line", async () => {
+  const { repo, rounds } = await onBranch();
+  await writeRound(rounds, sampleFacts());
+  repo.edit(`${rounds.path}/round-1/review.json`, '"side": "head"', '"side": 3');
+  await expect(readRounds(rounds)).rejects.toThrow(/review\.json:\d+: findings\.0\.side is missing or wrong/);
+});
