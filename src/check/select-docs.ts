@@ -2,6 +2,7 @@ import type { History } from "../git/history.ts";
 import { TOO_LARGE } from "../git/objects.ts";
 import { isRegular } from "../git/tree.ts";
 import { isMarkdown, isOwnRecord, roleOf } from "../project/file-roles.ts";
+import { globMatcher } from "../project/globs.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import { decode } from "../text/decode.ts";
 import { isUnder } from "../text/paths.ts";
@@ -50,19 +51,4 @@ export async function selectDocs(
       return { path, text, isNamed };
     };
   });
-}
-
-/** As in .gitignore, a glob with no slash matches at any depth, and one that matches a folder covers its files. */
-async function globMatcher(globs: string[]): Promise<(path: string) => boolean> {
-  if (globs.length === 0) return () => false;
-  const { default: ignore } = await import("ignore");
-  const { default: picomatch } = await import("picomatch");
-  const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(
-    globs.map((glob) => glob.replace(/^\.\//, "/")),
-  );
-  const braced = picomatch(
-    globs.filter((glob) => glob.includes("{")),
-    { dot: true },
-  );
-  return (path) => rules.ignores(path) || braced(path);
 }

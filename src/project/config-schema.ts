@@ -28,6 +28,17 @@ export const configSchema = z
     limits: limitsSchema.nullish(),
     checkout: z.looseObject({ copy: globs.describe("Ignored files to copy into every checkout.").nullish() }).nullish(),
     check: z.looseObject({ ignore: globs.describe("Docs that `check` leaves out.").nullish() }).nullish(),
+    scan: z
+      .looseObject({
+        areas: z.record(z.string(), globs).describe("The parts that are scanned apart, as globs by name.").nullish(),
+        ignore: globs.describe("Files that `scan` leaves out.").nullish(),
+        tier3_globs: globs.describe("High-risk paths. A finding there is labelled tier-3.").nullish(),
+        labels: z.array(z.string().min(1)).describe("More labels for every issue that is filed.").nullish(),
+        near_text_similarity: z.number().min(0).max(1).describe("The duplicate rule's threshold.").nullish(),
+        max_job_files: z.int().positive().describe("An area with more files is split.").nullish(),
+        max_job_bytes: z.int().positive().describe("An area with more bytes is split.").nullish(),
+      })
+      .nullish(),
   })
   .meta({ title: "signalbox.yaml" });
 

@@ -1,12 +1,12 @@
 import type { z } from "zod";
 import type { Config } from "./config-schema.ts";
-import { type DataFile, isRecord, type KeyPath, parseYamlFile } from "./data-file.ts";
+import { isRecord, type KeyPath, parseYamlFile } from "./data-file.ts";
+import { KEEL_FILE, withKeelDefaults } from "./keel/project-file.ts";
 
 /** Reads a file by its path from the repository's root: from the working tree, or from a commit. Null when absent. */
 export type ReadFile = (path: string) => Promise<Buffer | null>;
 
-const CONFIG_FILE = "signalbox.yaml";
-const KEEL_FILE = ".keel/project.yaml";
+export const CONFIG_FILE = "signalbox.yaml";
 const REMEDY = "Correct the file and run this again.";
 
 /** `signalbox.yaml`, with what it leaves out taken from `.keel/project.yaml`. Both are optional. */
@@ -16,7 +16,7 @@ export async function loadConfig(read: ReadFile, warn: (message: string) => void
   const config = own
     ? await parseConfig(CONFIG_FILE, own, (await import("./config-schema.ts")).configSchema, warn)
     : {};
-  return keel ? withKeelDefaults(config, await parseYamlFile(KEEL_FILE, keel, REMEDY)) : config;
+  return keel ? withKeelDefaults(config, (await parseYamlFile(KEEL_FILE, keel, REMEDY)).value) : config;
 }
 
 /** A YAML file's values. A wrong one is an error that names its line, and an unknown key is a warning. */
@@ -50,16 +50,4 @@ function unknownKeys(schema: z.core.$ZodType, value: unknown): string[][] {
     const inner = definition.type === "object" ? definition.shape[key] : definition.valueType;
     return inner ? unknownKeys(inner, item).map((keys) => [key, ...keys]) : [];
   });
-}
-
-function withKeelDefaults(config: Config, keel: DataFile): Config {
-  const project = isRecord(keel.value) ? keel.value : {};
-  const knobs = isRecord(project.knobs) ? project.knobs : {};
-  const text = (value: unknown) => (typeof value === "string" ? value : undefined);
-  return {
-    ...config,
-    base_branch: config.base_branch ?? text(project.base_branch),
-    // keel has one command that both builds and tests.
-    commands: { ...config.commands, test: config.commands?.test ?? text(knobs.build_gate_cmd) },
-  };
 }

@@ -5,7 +5,7 @@ import { extensionOf } from "../text/paths.ts";
 export type FileRole = "source" | "config" | "test" | "example" | "doc" | "vendored" | "record" | "other";
 
 const OWN_RECORD =
-  /^(?:\.shadowrepo|\.keel\/(?:activity|state)|\.context-index\/(?:hygiene|memory|packets)|plans\/.+\/reviews)\//;
+  /^(?:\.shadowrepo|\.keel\/(?:activity|state)|\.context-index\/(?:hygiene|memory|packets)|plans\/.+\/reviews)\/|^\.keel\/\.gitignore$/;
 const VENDORED_FOLDER = /(?:^|\/)(?:node_modules|vendor(?:ed)?|_vendor|third[_-]?party|dist|\.venv|\.yarn|Pods)\//;
 const GENERATED_FILE = /[.-]min\.\w+$|(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml)$/;
 const TEST_FOLDER =
