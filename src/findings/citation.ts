@@ -50,7 +50,7 @@ export async function checkCitation(cited: Citation, sources: Quotable): Promise
 }
 
 /** Models copy a path from a diff's header, or from their tools, which show it inside the checkout. */
-function pathSpellings(written: string): string[] {
+export function pathSpellings(written: string): string[] {
   const path = written.trim().replaceAll("\\", "/");
   const inCheckout = /^(?:\w:)?\/.*?\/tree\/(.+)/.exec(path)?.[1];
   if (!inCheckout && /^(?:\w:)?\//.test(path)) return [];

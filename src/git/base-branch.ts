@@ -16,6 +16,8 @@ export interface BaseOptions {
   remote?: string | undefined;
 }
 
+export class UnreachableRemoteError extends SignalboxError {}
+
 const USUAL_NAMES = ["main", "master", "trunk", "develop"];
 
 /** The base branch as its remote has it now. Only objects are fetched: no ref of the user's moves. */
@@ -40,10 +42,25 @@ export async function fetchBaseBranch(git: Git, options: BaseOptions = {}): Prom
     return { branch, remote, commit };
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
-    throw new SignalboxError(
+    throw new UnreachableRemoteError(
       `Cannot fetch the base branch from ${remote} (${error.message}). Check your access to it.`,
     );
   }
+}
+
+/** The base branch as this clone last saw it, for work that can go on offline. */
+export async function lastFetchedBaseBranch(git: Git, options: BaseOptions = {}): Promise<BaseBranch | null> {
+  const remote = options.remote ?? (await listRemotes(git))[0]?.name;
+  const tracking = `refs/remotes/${remote}/`;
+  const itsDefault = (await git.ask(["symbolic-ref", "--quiet", `${tracking}HEAD`]))?.slice(tracking.length);
+  const names = options.branch ? [options.branch] : [...(itsDefault ? [itsDefault] : []), ...USUAL_NAMES];
+  for (const prefix of [tracking, "refs/heads/"]) {
+    for (const branch of names) {
+      const commit = await findCommit(git, prefix + branch);
+      if (commit) return { branch, remote: prefix === tracking ? (remote ?? null) : null, commit };
+    }
+  }
+  return null;
 }
 
 function noSuchBranch(where: string, names: string[]): SignalboxError {

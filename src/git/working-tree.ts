@@ -24,6 +24,13 @@ export interface WorkingTreeOptions {
   leaveOut?: (path: string) => boolean;
 }
 
+const STATUS = ["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"];
+
+/** The paths that differ from HEAD, staged or not, and the untracked ones that are not ignored. */
+export async function uncommittedPaths({ git, bare }: Repository): Promise<string[]> {
+  return bare ? [] : (await git.records(STATUS)).map((record) => record.slice(3));
+}
+
 /**
  * Records the working tree (tracked and untracked files, not ignored ones) as a commit, so that it
  * can be read and compared like any other. Nothing is written in the repository.
@@ -33,8 +40,7 @@ export async function commitWorkingTree(
   options: WorkingTreeOptions,
 ): Promise<WorkingTreeCommit> {
   const git = await withoutFilters(repository.git);
-  const status = ["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"];
-  const records = (await git.records(status)).filter((record) => !options.leaveOut?.(record.slice(3)));
+  const records = (await git.records(STATUS)).filter((record) => !options.leaveOut?.(record.slice(3)));
   const conflicted = records.filter((record) => /^(U.|.U|AA|DD)/.test(record)).map((record) => record.slice(3));
   if (records.length === 0) return { commit: repository.head, objectDirectory: null, conflicted, unreadable: [] };
 

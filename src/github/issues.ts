@@ -21,8 +21,9 @@ export interface Issue extends Authored {
   html_url: string;
   repository_url?: string;
   created_at: string;
+  updated_at?: string;
   closed_at: string | null;
-  closed_by?: { login: string } | null;
+  closed_by?: { login: string; type?: string } | null;
   comments?: number;
   pull_request?: { merged_at?: string | null };
   sub_issues_summary?: { total: number };
@@ -46,9 +47,9 @@ export function getIssue(github: GitHub, number: number, slug = github.slug): Pr
 /** Issues, never pull requests. Oldest first, so that one filed meanwhile does not shift the pages. */
 export async function* listIssues(
   github: GitHub,
-  { state, labels = [] }: { state: "open" | "closed" | "all"; labels?: string[] },
+  { state, labels = [], since }: { state: "open" | "closed" | "all"; labels?: string[]; since?: string },
 ): AsyncGenerator<Issue[]> {
-  const filter = labels.length > 0 ? { labels: labels.join(",") } : {};
+  const filter = { ...(labels.length > 0 && { labels: labels.join(",") }), ...(since && { since }) };
   for await (const page of github.pages<Issue>(`GET ${ISSUES}`, {
     state,
     sort: "created",
@@ -71,12 +72,19 @@ export function updateComment(github: GitHub, id: number, body: string): Promise
   return github.request(`PATCH ${ISSUES}/comments/{id}`, { id, body });
 }
 
+/** GitHub drops the labels, with no error, for a token that may not triage. */
+export function createIssue(github: GitHub, issue: { title: string; body: string; labels: string[] }): Promise<Issue> {
+  return github.request(`POST ${ISSUES}`, issue);
+}
+
+/** With `body`, the text is replaced in the same request. */
 export function closeIssue(
   github: GitHub,
   number: number,
   reason: "completed" | "not_planned" | "duplicate",
+  body?: string,
 ): Promise<Issue> {
-  return github.request(`PATCH ${ISSUES}/{number}`, { number, state: "closed", state_reason: reason });
+  return github.request(`PATCH ${ISSUES}/{number}`, { number, state: "closed", state_reason: reason, body });
 }
 
 /** The token's own login. Null for a token that has none, as an app's or a workflow's. */

@@ -39,15 +39,32 @@ export interface RunRequest<Options> {
   extraObjects?: string;
   /** JSON facts that make two requests the same work. An unfinished run of the same work is then resumed. */
   identity?: unknown;
+  /** When another process is running the same work, start a second run in place of failing. */
+  mayOverlap?: boolean;
   /** Added to the result's own. */
   warnings?: string[];
 }
+
+class RunBusyError extends SignalboxError {}
 
 /** Runs a workflow until it finishes, waits for its host or is interrupted. */
 export async function startRun<Options, Result extends Outcome>(
   workflow: Workflow<Options, Result>,
   request: RunRequest<Options>,
   options: RunOptions & { presentation?: unknown } = {},
+): Promise<RunEnd<Result>> {
+  try {
+    return await prepareAndDrive(workflow, request, options);
+  } catch (error) {
+    if (!(error instanceof RunBusyError && request.mayOverlap)) throw error;
+    return prepareAndDrive(workflow, { ...request, identity: undefined }, options);
+  }
+}
+
+async function prepareAndDrive<Options, Result extends Outcome>(
+  workflow: Workflow<Options, Result>,
+  request: RunRequest<Options>,
+  options: RunOptions & { presentation?: unknown },
 ): Promise<RunEnd<Result>> {
   const { run, warnings } = await prepareRun(workflow, request, options);
   try {
@@ -146,7 +163,7 @@ async function driveLocked<Options, Result extends Outcome>(
 export async function locked<T>(run: StoredRun, work: () => Promise<T>): Promise<T> {
   const lock = tryLock(lockFolder(run.folder));
   if (!lock) {
-    throw new SignalboxError(
+    throw new RunBusyError(
       `Another process is running ${run.id}. Run \`signalbox runs wait ${run.id}\` for its result.`,
     );
   }

@@ -16,6 +16,16 @@ export async function readInside(root: string, path: string): Promise<Buffer | n
   }
 }
 
+/** A file that the user named, wherever it is. Null when it does not exist. */
+export async function readNamedFile(path: string): Promise<Buffer | null> {
+  try {
+    return await readFile(path);
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return null;
+    throw new SignalboxError(`Cannot read ${path}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
 /** Replaces or creates a file in an existing folder of `root`. A reader sees the old content or the new, never a part. */
 export async function writeInside(root: string, path: string, content: string | Buffer): Promise<void> {
   const { default: writeFileAtomic } = await import("write-file-atomic");
