@@ -4,6 +4,7 @@ export type { CheckResult, DocFinding, SpecCheck, SpecDrift } from "./check/resu
 export type { Confidence, Heuristic, HeuristicEvidence } from "./project/context-index/heuristic-file.ts";
 export type { NewHeuristic } from "./project/context-index/heuristic-store.ts";
 export { loadSkillExtensions } from "./project/context-index/skill-extensions.ts";
+export type { Consent } from "./project/keel/consent.ts";
 export type { Lesson } from "./project/lessons.ts";
 export type { RecheckProgress } from "./recheck/judge.ts";
 export type { RecheckOptions } from "./recheck/options.ts";
@@ -19,6 +20,13 @@ export { listRuns, type RunDetail, type RunList, type RunSummary, showRun, waitF
 export type { Progress, RunEvent, RunUsage } from "./runs/progress.ts";
 export type { RunOptions } from "./runs/start.ts";
 export type { RunEnd, RunResult, Unfinished } from "./runs/workflow.ts";
+export { type IssuePayload, renderIssueBody } from "./scan/filing/body.ts";
+export type { ScanFinding } from "./scan/finding.ts";
+export type { PlanOptions as ScanPlanOptions, ScanOptions } from "./scan/options.ts";
+export { planScan, type ScanPlan } from "./scan/plan/plan.ts";
+export { type ScanValidation, validateScanConfig } from "./scan/plan/validate.ts";
+export type { Handoff, ScanIssue, ScanResult } from "./scan/result.ts";
+export { scan } from "./scan/scan.ts";
 export { type AcceptOptions, type AcceptResult, acceptSpecs } from "./specs/accept.ts";
 export { SignalboxError } from "./system/errors.ts";
 export type { Omission, Outcome } from "./system/outcome.ts";

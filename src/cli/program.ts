@@ -7,6 +7,7 @@ import { addHeuristicsCommand } from "./commands/heuristics.ts";
 import { addJobsCommands } from "./commands/jobs.ts";
 import { addRecheckCommand } from "./commands/recheck.ts";
 import { addRunsCommands } from "./commands/runs.ts";
+import { addScanCommand } from "./commands/scan.ts";
 import { addSkillExtCommand } from "./commands/skill-ext.ts";
 import { addSpecsCommands } from "./commands/specs.ts";
 import { EXIT } from "./output.ts";
@@ -16,6 +17,7 @@ export const commands: ((program: Command) => void)[] = [
   addCheckCommand,
   addRecheckCommand,
   addSpecsCommands,
+  addScanCommand,
   addHeuristicsCommand,
   addSkillExtCommand,
   addRunsCommands,

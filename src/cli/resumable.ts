@@ -11,7 +11,9 @@ export interface Resumable<Options = never, Result extends Outcome = Outcome> {
 }
 
 /** By workflow name. A row reads: `review: async () => (await import("./review-run.ts")).resumableReview`. */
-export const resumables: Record<string, () => Promise<Resumable>> = {};
+export const resumables: Record<string, () => Promise<Resumable>> = {
+  scan: async () => (await import("./scan/report.ts")).resumableScan,
+};
 
 export function loadResumable(workflow: string): Promise<Resumable> {
   const load = Object.hasOwn(resumables, workflow) ? resumables[workflow] : undefined;

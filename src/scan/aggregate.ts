@@ -1,0 +1,77 @@
+import { unique } from "../system/collections.ts";
+import type { Scan } from "./context.ts";
+import { askMatcher, describeFinding } from "./dedupe/matcher.ts";
+import {
+  byPriority,
+  type Candidate,
+  isCandidate,
+  placeOf,
+  type ScanFinding,
+  setAside,
+  withSaneSeverity,
+} from "./finding.ts";
+import { matcherOf, type Policy } from "./plan/policy.ts";
+
+/** Tiers, the confidence filter and severity sanity, and then one candidate for each defect. */
+export async function aggregate(scan: Scan, findings: ScanFinding[]): Promise<ScanFinding[]> {
+  const tierOf = await tiers(scan.brief.policy);
+  const filtered = findings.map((finding) => filter({ ...withSaneSeverity(finding), tier: tierOf(finding.paths) }));
+  return mergeAcrossJobs(scan, collapseRepeats(filtered));
+}
+
+async function tiers(policy: Policy): Promise<(paths: string[]) => ScanFinding["tier"]> {
+  const [isHighRisk, isDoc] = await Promise.all([matcherOf(policy.tier3), matcherOf(policy.docs)]);
+  return (paths) => (paths.some(isHighRisk) ? 3 : paths.every(isDoc) ? 1 : 2);
+}
+
+export function passesConfidenceFilter({ severity, confidence, type }: ScanFinding): boolean {
+  if (severity === "nit" || severity === "low-confidence") return false;
+  return confidence === "high" || (confidence === "medium" && type === "security");
+}
+
+function filter(finding: ScanFinding): ScanFinding {
+  if (!isCandidate(finding) || passesConfidenceFilter(finding)) return finding;
+  if (finding.severity === "nit") return setAside(finding, "nit", "it is a nit");
+  const level = finding.severity === "low-confidence" ? "low" : finding.confidence;
+  return setAside(finding, "confidence", `its scanner's confidence is ${level}`);
+}
+
+/** Of findings with one path, line and type, or with one fingerprint, the weightiest that can be filed stays. */
+export function collapseRepeats(findings: ScanFinding[]): ScanFinding[] {
+  const ordered = findings.toSorted((a, b) => Number(isCandidate(b)) - Number(isCandidate(a)) || byPriority(a, b));
+  const firsts = new Map<string, ScanFinding>();
+  return ordered.map((finding) => {
+    if (!isCandidate(finding) && finding.reason !== "confidence") return finding;
+    const { finding_id, file, line, type } = finding;
+    const keys = line === null ? [finding_id] : [finding_id, JSON.stringify([file, line, type])];
+    const first = keys.map((key) => firsts.get(key)).find(Boolean);
+    if (!first) {
+      const copy = { ...finding };
+      for (const key of keys) firsts.set(key, copy);
+      return copy;
+    }
+    if (line !== null && line !== first.line) first.other_lines = unique([...first.other_lines, line]);
+    return asRepeatOf(first, finding);
+  });
+}
+
+/** A defect that spans two areas can be reported from both ends, each with its own quote. */
+function mergeAcrossJobs(scan: Scan, findings: ScanFinding[]): Promise<ScanFinding[]> {
+  const candidates = findings.filter(isCandidate);
+  const mergeOne = async (finding: Candidate) => {
+    const rivals = candidates
+      .slice(0, candidates.indexOf(finding))
+      .filter((other) => other.job !== finding.job)
+      .filter((other) => other.paths.includes(finding.file) || finding.paths.includes(other.file));
+    const records = rivals.map((other) => ({ id: other.finding_id, text: JSON.stringify(describeFinding(other)) }));
+    const match = await askMatcher(scan, "areas", finding, records);
+    if (match.status === "unknown") return setAside(finding, "match_unknown", "it may repeat another area's finding");
+    const first = match.status === "same" && rivals.find(({ finding_id }) => finding_id === match.id);
+    return first ? asRepeatOf(first, finding) : finding;
+  };
+  return scan.run.all(findings.map((finding) => (isCandidate(finding) ? mergeOne(finding) : finding)));
+}
+
+function asRepeatOf(first: ScanFinding, finding: ScanFinding): ScanFinding {
+  return setAside(finding, "repeat", `it repeats the finding at ${placeOf({ ...first, other_lines: [] })}`);
+}

@@ -1,0 +1,60 @@
+import { readdir, rm, stat, utimes } from "node:fs/promises";
+import { join } from "node:path";
+import { digest } from "../runs/keys.ts";
+import type { Run } from "../runs/run.ts";
+import { readStored, writeStored } from "../runs/stored.ts";
+import { mapLimited } from "../system/collections.ts";
+import { messageOf } from "../system/errors.ts";
+import { stateFolder } from "../system/state-folder.ts";
+
+const KEPT_UNUSED_MS = 30 * 24 * 3600 * 1000;
+
+/** The place of one answer. */
+export interface Slot<T> {
+  key: string;
+  /** What an earlier scan left here, if `isUsable` accepts it. */
+  read(isUsable?: (value: T) => boolean): Promise<T | null>;
+  write(value: T): Promise<void>;
+}
+
+/** What earlier scans of a repository were told, by everything that an answer depends on. */
+export class AnswerCache {
+  readonly #run: Run;
+  readonly #folder: string;
+  readonly #fresh: boolean;
+
+  /** With `fresh`, nothing is read, and new answers replace the old. */
+  constructor(run: Run, repository: string, fresh: boolean) {
+    this.#run = run;
+    this.#folder = join(stateFolder(), "cache", "scan", digest(repository).slice(0, 16));
+    this.#fresh = fresh;
+  }
+
+  slot<T>(role: string, facts: unknown): Slot<T> {
+    const run = this.#run;
+    const key = digest([role, run.agentFor(role), facts]).slice(0, 32);
+    const path = join(this.#folder, `${key}.json`);
+    const load = async (isUsable: (value: T) => boolean) => {
+      // An entry that is damaged, or from another release, costs only its job.
+      const stored = await readStored<{ value: T }>(path).catch(() => null);
+      if (!stored?.value || !isUsable(stored.value)) return null;
+      await utimes(path, new Date(), new Date()).catch(() => {});
+      return stored.value;
+    };
+    return {
+      key,
+      read: async (isUsable = () => true) => (this.#fresh ? null : run.step(`cache/${key}`, () => load(isUsable))),
+      write: (value) =>
+        writeStored(path, { value }).catch((error) => run.notes.warn(`An answer was not kept: ${messageOf(error)}`)),
+    };
+  }
+
+  async forgetUnused(): Promise<void> {
+    const names = await readdir(this.#folder).catch(() => []);
+    await mapLimited(names, 16, async (name) => {
+      const path = join(this.#folder, name);
+      const used = (await stat(path).catch(() => null))?.mtimeMs;
+      if (used && Date.now() - used > KEPT_UNUSED_MS) await rm(path, { force: true });
+    });
+  }
+}

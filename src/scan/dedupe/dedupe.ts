@@ -1,0 +1,61 @@
+import { connectGitHub, type GitHub } from "../../github/client.ts";
+import { GitHubError } from "../../github/errors.ts";
+import { getRepository } from "../../github/repository.ts";
+import type { Scan } from "../context.ts";
+import { isCandidate, type ScanFinding } from "../finding.ts";
+import { compareWithIssues } from "./compare.ts";
+import { type KnownIssues, readKnownIssues } from "./known-issues.ts";
+import { withoutRejected } from "./rejected.ts";
+import { Subject } from "./subject.ts";
+
+/** The repository's issues as they were first read. */
+export interface Tracker extends KnownIssues {
+  isPublic: boolean;
+}
+
+export interface Deduped {
+  findings: ScanFinding[];
+  /** Null when there was no candidate to look for, or the issues could not all be read. */
+  tracker: Tracker | null;
+  checked: boolean;
+}
+
+/** Sets aside what is already filed, or was declined, before a refuter is paid for it. */
+export async function dedupe(scan: Scan, aggregated: ScanFinding[]): Promise<Deduped> {
+  const { run } = scan;
+  const findings = await withoutRejected(scan, aggregated);
+  const subjects = await run.all(findings.filter(isCandidate).map((finding) => Subject.of(scan, finding)));
+  if (subjects.length === 0) return { findings, tracker: null, checked: true };
+  const tracker = await readTracker(scan, subjects);
+  if (!tracker) return { findings, tracker, checked: false };
+  const compared = await run.all(subjects.map((subject) => compareWithIssues(scan, subject, tracker.issues)));
+  return { findings: [...compared, ...findings.filter((finding) => !isCandidate(finding))], tracker, checked: true };
+}
+
+export function connect({ run, brief }: Scan): Promise<GitHub> {
+  const announce = (message: string) => run.phase(message);
+  return connectGitHub(run.git, { repo: brief.slug ?? undefined, signal: run.signal, announce });
+}
+
+async function readTracker(scan: Scan, subjects: Subject[]): Promise<Tracker | null> {
+  const { run, brief } = scan;
+  const giveUp = (cause: string) => {
+    const effect = brief.live
+      ? `Nothing was filed: \`signalbox resume ${run.id}\` goes on`
+      : "Some may be filed already";
+    run.notes.notChecked("duplicates", `the findings were not checked against existing issues. ${cause} ${effect}`);
+    return null;
+  };
+  if (!brief.slug) return giveUp("No remote points at GitHub: name the repository with --repo owner/name.");
+  const read = async () => {
+    const github = await connect(scan);
+    const isPublic = !(await getRepository(github)).private;
+    return { ...(await readKnownIssues(github, subjects)), isPublic };
+  };
+  try {
+    return await run.step("issues", read, { input: subjects.map(({ finding }) => finding.finding_id) });
+  } catch (error) {
+    if (error instanceof GitHubError) return giveUp(error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,100 @@
+import type { GitHub } from "../../github/client.ts";
+import { type Issue, listIssues, whoAmI } from "../../github/issues.ts";
+import { readScanMarker } from "../../github/scan-marker.ts";
+import { mapLimited } from "../../system/collections.ts";
+import { redact } from "../../text/redact.ts";
+import type { Comparable, Subject } from "./subject.ts";
+import { Trust } from "./trust.ts";
+
+const KEPT_BODY_LENGTH = 4000;
+/** More than a matcher is shown, since some turn out to have been closed by a stranger. */
+const KEPT_PER_FINDING = 24;
+const CLOCK_SLACK_MS = 10 * 60_000;
+const REGRESSION_LINE = /^regression-of: #(\d+)\s*$/m;
+
+/** An existing issue that may be about one of the findings. */
+export interface KnownIssue extends Comparable {
+  url: string;
+  /** `void` counts for nothing: it was closed by a stranger, or by us as a twin. */
+  state: "open" | "completed" | "not_planned" | "duplicate" | "void";
+  closedAt: string | null;
+  /** Ours to close if it is a twin. One that a person reopened is not. */
+  isOurs: boolean;
+  regressionOf: number | null;
+}
+
+export interface KnownIssues {
+  issues: KnownIssue[];
+  /** Whatever changed after this time may be missing. */
+  asOf: string;
+}
+
+/**
+ * Reads every issue, or every one that changed since `earlier`, and keeps those that bear on the subjects. Search would
+ * be cheaper, but its index lags and it caps its results. Throws `GitHubError` unless it reached the last page.
+ */
+export async function readKnownIssues(
+  github: GitHub,
+  subjects: Subject[],
+  earlier?: KnownIssues,
+): Promise<KnownIssues> {
+  const started = Date.now();
+  const trust = new Trust(github, github.hasToken ? await whoAmI(github) : null);
+  const known = new Map(earlier?.issues.map((issue) => [issue.number, issue]));
+  const related: (KnownIssue & { raw: Issue })[] = [];
+  let newest = 0;
+  for await (const page of listIssues(github, { state: "all", since: earlier?.asOf })) {
+    for (const raw of page) {
+      newest = Math.max(newest, Date.parse(raw.updated_at ?? raw.created_at));
+      known.delete(raw.number);
+      const issue = await describe(raw, trust);
+      const bears = (subject: Subject) => subject.closeness(issue) > 0;
+      if (issue.regressionOf !== null || subjects.some(bears)) related.push({ ...issue, raw });
+    }
+  }
+
+  const kept = new Set([
+    ...related.filter(({ regressionOf }) => regressionOf !== null),
+    ...subjects.flatMap((subject) => [
+      ...related.filter((issue) => subject.matchesFingerprint(issue) || subject.matchesRule(issue)),
+      ...subject.likeliest(related, KEPT_PER_FINDING),
+    ]),
+  ]);
+  await mapLimited([...kept], 4, async ({ raw, ...issue }) => {
+    const isVoid = issue.state !== "open" && (issue.marker?.twin_of !== undefined || !(await trust.trustsClosure(raw)));
+    known.set(issue.number, isVoid ? { ...issue, state: "void" } : issue);
+  });
+  return {
+    issues: [...known.values()].sort((a, b) => a.number - b.number),
+    // The newest change bounds it by the server's clock, in case ours runs ahead.
+    asOf: newest === 0 && earlier ? earlier.asOf : timestamp(Math.min(started, newest) - CLOCK_SLACK_MS),
+  };
+}
+
+const timestamp = (time: number) => new Date(Math.max(0, time)).toISOString().replace(/\.\d+/, "");
+
+async function describe(raw: Issue, trust: Trust): Promise<KnownIssue> {
+  const body = raw.body ?? "";
+  const marker = readScanMarker(body);
+  const regressionOf = REGRESSION_LINE.exec(body.slice(-200))?.[1];
+  const isTrusted = (marker !== null || regressionOf !== undefined) && (await trust.trustsAuthor(raw));
+  // Text that no reader of the issue sees must not stand in for a report.
+  const visible = body.replace(/<!--[\s\S]*?(?:-->|$)/g, "");
+  return {
+    number: raw.number,
+    url: raw.html_url,
+    title: redact(raw.title),
+    body: redact(visible).trim().slice(0, KEPT_BODY_LENGTH),
+    labels: raw.labels.map((label) => (typeof label === "string" ? label : label.name)),
+    marker: isTrusted ? marker : null,
+    regressionOf: isTrusted && regressionOf ? Number(regressionOf) : null,
+    state: stateOf(raw),
+    closedAt: raw.closed_at,
+    isOurs: trust.isOurs(raw) && raw.state_reason !== "reopened",
+  };
+}
+
+function stateOf({ state, state_reason }: Issue): KnownIssue["state"] {
+  if (state === "open") return "open";
+  return state_reason === "not_planned" || state_reason === "duplicate" ? state_reason : "completed";
+}

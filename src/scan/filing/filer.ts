@@ -1,0 +1,182 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { GitHub } from "../../github/client.ts";
+import { failedWith, GitHubError } from "../../github/errors.ts";
+import { closeIssue, createIssue, getIssue } from "../../github/issues.ts";
+import { ensureLabels } from "../../github/labels.ts";
+import { replaceScanMarker } from "../../github/scan-marker.ts";
+import { unique } from "../../system/collections.ts";
+import type { Scan } from "../context.ts";
+import { compareWithIssues } from "../dedupe/compare.ts";
+import { connect } from "../dedupe/dedupe.ts";
+import { type KnownIssue, type KnownIssues, readKnownIssues } from "../dedupe/known-issues.ts";
+import { Subject } from "../dedupe/subject.ts";
+import { byPriority, type Candidate, isCandidate, placeOf, type ScanFinding, setAside } from "../finding.ts";
+import { issueFor, labelNamed } from "./issue.ts";
+import { overLimit } from "./limits.ts";
+import { LONGEST_WAIT_MINUTES, lockIssues } from "./lock.ts";
+
+/** How long GitHub is given to list an issue whose creation it did not confirm. */
+const SETTLE_MS = 1000;
+
+/** The only part of a scan that writes to GitHub. */
+export class Filer {
+  /** By finding id: the address of each issue that this run opened and left open. */
+  readonly opened = new Map<string, { number: number; url: string }>();
+  readonly #scan: Scan;
+  readonly #first: KnownIssues;
+  readonly #outcomes = new Map<Subject, ScanFinding>();
+  #known: KnownIssues;
+
+  constructor(scan: Scan, first: KnownIssues) {
+    this.#scan = scan;
+    this.#first = first;
+    this.#known = first;
+  }
+
+  /** `settled` is false when a failure stopped the work. The candidates that it did not reach come back unchanged. */
+  async file(findings: ScanFinding[]): Promise<{ findings: ScanFinding[]; settled: boolean }> {
+    const { run } = this.#scan;
+    const concerned = findings.filter((finding) => isCandidate(finding) || finding.reason === "open").sort(byPriority);
+    for (const finding of concerned) {
+      this.#outcomes.set(await Subject.of(this.#scan, { ...finding, reason: null } as Candidate), finding);
+    }
+    const hasWork = [...this.#outcomes].some(
+      ([subject, finding]) => isCandidate(finding) || this.#twinsOf(subject).length > 1,
+    );
+    const problem = hasWork ? await this.#fileUnderLock() : null;
+    if (problem)
+      run.notes.notChecked("filing", `${problem} \`signalbox resume ${run.id}\` goes on, and files nothing twice`);
+    const others = findings.filter((finding) => !concerned.includes(finding));
+    return { findings: [...this.#outcomes.values(), ...others], settled: problem === null };
+  }
+
+  async #fileUnderLock(): Promise<string | null> {
+    const github = await connect(this.#scan);
+    const lock = await lockIssues(this.#scan.run, github.slug);
+    if (!lock) return `Another scan has been filing for over ${LONGEST_WAIT_MINUTES} minutes.`;
+    try {
+      await this.#refresh(github);
+      const fresh = await this.#compareAgain();
+      await this.#createAll(github, fresh);
+      // The lock does not span machines, so another scan may have filed the same defects meanwhile.
+      if (this.opened.size > 0) await this.#refresh(github);
+      for (const subject of this.#outcomes.keys()) await this.#closeTwins(github, subject);
+      return null;
+    } catch (error) {
+      if (error instanceof GitHubError) return error.message;
+      throw error;
+    } finally {
+      lock.release();
+    }
+  }
+
+  async #refresh(github: GitHub): Promise<void> {
+    this.#known = await readKnownIssues(github, [...this.#outcomes.keys()], this.#known);
+  }
+
+  /** The candidates that are still new, now that the issues are up to date. Each counts as opened if we did so before. */
+  async #compareAgain(): Promise<[Subject, Candidate][]> {
+    const compared = [...this.#outcomes].map(async ([subject, finding]): Promise<[Subject, Candidate][]> => {
+      if (!isCandidate(finding)) return [];
+      const own = this.#ownIssue(subject);
+      if (own?.marker?.twin_of) this.#giveWay(subject, own.number, own.marker.twin_of);
+      else if (own) this.#record(subject, { ...finding, regression_of: own.regressionOf }, own);
+      if (own) return [];
+      const outcome = await compareWithIssues(this.#scan, subject, this.#known.issues);
+      this.#outcomes.set(subject, outcome);
+      return isCandidate(outcome) ? [[subject, outcome]] : [];
+    });
+    return (await this.#scan.run.all(compared)).flat();
+  }
+
+  async #createAll(github: GitHub, fresh: [Subject, Candidate][]): Promise<void> {
+    const { run, brief } = this.#scan;
+    const room = Math.max(0, brief.maxIssues - this.opened.size);
+    for (const [subject, finding] of fresh.slice(room)) this.#outcomes.set(subject, overLimit(finding, brief));
+    const due = fresh
+      .slice(0, room)
+      .map(([subject, finding]) => ({ subject, finding, text: issueFor(this.#scan, finding) }));
+    if (due.length === 0) return;
+
+    await ensureLabels(github, unique(due.flatMap(({ text }) => text.labels)).map(labelNamed)).catch((error) => {
+      if (!failedWith(error, "forbidden", "not-found")) throw error;
+      run.notes.warn("The token may not create labels, so the issues may lack theirs.");
+    });
+    for (const { subject, finding, text } of due) {
+      const create = async () => {
+        const { number, html_url } = await createIssue(github, text);
+        return { number, url: html_url };
+      };
+      try {
+        const issue = await run.step(`open/${finding.finding_id}`, () =>
+          create().catch((error) => this.#findAfterLostReply(github, subject, error)),
+        );
+        this.#record(subject, finding, issue);
+      } catch (error) {
+        if (!failedWith(error, "rejected")) throw error;
+        run.notes.notChecked(`filing ${placeOf(finding)}`, error.message);
+      }
+    }
+  }
+
+  /** The request is never sent again, since it may have worked. */
+  async #findAfterLostReply(
+    github: GitHub,
+    subject: Subject,
+    error: unknown,
+  ): Promise<{ number: number; url: string }> {
+    if (!failedWith(error, "unavailable")) throw error;
+    await sleep(SETTLE_MS, null, { signal: this.#scan.run.signal });
+    await this.#refresh(github);
+    const own = this.#ownIssue(subject);
+    if (!own) throw error;
+    return { number: own.number, url: own.url };
+  }
+
+  /** Of two open issues for one defect the higher-numbered goes, so two scans agree on which without a word. */
+  async #closeTwins(github: GitHub, subject: Subject): Promise<void> {
+    const [oldest, ...younger] = this.#twinsOf(subject);
+    for (const twin of younger.filter(({ isOurs }) => isOurs)) {
+      if (oldest) await this.#closeAsTwin(github, subject, twin, oldest.number);
+    }
+    const own = this.#ownIssue(subject);
+    if (!own || !this.opened.has(subject.finding.finding_id)) return;
+    // The other scan may have quoted other lines, and so given its issue another fingerprint.
+    const seenBefore = new Set(this.#first.issues.map(({ number }) => number));
+    const rivals = this.#known.issues.filter(
+      ({ number, state }) => state === "open" && number < own.number && !seenBefore.has(number),
+    );
+    const { reason, issue_number } = await compareWithIssues(this.#scan, subject, rivals);
+    if (reason === "open" && issue_number) await this.#closeAsTwin(github, subject, own, issue_number);
+  }
+
+  async #closeAsTwin(github: GitHub, subject: Subject, twin: KnownIssue, original: number): Promise<void> {
+    const written = (await getIssue(github, twin.number)).body ?? "";
+    const body = twin.marker ? replaceScanMarker(written, { ...twin.marker, twin_of: original }) : written;
+    const note = `Duplicate of #${original}, which another scan filed at the same time.\n\n`;
+    await closeIssue(github, twin.number, "duplicate", written.startsWith(note) ? body : note + body);
+    if (twin.marker?.run === this.#scan.run.id) this.#giveWay(subject, twin.number, original);
+    else this.#scan.run.notes.warn(`Closed #${twin.number}, a twin of #${original} that another scan left open.`);
+  }
+
+  #twinsOf(subject: Subject): KnownIssue[] {
+    return this.#known.issues.filter((issue) => issue.state === "open" && subject.matchesFingerprint(issue));
+  }
+
+  #ownIssue(subject: Subject): KnownIssue | undefined {
+    return this.#known.issues.find(
+      (issue) => issue.marker?.run === this.#scan.run.id && subject.matchesFingerprint(issue),
+    );
+  }
+
+  #record(subject: Subject, finding: Candidate, { number, url }: { number: number; url: string }): void {
+    this.opened.set(finding.finding_id, { number, url });
+    this.#outcomes.set(subject, { ...finding, issue_number: number });
+  }
+
+  #giveWay(subject: Subject, ours: number, original: number): void {
+    this.opened.delete(subject.finding.finding_id);
+    const why = `#${original} was filed at the same time, so our #${ours} was closed`;
+    this.#outcomes.set(subject, setAside({ ...subject.finding, issue_number: original }, "twin", why));
+  }
+}

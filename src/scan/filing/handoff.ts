@@ -1,0 +1,57 @@
+import { runProcess } from "../../system/process.ts";
+import type { Scan } from "../context.ts";
+import type { Handoff, ScanIssue } from "../result.ts";
+
+const NUMBER_WORD = "{issue}";
+const KEPT_OUTPUT = 2000;
+
+type Ending = Pick<Handoff, "status" | "exit_code" | "output">;
+
+/** Runs the delegate for one issue after another. Without one, or unless `mayStart`, the hand-offs are only listed. */
+export async function handOff(scan: Scan, opened: ScanIssue[], mayStart: boolean): Promise<Handoff[]> {
+  const { delegate, consent } = scan.brief;
+  const { approved_mutation_scopes } = consent.delegated_agent_scope;
+  const handoffs: Handoff[] = [];
+  for (const issue of opened) {
+    const pending: Ending = { status: "pending", exit_code: null, output: null };
+    const ending = delegate && mayStart ? await delegateOnce(scan, delegate, issue) : pending;
+    handoffs.push({ issue_number: issue.issue_number as number, url: issue.url, approved_mutation_scopes, ...ending });
+  }
+  return handoffs;
+}
+
+async function delegateOnce(scan: Scan, delegate: string[], issue: ScanIssue): Promise<Ending> {
+  const { run } = scan;
+  // Nothing shows what a delegate that was cut off had done, and a second one could open a second pull request.
+  const reconcile = async (): Promise<Ending> => ({ status: "interrupted", exit_code: null, output: null });
+  const ending = await run.step(`handoff/${issue.issue_number}`, () => start(scan, delegate, issue), { reconcile });
+  if (ending.status !== "done") {
+    const how = ending.status === "interrupted" ? "was cut off" : `failed (${ending.exit_code ?? ending.output})`;
+    run.notes.notChecked(`the hand-off of #${issue.issue_number}`, `the delegate ${how}. Hand the issue over yourself`);
+  }
+  return ending;
+}
+
+async function start({ run, brief }: Scan, delegate: string[], issue: ScanIssue): Promise<Ending> {
+  const number = String(issue.issue_number);
+  const scope = brief.consent.delegated_agent_scope;
+  const { issue_number, url, title, body, probe } = issue;
+  const handoff = { version: 1, issue_number, url, repository: brief.slug, commit: run.commit, title, body, probe };
+  const hasPlace = delegate.some((word) => word.includes(NUMBER_WORD));
+  const command = hasPlace ? delegate.map((word) => word.replaceAll(NUMBER_WORD, number)) : [...delegate, number];
+  const { code, stdout, stderr } = await runProcess(command, {
+    cwd: run.root,
+    env: {
+      ...process.env,
+      SIGNALBOX_ISSUE: number,
+      SIGNALBOX_APPROVED_SCOPES: scope.approved_mutation_scopes.join(","),
+    },
+    input: `${JSON.stringify({ ...handoff, ...scope })}\n`,
+    signal: run.signal,
+  });
+  return {
+    status: code === 0 ? "done" : "failed",
+    exit_code: code,
+    output: (stdout + stderr).trim().slice(-KEPT_OUTPUT),
+  };
+}

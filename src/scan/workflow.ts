@@ -1,0 +1,125 @@
+import { tryProbe } from "../findings/run-probe.ts";
+import { withCommitFiles } from "../git/commit-files.ts";
+import { RunPaused } from "../runs/job.ts";
+import type { Workflow } from "../runs/workflow.ts";
+import { messageOf } from "../system/errors.ts";
+import { redact } from "../text/redact.ts";
+import { count, oneLine } from "../text/terminal.ts";
+import { aggregate } from "./aggregate.ts";
+import { AnswerCache } from "./answer-cache.ts";
+import type { Brief, Harvest, Scan } from "./context.ts";
+import { dedupe } from "./dedupe/dedupe.ts";
+import { readRejections } from "./dedupe/rejected.ts";
+import { fanOut } from "./fanout.ts";
+import { Filer } from "./filing/filer.ts";
+import { handOff } from "./filing/handoff.ts";
+import { applyMaxIssues, holdSecurity } from "./filing/limits.ts";
+import type { ScanFinding } from "./finding.ts";
+import { Phases } from "./phases.ts";
+import { type JobPlan, planJobs } from "./plan/jobs.ts";
+import type { ScanResult } from "./result.ts";
+import { saveShard } from "./shards.ts";
+import { type Ending, issuesOf, summarise } from "./summary.ts";
+import { requireProbeSandbox, verify } from "./verify.ts";
+
+export const scanWorkflow: Workflow<Brief, ScanResult> = {
+  name: "scan",
+  roles: ["scanner", "refuter", "matcher"],
+  tools: [tryProbe],
+  run: (run, brief) =>
+    withCommitFiles(run.git, run.commit, (files) =>
+      runScan({ run, brief, files, cache: new AnswerCache(run, brief.slug ?? run.root, brief.fresh) }),
+    ),
+};
+
+async function runScan(scan: Scan): Promise<ScanResult> {
+  const { run, brief } = scan;
+  const progress: Progress = { phases: new Phases(run, brief.policy.activityFolder), raw: null, filer: null };
+  try {
+    const result = await runPhases(scan, progress);
+    await progress.phases.end();
+    return result;
+  } catch (error) {
+    if (run.signal.aborted) run.notes.warn(interruptionReport(brief, progress));
+    else if (!(error instanceof RunPaused)) await progress.phases.end(oneLine(redact(messageOf(error))));
+    throw error;
+  }
+}
+
+/** How far the scan has come, for the report of one that is interrupted. */
+interface Progress {
+  phases: Phases;
+  raw: number | null;
+  filer: Filer | null;
+}
+
+async function runPhases(scan: Scan, progress: Progress): Promise<ScanResult> {
+  const { run, brief, cache } = scan;
+  const { phases } = progress;
+  await phases.enter("orient");
+  for (const { what, why } of brief.notChecked) run.notes.notChecked(what, why);
+
+  await phases.enter("preflight");
+  // A damaged ledger stops the scan here, before any job is paid for.
+  if (!brief.save) await readRejections(scan);
+  const source = brief.merged ?? (await planWork(scan));
+
+  await phases.enter("fanout");
+  const harvest: Harvest = "jobs" in source ? await fanOut(scan, source) : source;
+  for (const { what, why } of harvest.skipped) run.notes.skipped(what, why);
+  progress.raw = harvest.findings.length;
+
+  await phases.enter("aggregate");
+  const findings = await aggregate(scan, harvest.findings);
+  const ending =
+    brief.save && "jobs" in source
+      ? await saveForMerge(scan, brief.save, source, { ...harvest, findings })
+      : await dedupeAndOpen(scan, findings, progress);
+
+  await phases.enter("report");
+  await cache.forgetUnused();
+  return summarise(scan, harvest, ending, phases.passed);
+}
+
+async function planWork(scan: Scan): Promise<JobPlan> {
+  const { run, brief } = scan;
+  const plan = await run.step("plan", () => planJobs(run.git, run.commit, brief.policy, brief.selection));
+  for (const warning of plan.warnings) run.notes.warn(warning);
+  if (plan.jobs.length === 0) return plan;
+  await run.requireAgent();
+  if (brief.refute) await requireProbeSandbox(scan);
+  return plan;
+}
+
+/** A shard refutes its own findings, so that the job which holds the GitHub token runs no probe. */
+async function saveForMerge(scan: Scan, file: string, plan: JobPlan, harvest: Harvest): Promise<Ending> {
+  const findings = await verify(scan, harvest.findings);
+  await saveShard(scan, file, plan.digest, { ...harvest, findings });
+  return { findings, duplicatesChecked: false, opened: [], handoffs: [] };
+}
+
+async function dedupeAndOpen(scan: Scan, aggregated: ScanFinding[], progress: Progress): Promise<Ending> {
+  const { brief } = scan;
+  await progress.phases.enter("dedupe");
+  const { findings: unfiled, tracker, checked } = await dedupe(scan, aggregated);
+  const nothingOpened = { duplicatesChecked: checked, opened: [], handoffs: [] };
+  if (brief.live && !checked) return { ...nothingOpened, findings: unfiled };
+  const verified = holdSecurity(await verify(scan, unfiled), brief, tracker?.isPublic ?? false);
+
+  await progress.phases.enter("open");
+  if (!brief.live || !tracker) return { ...nothingOpened, findings: applyMaxIssues(verified, brief) };
+  const filer = new Filer(scan, tracker);
+  progress.filer = filer;
+  const { findings, settled } = await filer.file(verified);
+  const opened = issuesOf(scan, findings).flatMap((issue) => {
+    const url = filer.opened.get(issue.finding_id)?.url;
+    return url === undefined ? [] : { ...issue, url };
+  });
+  return { findings, duplicatesChecked: true, opened, handoffs: await handOff(scan, opened, settled) };
+}
+
+function interruptionReport({ codename }: Brief, { phases, raw, filer }: Progress): string {
+  const numbers = [...(filer?.opened.values() ?? [])].map(({ number }) => `#${number}`);
+  const found = raw === null ? "before its scanners were done" : `with ${count(raw, "raw finding")}`;
+  return `${codename} stopped in its ${phases.current} phase, ${found}. Issues known to be opened: ${numbers.join(", ") || "none"}.`;
+}
