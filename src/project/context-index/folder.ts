@@ -37,6 +37,15 @@ export function projectPath(root: string, path: string): string | null {
   return isInside(root, absolute) ? relative(root, absolute).split(sep).join("/") : null;
 }
 
+/** The project's file that a typed path names, tried from the caller's folder and then from the root. */
+export async function findProjectFile(root: string, cwd: string, typed: string): Promise<string | null> {
+  for (const base of [cwd, root]) {
+    const path = projectPath(root, resolve(base, typed));
+    if (path && (await stat(join(root, path)).catch(() => null))?.isFile()) return path;
+  }
+  return null;
+}
+
 /** The text with `\n` line ends, or null when the file is absent. */
 export async function readText(root: string, path: string): Promise<string | null> {
   const bytes = await readInside(root, path);
@@ -65,7 +74,7 @@ export async function listFiles(root: string, folder: string, suffix: string, re
 }
 
 /** Creates the folder one level at a time, so that a link on the way cannot lead the rest outside. */
-async function makeFolder(root: string, folder: string): Promise<void> {
+export async function makeFolder(root: string, folder: string): Promise<void> {
   let path = "";
   for (const name of folder.split("/")) {
     await assertInside(root, path);

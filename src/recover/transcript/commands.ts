@@ -1,0 +1,69 @@
+import { posix } from "node:path";
+import { splitCommandLine } from "../command-line.ts";
+
+export type Check = "test" | "lint" | "build";
+
+const CHECKS: [Check, RegExp][] = [
+  ["test", /\b(tests?|pytest|jest|vitest|mocha|rspec|phpunit|nextest|unittest|tox|ctest|e2e)\b/],
+  ["lint", /\b(\w*lint|ruff|flake8|clippy|biome|vet|mypy|pyright|tsc|typecheck|check)\b/],
+  ["build", /\b(build|compile|make)\b/],
+];
+
+/** Programs whose arguments name files and words, so that `cat test.ts` runs no test. */
+const LOOKS = /^(cat|head|tail|ls|cd|echo|printf|sed|awk|wc|rm|mv|cp|mkdir|touch|git|gh|diff|sleep|test|\[)$/;
+const SEARCHES = /^(rg|grep|egrep|ag|ack|find|fd)$/;
+const VALUED_FLAG = /^(-[gtTABCem]|--(glob|type|include|exclude|exclude-dir|max-count))$/;
+
+/** The command less what only shapes its output, so that two spellings of one command are equal. */
+export function coreCommand(command: string): string {
+  return command
+    .replace(/\s+/g, " ")
+    .replace(/ 2>(&1|\/dev\/null)/g, "")
+    .replace(/( ?\| ?(tail|head|grep|cat|tee)\b[^|&;]*)+$/, "")
+    .replace(/^ ?sleep \d+ ?(&&|;)/, "")
+    .trim();
+}
+
+/** The words of each command in a line, less the variables set before it and what its output is piped to. */
+function simpleCommands(line: string): string[][] {
+  const quotedOrSeparator = /"(?:[^"\\]|\\.)*"|'[^']*'|(&&|\|\||;|\n)|( \|)/g;
+  const marked = line.replace(quotedOrSeparator, (text, next, pipe) => (next ? "\0" : pipe ? "\x01" : text));
+  return marked
+    .split("\0")
+    .map((pipeline) => splitCommandLine(pipeline.split("\x01")[0] ?? ""))
+    .map((words) => words.slice(Math.max(0, words.findIndex((word) => !/^\w+=/.test(word)))))
+    .filter((words) => words.length > 0);
+}
+
+export function checksRunBy(command: string): Check[] {
+  const runs = simpleCommands(command.split("<<")[0] ?? "")
+    .filter(([program = ""]) => !LOOKS.test(program) && !SEARCHES.test(program))
+    .filter((words) => !/^(install|i|add|--version|version)$/.test(words[1] ?? ""))
+    .map((words) => words.slice(0, 4).filter((word, index) => index === 0 || word.startsWith("--") || !word.includes("/")));
+  return CHECKS.filter(([, names]) => runs.some((words) => names.test(words.join(" ")))).map(([check]) => check);
+}
+
+/** The program and its subcommand, such as `git push`, of the line's last command. */
+export function programOf(command: string): string {
+  const [program = "", next = ""] = simpleCommands(command).at(-1) ?? [];
+  return /^[a-z][\w:-]*$/.test(next) ? `${posix.basename(program)} ${next}` : posix.basename(program);
+}
+
+export function commits(command: string): boolean {
+  return simpleCommands(command).some((words) => words[0] === "git" && words.includes("commit"));
+}
+
+/** What a line that only searches or reads is looking for, else null. */
+export function soughtBy(command: string): { pattern: string; isPath: boolean } | null {
+  const [only, ...more] = simpleCommands(coreCommand(command)).filter(([program]) => !/^(cd|echo|true)$/.test(program ?? ""));
+  if (!only || more.length > 0) return null;
+  const [program = "", ...rest] = only[0] === "git" && only[1] === "grep" ? only.slice(1) : only;
+  const operands = rest.filter((word, index) => {
+    const flag = rest[index - 1] ?? "";
+    return !word.startsWith("-") && (flag === "-e" || !VALUED_FLAG.test(flag));
+  });
+  if (/^(cat|ls|head|sed)$/.test(program)) return { pattern: operands.at(-1) ?? "", isPath: true };
+  if (!SEARCHES.test(program)) return null;
+  const named = rest[rest.findIndex((word) => /^-i?(name|path)$/.test(word)) + 1];
+  return { pattern: (program === "find" ? named : operands[0]) ?? "", isPath: false };
+}

@@ -1,0 +1,72 @@
+import { createReadStream } from "node:fs";
+import { isRecord } from "../../project/data-file.ts";
+import { detectEncoding } from "../../text/decode.ts";
+
+/** Longer lines hold pictures or dumps. Parsing one takes several times its size in memory. */
+const LONGEST_LINE = 6_000_000;
+
+/** Each line's object with its number from 1; null for a line that is torn, too long or no JSON object. */
+export async function* readJsonLines(path: string): AsyncGenerator<[Record<string, unknown> | null, number]> {
+  let pieces: string[] = [];
+  let length = 0;
+  let number = 0;
+  for await (const chunk of textChunks(path)) {
+    for (let start = 0; start < chunk.length; ) {
+      const end = chunk.indexOf("\n", start);
+      const piece = chunk.slice(start, end < 0 ? undefined : end);
+      length += piece.length;
+      if (length > LONGEST_LINE) pieces = [];
+      else pieces.push(piece);
+      if (end < 0) break;
+      number++;
+      const line = pieces.join("");
+      if (length > LONGEST_LINE || /\S/.test(line)) yield [parse(line), number];
+      [pieces, length, start] = [[], 0, end + 1];
+    }
+  }
+}
+
+/** The file as text that ends with a line end. A shell's redirection on Windows saves UTF-16. */
+async function* textChunks(path: string): AsyncGenerator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  for await (const bytes of createReadStream(path)) {
+    const order = decoder ? undefined : /^utf16(le|be)/.exec(detectEncoding(bytes) ?? "")?.[1];
+    decoder ??= new TextDecoder(order ? `utf-16${order}` : "utf-8");
+    yield decoder.decode(bytes, { stream: true });
+  }
+  yield "\n";
+}
+
+function parse(line: string): Record<string, unknown> | null {
+  const value = parseJson(line);
+  return isRecord(value) ? value : null;
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
+export function asRecord(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}
+
+export function asRecords(value: unknown): Record<string, unknown>[] {
+  return Array.isArray(value) ? value.filter(isRecord) : [];
+}
+
+/** Both agents write content as a string, or as a list of blocks of which some have text. */
+export function contentText(content: unknown): string {
+  if (typeof content === "string") return content;
+  return asRecords(content)
+    .map((block) => asText(block.text))
+    .filter(Boolean)
+    .join("\n");
+}
