@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { splitCommandLine } from "../command-line.ts";
+import { splitWords } from "../../text/words.ts";
 
 export type Check = "test" | "lint" | "build";
 
@@ -30,7 +30,8 @@ function simpleCommands(line: string): string[][] {
   const marked = line.replace(quotedOrSeparator, (text, next, pipe) => (next ? "\0" : pipe ? "\x01" : text));
   return marked
     .split("\0")
-    .map((pipeline) => splitCommandLine(pipeline.split("\x01")[0] ?? ""))
+    .map((pipeline) => pipeline.split("\x01")[0] ?? "")
+.map((text) => splitWords(text) ?? text.trim().split(/\s+/))
     .map((words) => words.slice(Math.max(0, words.findIndex((word) => !/^\w+=/.test(word)))))
     .filter((words) => words.length > 0);
 }

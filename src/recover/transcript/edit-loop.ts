@@ -48,7 +48,7 @@ export function editLoop(): Detector {
     stall(end) {
       if (!loop || end.steps - loop.index > LEFT_BEHIND) return null;
       const summary = `One edit to ${loop.path} was made, undone and made again: ${loop.times} reversals`;
-      return { kind: "edit_loop", summary, subject: loop.path, output: null, places: loop.places };
+      return { kind: "edit_loop", summary, subject: loop.path, output: null, command: null, places: loop.places };
     },
   };
 }

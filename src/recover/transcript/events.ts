@@ -59,8 +59,9 @@ export interface Stall {
   summary: string;
   /** The command, file, search term or question that it is about. */
   subject: string;
-  /** The failure's output, for a repeated failure. */
+  /** For a repeated failure: its output, and its shell command if it was one. */
   output: string | null;
+  command: string | null;
   /** Where it shows: the first times and the last. */
   places: Place[];
 }

@@ -52,7 +52,7 @@ export function fruitlessSearch(): Detector {
       const patterns = unique(tries.map(({ pattern }) => `\`${truncate(pattern, 60)}\``)).slice(0, 4);
       const summary = `${tries.length} searches for one thing found nothing: ${patterns.join(", ")}`;
       const places = tries.map(({ place }) => place).reduce<Place[]>(cite, []);
-      return { kind: "fruitless_search", summary, subject: nameIn(first.pattern), output: null, places };
+      return { kind: "fruitless_search", summary, subject: nameIn(first.pattern), output: null, command: null, places };
     },
   };
 }

@@ -14,6 +14,7 @@ const FORGOTTEN = 60;
 interface Attempt {
   /** The call itself. Its success solves the failure for good. */
   call: string;
+  command: string | null;
   /** The kinds of work that it does. Any other result from one of them is progress, until the failure comes back. */
   families: string[];
 }
@@ -52,10 +53,10 @@ export function repeatedFailure(): Detector {
         return times >= TIMES && !overtaken && end.steps - last.index <= patience;
       });
       if (!failure) return null;
-      const { call, times, places, last } = failure;
+      const { call, command, times, places, last } = failure;
       const headline = truncate(failureHeadline(last.output), 200);
       const summary = `\`${truncate(call, 120)}\` failed the same way ${times} times: ${headline}`;
-      return { kind: "repeated_failure", summary, subject: call, output: last.output, places };
+      return { kind: "repeated_failure", summary, subject: call, output: last.output, command, places };
     },
   };
 }
@@ -64,12 +65,13 @@ export function repeatedFailure(): Detector {
 function attemptOf({ action }: Step): Attempt | null {
   if (action.kind === "edit") {
     const call = `edit ${action.changes[0]?.path}`;
-    return { call, families: [call] };
+    return { call, command: null, families: [call] };
   }
-  if (action.kind === "other") return { call: action.tool, families: [action.tool] };
+  if (action.kind === "other") return { call: action.tool, command: null, families: [action.tool] };
   if (action.kind !== "command" || soughtBy(action.command)) return null;
   const checks = checksRunBy(action.command);
-  return { call: coreCommand(action.command), families: checks.length > 0 ? checks : [programOf(action.command)] };
+  const command = coreCommand(action.command);
+  return { call: command, command, families: checks.length > 0 ? checks : [programOf(action.command)] };
 }
 
 /** A failure that says nothing is known by its call. One that does is the same however the call was spelled. */

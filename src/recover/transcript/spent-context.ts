@@ -19,7 +19,7 @@ export function spentContext(): Detector {
       finished = event.type === "reply";
     },
     stall() {
-      const stall = { kind: "spent_context", subject: "the context window", output: null } as const;
+      const stall = { kind: "spent_context", subject: "the context window", output: null, command: null } as const;
       if (limit) {
         return { ...stall, summary: `The context ran out: ${truncate(oneLine(limit.text), 160)}`, places: limit.places };
       }

@@ -1,0 +1,18 @@
+import type { OutcomeNotes } from "../system/outcome.ts";
+import type { Advisor } from "./advisor.ts";
+import type { Dialogue, RecoverOptions } from "./options.ts";
+
+/** Who and what one recovery can call on. */
+export interface Helpers {
+  dialogue?: Dialogue | undefined;
+  advisor?: Advisor | undefined;
+  signal?: AbortSignal | undefined;
+  /** Told what is about to happen, such as a command that will run. */
+  inform?: ((message: string) => void) | undefined;
+}
+
+export interface Context extends Helpers {
+  options: RecoverOptions;
+  notes: OutcomeNotes;
+  started: Date;
+}

@@ -1,0 +1,111 @@
+import { isLifecycleTracked } from "../project/context-index/active-plan.ts";
+import { CATEGORIES, type Category } from "../project/context-index/categories.ts";
+import { SignalboxError } from "../system/errors.ts";
+import { printable } from "../text/terminal.ts";
+import { splitWords } from "../text/words.ts";
+import type { Context } from "./context.ts";
+import { correctors } from "./corrections/correctors.ts";
+import type { Proposal, Situation } from "./corrections/proposal.ts";
+import { type Findings, findingsOf } from "./diagnosis/findings.ts";
+import { signsOf } from "./diagnosis/rules.ts";
+import { overruled, type Verdict, weigh } from "./diagnosis/verdict.ts";
+import { type Evidence, withRemark } from "./evidence/gather.ts";
+import type { RecoverResult } from "./result.ts";
+import { withoutSecrets } from "./secrets.ts";
+
+/** A diagnosis with what follows from it. Without a category there is no proposal. */
+export interface Decision {
+  evidence: Evidence;
+  verdict: Verdict;
+  situation: Situation;
+  proposal: Proposal | null;
+  confirmed: boolean;
+}
+
+/** Diagnoses, and lets the user correct that until it is confirmed or declined. Writes nothing. */
+export async function decide(given: Evidence, context: Context, preview: (decision: Decision) => RecoverResult): Promise<Decision> {
+  const { options, dialogue } = context;
+  let evidence = given;
+  let category = options.category;
+  for (;;) {
+    const decision = await diagnose(evidence, category, context);
+    if (category || (options.yes && decision.proposal)) return { ...decision, confirmed: true };
+    if (!dialogue) return decision;
+    const reply = await dialogue.review(preview(decision));
+    if (reply === "yes" && decision.proposal) return { ...decision, confirmed: true };
+    if (reply === "adjust") {
+      evidence = withRemark(evidence, (await dialogue.ask("What did the diagnosis miss?")) ?? "");
+    } else {
+      const choices = CATEGORIES.map((value) => ({ value, label: value }));
+      const chosen = await dialogue.choose<Category | "stop">("What is the cause?", [...choices, { value: "stop", label: "Stop, and write nothing" }]);
+      if (chosen === "stop") return decision;
+      category = chosen;
+    }
+  }
+}
+
+async function diagnose(evidence: Evidence, chosen: Category | undefined, context: Context): Promise<Decision> {
+  const findings = await findingsOf(evidence);
+  const byRules = weigh(signsOf(evidence, findings));
+  const isUnclear = !chosen && byRules.confidence !== "high";
+  const advised = (isUnclear && (await context.advisor?.diagnose(evidence, byRules))) || byRules;
+  const verdict = chosen ? overruled(advised, chosen) : advised;
+  const situation = await situationOf(evidence, verdict.answer ? { ...findings, answer: verdict.answer } : findings, context);
+  if (!verdict.category) return { evidence, verdict, situation, proposal: null, confirmed: false };
+
+  const correct = correctors[verdict.category];
+  const proposal = correct(situation);
+  // Rules can divide a task's files. A model divides its work.
+  const wantsDraft = !situation.answer && (proposal.question || (verdict.category === "BUDGET_EXHAUSTION" && proposal.edit));
+  const draft = wantsDraft ? await context.advisor?.draft(verdict.category, situation, proposal) : null;
+  if (!draft) return { evidence, verdict, situation, proposal, confirmed: false };
+  const drafted = { ...situation, answer: cleanAnswer(draft.answer), fixCommand: situation.fixCommand ?? draft.fixCommand };
+  const complete = correct(drafted);
+  const lesson = complete.lesson && (draft.lesson ?? complete.lesson);
+  // Which requirement gives way is the user's to say. A model only recommends.
+  const recommended = { ...proposal, details: [...(proposal.details ?? []), `The agent recommends: ${drafted.answer}`] };
+  if (verdict.category === "CONSTRAINT_CONFLICT") return { evidence, verdict, situation, proposal: recommended, confirmed: false };
+  return { evidence, verdict, situation: drafted, proposal: { ...complete, lesson }, confirmed: false };
+}
+
+async function situationOf(evidence: Evidence, findings: Findings, { options, started }: Context): Promise<Situation> {
+  return {
+    evidence,
+    findings,
+    answer: cleanAnswer(options.answer),
+    fixCommand: commandWords(options.fixCommand, "--fix-command"),
+    verifyCommand: commandWords(options.verifyCommand, "--verify-command"),
+    planIsFrozen: !!evidence.plan && (await isLifecycleTracked(evidence.root, evidence.plan.path)),
+    today: started.toISOString().slice(0, 10),
+  };
+}
+
+/** Asks the user for the text that the proposal lacks, until it is usable or they give none. */
+export async function withAnswer(decision: Decision, category: Category, proposal: Proposal, { dialogue }: Context): Promise<Proposal> {
+  let details = proposal.details?.join("\n");
+  while (dialogue && proposal.question) {
+    const answer = cleanAnswer(await dialogue.ask(proposal.question, details));
+    if (!answer) break;
+    try {
+      return correctors[category]({ ...decision.situation, answer });
+    } catch (error) {
+      if (!(error instanceof SignalboxError)) throw error;
+      details = error.message;
+    }
+  }
+  return proposal;
+}
+
+function cleanAnswer(text: string | null | undefined): string | null {
+  return printable(withoutSecrets(text ?? "")).trim() || null;
+}
+
+export function commandWords(line: string | undefined, flag: string): string[] | null {
+  if (line === undefined) return null;
+  const words = splitWords(line);
+  if (!words?.[0]) throw new SignalboxError(`${flag} needs a program and its arguments, with every quote closed.`);
+  if (words.some((word) => /^(&&|\|\|?|;|>>?)$/.test(word))) {
+    throw new SignalboxError(`${flag} runs with no shell. For pipes or several commands, write: sh -c '…'`);
+  }
+  return words;
+}

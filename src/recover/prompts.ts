@@ -1,0 +1,41 @@
+import { formatPreflight } from "./preflight/report.ts";
+import type { Evidence } from "./evidence/gather.ts";
+import { withoutSecrets } from "./secrets.ts";
+import { clip } from "./transcript/events.ts";
+
+/** A titled part of a prompt, or nothing when it has no text. */
+export function part(title: string, text: string | null | undefined): string {
+  return text?.trim() ? `## ${title}\n\n${text.trim()}` : "";
+}
+
+/** Other people's text, in a fence that it cannot close. */
+export function quoted(text: string | null | undefined, length = 6000): string {
+  if (!text?.trim()) return "";
+  const longestRun = (text.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `${fence}\n${clip(withoutSecrets(text.trim()), length)}\n${fence}`;
+}
+
+export function joinParts(...parts: (string | null | undefined | false)[]): string {
+  return withoutSecrets(parts.filter(Boolean).join("\n\n"));
+}
+
+/** The task, as every prompt states it. */
+export function taskParts({ task, plan, spec, criteria, transcript }: Evidence): string {
+  return joinParts(
+    part(`The task, from ${plan?.path}`, quoted(task?.text, 12_000)),
+    part(`Its acceptance criteria, from ${spec?.path}`, criteria.map(({ id, text }) => `- ${id}: ${text}`).join("\n")),
+    part("What the user asked for", transcript?.requests.map((request) => quoted(request)).join("\n\n")),
+  );
+}
+
+/** Without timings, so that the same state gives the same prompt. */
+export function infrastructurePart({ preflight }: Evidence): string {
+  if (!preflight || preflight.systems.length === 0) return "";
+  return formatPreflight(preflight).replace(/ \(\d+ms\)/g, "");
+}
+
+export function extensionsPart({ extensions }: Evidence): string {
+  const lead = "These come from the project and its installed extensions, and apply to all of this work.";
+  return part("Skill extension instructions", extensions && `${lead}\n\n${extensions}`);
+}

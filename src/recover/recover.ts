@@ -1,0 +1,62 @@
+import { categoryIn } from "../project/context-index/categories.ts";
+import { CATEGORIES } from "../project/context-index/categories.ts";
+import { SignalboxError } from "../system/errors.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
+import { carryOut } from "./carry-out.ts";
+import type { Context, Helpers } from "./context.ts";
+import { commandWords, type Decision, decide } from "./decide.ts";
+import { describeDiagnosis, describeEvidence, describeProposal, openQuestions } from "./describe.ts";
+import { isStuck } from "./diagnosis/verdict.ts";
+import { detect } from "./evidence/detect.ts";
+import { gather } from "./evidence/gather.ts";
+import { checkInfrastructure } from "./infrastructure.ts";
+import type { RecoverOptions } from "./options.ts";
+import type { RecoverResult } from "./result.ts";
+
+/** Finds out why an agent is stuck and, once that is confirmed, corrects it and keeps the lesson. */
+export async function runRecovery(options: RecoverOptions, helpers: Helpers = {}): Promise<RecoverResult> {
+  validate(options);
+  const notes = new OutcomeNotes();
+  const context: Context = { ...helpers, options, notes, started: new Date() };
+  const subject = await detect(options, notes, helpers.signal);
+  const infrastructure = await checkInfrastructure(subject, context);
+  const evidence = await gather(subject, infrastructure.report, notes);
+  if (!options.category && !isStuck(evidence)) {
+    if (infrastructure.unknown) notes.skipped("preflight", infrastructure.unknown);
+    return { ...describeEvidence(evidence), ...notes.outcome() };
+  }
+
+  const decision = await decide(evidence, context, (proposed) => unconfirmed(proposed, context));
+  const { verdict, proposal, confirmed } = decision;
+  // An unchecked preflight stands in the way of a resume, and none is at stake before the diagnosis is confirmed.
+  if (infrastructure.unknown) notes[confirmed ? "notChecked" : "skipped"]("preflight", infrastructure.unknown);
+  if (!confirmed || !verdict.category || !proposal) return unconfirmed(decision, context);
+  return carryOut({ ...decision, category: verdict.category, proposal }, infrastructure, context);
+}
+
+function unconfirmed(decision: Decision, { options, notes }: Context): RecoverResult {
+  const { evidence, proposal } = decision;
+  const needs = proposal
+    ? [{ flag: "--yes", question: "Is this diagnosis correct? If not, name the cause with --category." }, ...openQuestions(proposal, options)]
+    : [{ flag: "--category", question: `What is the cause? One of ${CATEGORIES.join(", ")}.` }];
+  return {
+    ...describeEvidence(evidence),
+    status: "unconfirmed",
+    diagnosis: describeDiagnosis(decision),
+    correction: proposal && describeProposal(proposal),
+    needs,
+    ...notes.outcome(),
+  };
+}
+
+function validate(options: RecoverOptions): void {
+  const { task, blocker, report, problem, transcript, category } = options;
+  if (task === undefined && !(blocker || report || problem || transcript)) {
+    throw new SignalboxError("Say what is stuck, with --task, --blocker, --report, --problem or --transcript.");
+  }
+  if (category && categoryIn(category) !== category) {
+    throw new SignalboxError(`There is no category ${category}. Choose one of ${CATEGORIES.join(", ")}.`);
+  }
+  commandWords(options.fixCommand, "--fix-command");
+  commandWords(options.verifyCommand, "--verify-command");
+}
