@@ -1,6 +1,7 @@
 export type { AgentJob } from "./agents/agent.ts";
 export { type CheckOptions, check } from "./check/check.ts";
 export type { CheckResult, DocFinding, SpecCheck, SpecDrift } from "./check/result.ts";
+export type { Category, RecoveryOutcome } from "./project/context-index/categories.ts";
 export type { Confidence, Heuristic, HeuristicEvidence } from "./project/context-index/heuristic-file.ts";
 export type { NewHeuristic } from "./project/context-index/heuristic-store.ts";
 export { loadSkillExtensions } from "./project/context-index/skill-extensions.ts";
@@ -10,7 +11,20 @@ export type { RecheckProgress } from "./recheck/judge.ts";
 export type { RecheckOptions } from "./recheck/options.ts";
 export { recheck } from "./recheck/recheck.ts";
 export type { Decision, IssueResult, RecheckResult, Signal } from "./recheck/result.ts";
+export {
+  type BlockerList,
+  type ListOptions,
+  listBlockers,
+  listTranscripts,
+  type TranscriptList,
+} from "./recover/candidates.ts";
 export { type HeuristicsOptions, type HeuristicsResult, listHeuristics, writeHeuristic } from "./recover/heuristics.ts";
+export { recover } from "./recover/library.ts";
+export type { Dialogue, RecoverOptions } from "./recover/options.ts";
+export { type PreflightOptions, runPreflight } from "./recover/preflight/preflight.ts";
+export type { PreflightReport } from "./recover/preflight/report.ts";
+export { type OutcomeResult, setRecoveryOutcome } from "./recover/record.ts";
+export type { Diagnosis, RecoverResult } from "./recover/result.ts";
 export type { Finding as ReviewFinding, Route as ReviewRoute } from "./review/finding.ts";
 export type { ReviewOptions } from "./review/options.ts";
 export type { ReviewPlan, ReviewResult } from "./review/result.ts";

@@ -5,7 +5,9 @@ import { oneLine, printable } from "../text/terminal.ts";
 import { addCheckCommand } from "./commands/check.ts";
 import { addHeuristicsCommand } from "./commands/heuristics.ts";
 import { addJobsCommands } from "./commands/jobs.ts";
+import { addPreflightCommand } from "./commands/preflight.ts";
 import { addRecheckCommand } from "./commands/recheck.ts";
+import { addRecoverCommand } from "./commands/recover.ts";
 import { addRunsCommands } from "./commands/runs.ts";
 import { addScanCommand } from "./commands/scan.ts";
 import { addSkillExtCommand } from "./commands/skill-ext.ts";
@@ -18,6 +20,8 @@ export const commands: ((program: Command) => void)[] = [
   addRecheckCommand,
   addSpecsCommands,
   addScanCommand,
+  addRecoverCommand,
+  addPreflightCommand,
   addHeuristicsCommand,
   addSkillExtCommand,
   addRunsCommands,

@@ -13,6 +13,7 @@ export interface Resumable<Options = never, Result extends Outcome = Outcome> {
 /** By workflow name. A row reads: `review: async () => (await import("./review-run.ts")).resumableReview`. */
 export const resumables: Record<string, () => Promise<Resumable>> = {
   scan: async () => (await import("./scan/report.ts")).resumableScan,
+  recover: async () => (await import("./recover/report.ts")).resumableRecover(),
 };
 
 export function loadResumable(workflow: string): Promise<Resumable> {

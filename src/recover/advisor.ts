@@ -18,5 +18,5 @@ export interface Advisor {
   /** Those of `others` that say the opposite of the new entry. */
   contradictions(evidence: Evidence, entry: NewHeuristic, others: Heuristic[]): Promise<Heuristic[]>;
   /** Makes the changes once, however often the run is resumed. */
-  once<T>(changes: () => Promise<T>): Promise<T>;
+  once<T>(facts: { category: Category; isPending: boolean }, changes: () => Promise<T>): Promise<T>;
 }

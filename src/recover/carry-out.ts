@@ -5,6 +5,7 @@ import { type Progress, readRecords } from "../project/context-index/recovery-re
 import { lessonsFor } from "../project/lessons.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
+import type { Outcome } from "../system/outcome.ts";
 import { joinWords } from "../text/words.ts";
 import type { Context } from "./context.ts";
 import { applyEdit, runFix } from "./corrections/apply.ts";
@@ -34,7 +35,11 @@ interface Consent {
 }
 
 /** Asks what is still open, and only then makes the changes: the correction, the record and the lesson. */
-export async function carryOut(given: Confirmed, infrastructure: Infrastructure, context: Context): Promise<RecoverResult> {
+export async function carryOut(
+  given: Confirmed,
+  infrastructure: Infrastructure,
+  context: Context,
+): Promise<RecoverResult> {
   const decision = { ...given, proposal: await withAnswer(given, given.category, given.proposal, context) };
   if (!(await mayRepeat(decision, context))) {
     const shown = { diagnosis: describeDiagnosis(decision), correction: describeProposal(decision.proposal) };
@@ -44,13 +49,19 @@ export async function carryOut(given: Confirmed, infrastructure: Infrastructure,
   const isPending = !!decision.proposal.question || (!!decision.proposal.edit && !consent.applyEdit);
   const lesson = consent.keepRecords && !isPending ? await prepareLesson(decision, context) : null;
   const change = () => makeChanges(decision, { ...consent, isPending, lesson }, infrastructure, context);
-  return { ...(await (context.advisor?.once(change) ?? change())), ...context.notes.outcome() };
+  return {
+    ...(await (context.advisor?.once({ category: decision.category, isPending }, change) ?? change())),
+    ...context.notes.outcome(),
+  };
 }
 
 /** The same fix twice means that the first diagnosis may have been wrong. */
-async function mayRepeat(decision: Confirmed, { notes, dialogue }: Context): Promise<boolean> {
-  const tried = earlierAttempts(await readRecords(decision.evidence.root), decision).findLast(({ progress }) => progress !== "pending");
-  if (!tried) return true;
+async function mayRepeat(decision: Confirmed, { options, notes, dialogue }: Context): Promise<boolean> {
+  const tried = earlierAttempts(await readRecords(decision.evidence.root), decision).findLast(
+    ({ progress }) => progress !== "pending",
+  );
+  // A fix that was only suggested has not been tried yet.
+  if (!tried || (tried.progress === "suggested" && (options.runFix || dialogue))) return true;
   const verb = tried.progress === "suggested" ? "suggested for" : "applied to";
   const warning = `The same fix was already ${verb} this task (${tried.path}). If it did not help, the cause may be another.`;
   if (dialogue) return dialogue.confirm("Apply it again?", warning);
@@ -73,13 +84,19 @@ async function consentTo({ evidence, proposal }: Confirmed, { options, dialogue,
 
 const CREATE_INDEX = `Create ${CONTEXT_INDEX}/, to keep the record and the lesson?`;
 
-async function prepareLesson({ evidence, category, proposal }: Confirmed, { advisor, notes }: Context): Promise<PreparedLesson | null> {
+async function prepareLesson(
+  { evidence, category, proposal }: Confirmed,
+  { advisor, notes }: Context,
+): Promise<PreparedLesson | null> {
   if (!proposal.lesson) return null;
   try {
     const entry = await lessonEntry(evidence, category, proposal.cause, proposal.lesson);
     const stored = advisor ? await readHeuristics(evidence.root) : [];
     const others = stored.filter(({ id, scope }) => scope === entry.scope && id !== entry.id);
-    return { entry, contradicts: (others.length > 0 && (await advisor?.contradictions(evidence, entry, others))) || [] };
+    return {
+      entry,
+      contradicts: (others.length > 0 && (await advisor?.contradictions(evidence, entry, others))) || [],
+    };
   } catch (error) {
     if (!(error instanceof SignalboxError)) throw error;
     notes.warn(skippedLesson(error));
@@ -89,7 +106,12 @@ async function prepareLesson({ evidence, category, proposal }: Confirmed, { advi
 
 type Orders = Consent & { isPending: boolean; lesson: PreparedLesson | null };
 
-async function makeChanges(decision: Confirmed, orders: Orders, infrastructure: Infrastructure, context: Context) {
+async function makeChanges(
+  decision: Confirmed,
+  orders: Orders,
+  infrastructure: Infrastructure,
+  context: Context,
+): Promise<Omit<RecoverResult, keyof Outcome>> {
   const { proposal, situation } = decision;
   const { notes } = context;
   const correction = orders.isPending ? describeProposal(proposal) : await correct(decision, orders, context);
@@ -104,8 +126,13 @@ async function makeChanges(decision: Confirmed, orders: Orders, infrastructure: 
   const outcome = fix?.verified && !isBlocked ? "resolved" : "deferred";
 
   const diagnosis = describeDiagnosis(decision);
-  const resume = status === "ready" ? resumeWith(evidence, diagnosis, proposal, correction.done, await lessonsOf(evidence, context)) : null;
-  const kept = orders.keepRecords ? await keepRecord(decision, { progress, outcome, done: correction.done }, context) : null;
+  const resume =
+    status === "ready"
+      ? resumeWith(evidence, diagnosis, proposal, correction.done, await lessonsOf(evidence, context))
+      : null;
+  const kept = orders.keepRecords
+    ? await keepRecord(decision, { progress, outcome, done: correction.done }, context)
+    : null;
   const record = kept && { path: kept.path, date: situation.today };
   const warn = (message: string) => notes.warn(message);
   const heuristic = orders.lesson && record && (await keepLesson(evidence.root, orders.lesson, record, warn));
@@ -114,16 +141,23 @@ async function makeChanges(decision: Confirmed, orders: Orders, infrastructure: 
     status,
     diagnosis,
     correction,
-    needs: [...openQuestions(proposal, orders), ...(orders.keepRecords ? [] : [{ flag: "--create-index", question: CREATE_INDEX }])],
+    needs: [
+      ...openQuestions(proposal, orders),
+      ...(orders.keepRecords ? [] : [{ flag: "--create-index", question: CREATE_INDEX }]),
+    ],
     resume,
     record: kept?.path ?? null,
     outcome,
     patterns: kept?.patterns ?? [],
     heuristic,
-  } as const;
+  };
 }
 
-async function correct({ evidence, proposal }: Confirmed, orders: Orders, { signal, inform }: Context): Promise<Correction> {
+async function correct(
+  { evidence, proposal }: Confirmed,
+  orders: Orders,
+  { signal, inform }: Context,
+): Promise<Correction> {
   const { root, packet } = evidence;
   const { edit, fix, packetTitle, guidance } = proposal;
   const correction = describeProposal(proposal);
@@ -134,11 +168,13 @@ async function correct({ evidence, proposal }: Confirmed, orders: Orders, { sign
   }
   if (packetTitle && guidance && orders.keepRecords) {
     const added = await addToPacket(evidence, packet, packetTitle, forTrackedFile(guidance, evidence));
-    correction.done.push(added ? `Added to ${packet.path}: ${packetTitle}.` : `${packet.path} has this already: ${packetTitle}.`);
+    correction.done.push(
+      added ? `Added to ${packet.path}: ${packetTitle}.` : `${packet.path} has this already: ${packetTitle}.`,
+    );
     if (added) correction.files.push(packet.path);
   }
   if (correction.fix && orders.runFix && (fix?.command || fix?.verify)) {
-    for (const words of [fix.command, fix.verify?.command]) if (words) inform?.(`The fix runs: ${joinWords(words)}`);
+    for (const words of [fix.command, fix.verify]) if (words) inform?.(`The fix runs: ${joinWords(words)}`);
     const { verified, done, failure } = await runFix(root, fix, signal);
     Object.assign(correction.fix, { ran: true, verified });
     correction.done.push(...done);

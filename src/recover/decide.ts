@@ -2,7 +2,7 @@ import { isLifecycleTracked } from "../project/context-index/active-plan.ts";
 import { CATEGORIES, type Category } from "../project/context-index/categories.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { printable } from "../text/terminal.ts";
-import { splitWords } from "../text/words.ts";
+import { joinWords, splitWords } from "../text/words.ts";
 import type { Context } from "./context.ts";
 import { correctors } from "./corrections/correctors.ts";
 import type { Proposal, Situation } from "./corrections/proposal.ts";
@@ -23,7 +23,11 @@ export interface Decision {
 }
 
 /** Diagnoses, and lets the user correct that until it is confirmed or declined. Writes nothing. */
-export async function decide(given: Evidence, context: Context, preview: (decision: Decision) => RecoverResult): Promise<Decision> {
+export async function decide(
+  given: Evidence,
+  context: Context,
+  preview: (decision: Decision) => RecoverResult,
+): Promise<Decision> {
   const { options, dialogue } = context;
   let evidence = given;
   let category = options.category;
@@ -37,7 +41,10 @@ export async function decide(given: Evidence, context: Context, preview: (decisi
       evidence = withRemark(evidence, (await dialogue.ask("What did the diagnosis miss?")) ?? "");
     } else {
       const choices = CATEGORIES.map((value) => ({ value, label: value }));
-      const chosen = await dialogue.choose<Category | "stop">("What is the cause?", [...choices, { value: "stop", label: "Stop, and write nothing" }]);
+      const chosen = await dialogue.choose<Category | "stop">("What is the cause?", [
+        ...choices,
+        { value: "stop", label: "Stop, and write nothing" },
+      ]);
       if (chosen === "stop") return decision;
       category = chosen;
     }
@@ -50,22 +57,46 @@ async function diagnose(evidence: Evidence, chosen: Category | undefined, contex
   const isUnclear = !chosen && byRules.confidence !== "high";
   const advised = (isUnclear && (await context.advisor?.diagnose(evidence, byRules))) || byRules;
   const verdict = chosen ? overruled(advised, chosen) : advised;
-  const situation = await situationOf(evidence, verdict.answer ? { ...findings, answer: verdict.answer } : findings, context);
+  const situation = await situationOf(
+    evidence,
+    verdict.answer ? { ...findings, answer: verdict.answer } : findings,
+    context,
+  );
   if (!verdict.category) return { evidence, verdict, situation, proposal: null, confirmed: false };
 
-  const correct = correctors[verdict.category];
-  const proposal = correct(situation);
+  return {
+    evidence,
+    verdict,
+    situation,
+    proposal: await propose(verdict.category, situation, context),
+    confirmed: false,
+  };
+}
+
+/** The correction, with the model's draft where it needs text that the user has not given. */
+async function propose(
+  category: Category,
+  situation: Situation,
+  { advisor, dialogue, options }: Context,
+): Promise<Proposal> {
+  const proposal = correctors[category](situation);
   // Rules can divide a task's files. A model divides its work.
-  const wantsDraft = !situation.answer && (proposal.question || (verdict.category === "BUDGET_EXHAUSTION" && proposal.edit));
-  const draft = wantsDraft ? await context.advisor?.draft(verdict.category, situation, proposal) : null;
-  if (!draft) return { evidence, verdict, situation, proposal, confirmed: false };
-  const drafted = { ...situation, answer: cleanAnswer(draft.answer), fixCommand: situation.fixCommand ?? draft.fixCommand };
-  const complete = correct(drafted);
-  const lesson = complete.lesson && (draft.lesson ?? complete.lesson);
-  // Which requirement gives way is the user's to say. A model only recommends.
-  const recommended = { ...proposal, details: [...(proposal.details ?? []), `The agent recommends: ${drafted.answer}`] };
-  if (verdict.category === "CONSTRAINT_CONFLICT") return { evidence, verdict, situation, proposal: recommended, confirmed: false };
-  return { evidence, verdict, situation: drafted, proposal: { ...complete, lesson }, confirmed: false };
+  const wantsDraft = proposal.question || (category === "BUDGET_EXHAUSTION" && proposal.edit && !situation.answer);
+  const draft = wantsDraft ? await advisor?.draft(category, situation, proposal) : null;
+  if (!draft) return proposal;
+  const answer = cleanAnswer(draft.answer);
+  // Which requirement gives way is the user's to say.
+  if (category === "CONSTRAINT_CONFLICT") return withDetail(proposal, `The agent recommends: ${answer}`);
+  // A model's command runs only when the user has read it, and `--run-fix` was given before it was written.
+  const willBeShown = dialogue && !options.runFix;
+  const drafted = correctors[category]({ ...situation, answer, fixCommand: willBeShown ? draft.fixCommand : null });
+  const complete = { ...drafted, lesson: drafted.lesson && (draft.lesson ?? drafted.lesson) };
+  if (willBeShown || !draft.fixCommand) return complete;
+  return withDetail(complete, `The agent suggests this as --fix-command: ${joinWords(draft.fixCommand)}`);
+}
+
+function withDetail(proposal: Proposal, detail: string): Proposal {
+  return { ...proposal, details: [...(proposal.details ?? []), detail] };
 }
 
 async function situationOf(evidence: Evidence, findings: Findings, { options, started }: Context): Promise<Situation> {
@@ -81,7 +112,12 @@ async function situationOf(evidence: Evidence, findings: Findings, { options, st
 }
 
 /** Asks the user for the text that the proposal lacks, until it is usable or they give none. */
-export async function withAnswer(decision: Decision, category: Category, proposal: Proposal, { dialogue }: Context): Promise<Proposal> {
+export async function withAnswer(
+  decision: Decision,
+  category: Category,
+  proposal: Proposal,
+  { dialogue }: Context,
+): Promise<Proposal> {
   let details = proposal.details?.join("\n");
   while (dialogue && proposal.question) {
     const answer = cleanAnswer(await dialogue.ask(proposal.question, details));

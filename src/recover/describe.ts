@@ -1,9 +1,9 @@
+import type { Outcome } from "../system/outcome.ts";
 import { joinWords } from "../text/words.ts";
 import type { Proposal } from "./corrections/proposal.ts";
 import type { Decision } from "./decide.ts";
 import { evidenceLines } from "./diagnosis/verdict.ts";
 import type { Evidence } from "./evidence/gather.ts";
-import type { Outcome } from "../system/outcome.ts";
 import type { Correction, Diagnosis, RecoverResult } from "./result.ts";
 
 /** The result when nothing is stuck. Every other result adds to it. */
@@ -11,7 +11,14 @@ export function describeEvidence(evidence: Evidence): Omit<RecoverResult, keyof 
   const { plan, task, spec, packet, accounts, errorOutput, changes, transcript, preflight } = evidence;
   return {
     status: "not_stuck",
-    task: plan && task && { id: task.id, title: task.title, plan: plan.path, specialist: task.specialist, depends_on: task.dependsOn },
+    task: plan &&
+      task && {
+        id: task.id,
+        title: task.title,
+        plan: plan.path,
+        specialist: task.specialist,
+        depends_on: task.dependsOn,
+      },
     evidence: {
       packet: packet.state,
       reports: accounts.map(({ source, status }) => ({ source, status })),
@@ -37,7 +44,9 @@ export function describeDiagnosis({ verdict, proposal }: Pick<Decision, "verdict
     category: verdict.category,
     confidence: verdict.confidence,
     evidence: evidenceLines(verdict, ({ text }) => text),
-    action: proposal?.action ?? "Give more evidence with --report, --problem or --transcript, or name the cause with --category.",
+    action:
+      proposal?.action ??
+      "Give more evidence with --report, --problem or --transcript, or name the cause with --category.",
     decided_by: verdict.decidedBy,
   };
 }
@@ -50,7 +59,8 @@ export function describeProposal({ details = [], guidance, edit, fix }: Proposal
     fix: fix
       ? {
           command: fix.command && joinWords(fix.command),
-          verify_command: fix.verify && joinWords(fix.verify.command),
+          verify_command: fix.verify && joinWords(fix.verify),
+          folder: fix.folder || ".",
           ran: false,
           verified: null,
         }
@@ -69,9 +79,12 @@ export function openQuestions(
   if (question) needs.push({ flag: "--answer", question });
   if (edit && !settled.applyEdit) needs.push({ flag: "--apply-edit", question: `Write this to ${edit.path}?` });
   if (!question && (fix?.command || fix?.verify) && !settled.runFix) {
-    const commands = [fix.command, fix.verify?.command].flatMap((words) => (words ? [`\`${joinWords(words)}\``] : []));
+    const commands = [fix.command, fix.verify].flatMap((words) => (words ? [`\`${joinWords(words)}\``] : []));
     const purpose = fix.verify ? " to see whether the tool works now" : "";
-    needs.push({ flag: "--run-fix", question: `Run ${commands.join(", and then ")}${purpose}?` });
+    needs.push({
+      flag: "--run-fix",
+      question: `Run ${commands.join(", and then ")}${fix.folder && ` in ${fix.folder}`}${purpose}?`,
+    });
   }
   return needs;
 }

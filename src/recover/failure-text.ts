@@ -11,7 +11,10 @@ const INCIDENTAL: [RegExp, string][] = [
   [/\b\d+(?:\.\d+)? ?(?:ms|µs|ns|s|m|seconds?)\b/g, "<duration>"],
   [/\b0x[\da-f]+|\b(?=[a-f-]*\d)[\da-f][\da-f-]{6,}\b/gi, "<id>"],
   [/(?:\/private)?\/(?:tmp|var\/folders)\/[^\s"':]*/g, "<temporary>"],
-  [/(?<=\.\w{1,5})(?::\d+){1,2}|(?<=\.\w{1,5})\(\d+,\d+\)|\b(?:line|pid|goroutine|attempt)[ =]\d+|(?<=\(node):\d+/gi, ""],
+  [
+    /(?<=\.\w{1,5})(?::\d+){1,2}|(?<=\.\w{1,5})\(\d+,\d+\)|\b(?:line|pid|goroutine|attempt)[ =]\d+|(?<=\(node):\d+/gi,
+    "",
+  ],
 ];
 
 function linesOf(output: string): string[] {
@@ -26,7 +29,9 @@ export function failureSignature(output: string): string {
   const lines = linesOf(output);
   // The detail of a failure often stands on the line below the one that announces it.
   const telling = lines.filter((line, index) => TELLING.test(line) || TELLING.test(lines[index - 1] ?? ""));
-  return unique((telling.length > 0 ? telling : lines).map(withoutIncidentals)).sort().join("\n");
+  return unique((telling.length > 0 ? telling : lines).map(withoutIncidentals))
+    .sort()
+    .join("\n");
 }
 
 export function withoutIncidentals(line: string): string {
@@ -37,7 +42,9 @@ export function withoutIncidentals(line: string): string {
 export function failureHeadline(output: string): string {
   const lines = linesOf(output);
   const specific = /\w*error\b[^:]{0,20}: \S|^--- FAIL|^FAILED |^FAIL .*[>›]|^(fatal|panic): |\.\w+:\d+(:\d+)?: /i;
-  return lines.find((line) => specific.test(line)) ?? lines.find((line) => TELLING.test(line)) ?? lines[0] ?? "no output";
+  return (
+    lines.find((line) => specific.test(line)) ?? lines.find((line) => TELLING.test(line)) ?? lines[0] ?? "no output"
+  );
 }
 
 /** Whether the output of a test, lint or build run reports a failure. A pipe to `tail` hides its exit code. */

@@ -16,10 +16,17 @@ export interface Infrastructure {
 /** The preflight of the subject's spec and plan. The commands in them are shown, and run only when confirmed. */
 export async function checkInfrastructure({ root, spec, plan }: Subject, context: Context): Promise<Infrastructure> {
   const { options, dialogue, signal, inform } = context;
-  const fixed = (report: PreflightReport | null, unknown: string | null = null) => ({ report, unknown, recheck: async () => report });
+  const fixed = (report: PreflightReport | null, unknown: string | null = null) => ({
+    report,
+    unknown,
+    recheck: async () => report,
+  });
   if (options.infra === false) return fixed(BYPASSED);
   try {
-    const requirements = await readInfraRequirements(root, [spec?.path, plan?.path].filter((path) => path !== undefined));
+    const requirements = await readInfraRequirements(
+      root,
+      [spec?.path, plan?.path].filter((path) => path !== undefined),
+    );
     if (!requirements) return fixed(null);
     const commands = commandsOf(requirements);
     const question = "Run these commands from the spec, to check its infrastructure?";

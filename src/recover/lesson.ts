@@ -23,21 +23,26 @@ export interface PreparedLesson {
 }
 
 /** The id comes from the category and the cause alone, so the same cause finds its entry again and promotes it. */
-export async function lessonEntry(evidence: Evidence, category: Category, cause: string, text: LessonText): Promise<NewHeuristic> {
+export async function lessonEntry(
+  evidence: Evidence,
+  category: Category,
+  cause: string,
+  text: LessonText,
+): Promise<NewHeuristic> {
   const digest = causeDigest(`${category} ${cause}`);
   const slug = category.toLowerCase().replace("_", "-");
   const label = `${category[0]}${slug.slice(1).replace("-", " ")}`;
   // The limits count UTF-16 units, of which one character may be two.
-  const fit = (value: string, length: number) => {
+  const within = (value: string, length: number) => {
     const clean = forTrackedFile(value, evidence);
     return truncate(clean, /[\u{10000}-\u{10ffff}]/u.test(clean) ? length / 2 : length);
   };
   return {
     id: `${slug}-${digest}`,
     scope: await scopeOf(evidence),
-    title: fit(`${label}: ${text.summary.split(/\s+/).slice(0, 10).join(" ")}`, 120),
-    pattern: fit(text.pattern, 500),
-    antiPattern: category === "NOVEL_PROBLEM" ? undefined : fit(text.antiPattern ?? "", 500),
+    title: within(`${label}: ${text.summary.split(/\s+/).slice(0, 10).join(" ")}`, 120),
+    pattern: within(text.pattern, 500),
+    antiPattern: category === "NOVEL_PROBLEM" ? undefined : within(text.antiPattern ?? "", 500),
     signature: `recover-${digest}`,
   };
 }

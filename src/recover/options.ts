@@ -44,3 +44,23 @@ export interface Dialogue {
   /** Shows the evidence and the diagnosis, and asks whether it is correct. */
   review(result: RecoverResult): Promise<"yes" | "no" | "adjust">;
 }
+
+/** The options alone, out of an object that also has others. They are stored with a run. */
+export function ownOptions(all: RecoverOptions): RecoverOptions {
+  const { cwd, task, plan, blocker, report, problem, transcript, yes, category, answer } = all;
+  const { applyEdit, runFix, fixCommand, verifyCommand, createIndex, infra, timeout } = all;
+  const subject = { cwd, task, plan, blocker, report, problem, transcript };
+  return {
+    ...subject,
+    yes,
+    category,
+    answer,
+    applyEdit,
+    runFix,
+    fixCommand,
+    verifyCommand,
+    createIndex,
+    infra,
+    timeout,
+  };
+}

@@ -1,5 +1,5 @@
-import { formatPreflight } from "./preflight/report.ts";
 import type { Evidence } from "./evidence/gather.ts";
+import { formatPreflight } from "./preflight/report.ts";
 import { withoutSecrets } from "./secrets.ts";
 import { clip } from "./transcript/events.ts";
 

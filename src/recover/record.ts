@@ -1,6 +1,5 @@
 import { basename, join } from "node:path";
-import type { Category, RecoveryOutcome } from "../project/context-index/categories.ts";
-import { RECOVERY_OUTCOMES } from "../project/context-index/categories.ts";
+import { type Category, RECOVERY_OUTCOMES, type RecoveryOutcome } from "../project/context-index/categories.ts";
 import { findProject, findProjectFile } from "../project/context-index/folder.ts";
 import { taskIdIn } from "../project/context-index/plan.ts";
 import {
@@ -56,7 +55,11 @@ function causeOf({ cause }: Proposal, evidence: Evidence): string {
 }
 
 /** Each recovery gets a record of its own. A run that only supplies what the last one waited for completes that one's. */
-export async function keepRecord(recovery: Recovery, ending: Ending, { started }: Context): Promise<{ path: string; patterns: RecoveryPattern[] }> {
+export async function keepRecord(
+  recovery: Recovery,
+  ending: Ending,
+  { started }: Context,
+): Promise<{ path: string; patterns: RecoveryPattern[] }> {
   const { evidence, verdict, category, proposal } = recovery;
   const { root, slug, label, plan } = evidence;
   const { progress, outcome } = ending;
@@ -67,12 +70,15 @@ export async function keepRecord(recovery: Recovery, ending: Ending, { started }
   const last = earlierAttempts(records, recovery).at(-1);
   const isWaiting = last?.progress === "pending" || (last?.progress === "suggested" && progress === "applied");
   if (last && isWaiting && last.outcome === "deferred") {
-    if (progress !== "pending") await amendRecord(root, last.path, { Outcome: outcome, Cause: cause, Correction: progress }, action);
+    if (progress !== "pending")
+      await amendRecord(root, last.path, { Outcome: outcome, Cause: cause, Correction: progress }, action);
     return { path: last.path, patterns: patternsIn(records) };
   }
 
   const patterns = patternsIn([...records, { category, cause }]);
-  const observations = evidenceLines(verdict, ({ text, distilled }) => distilled ?? text).map((line) => `- ${oneLine(line)}`);
+  const observations = evidenceLines(verdict, ({ text, distilled }) => distilled ?? text).map(
+    (line) => `- ${oneLine(line)}`,
+  );
   const path = await addRecord(root, {
     slug,
     date: started.toISOString().slice(0, 10),
@@ -85,13 +91,17 @@ export async function keepRecord(recovery: Recovery, ending: Ending, { started }
     outcome,
     diagnosis: tracked(`Confidence: ${verdict.confidence}.\n\n${observations.join("\n")}`),
     action,
-    prevention: tracked([proposal.prevention, ...patterns.map((pattern) => describePattern(pattern).join("\n"))].join("\n\n")),
+    prevention: tracked(
+      [proposal.prevention, ...patterns.map((pattern) => describePattern(pattern).join("\n"))].join("\n\n"),
+    ),
   });
   return { path, patterns };
 }
 
 function actionText({ action, decision }: Proposal, { progress, done }: Ending): string {
-  const lead = { applied: "", suggested: "Suggested, not run: ", pending: "Proposed, and waiting for an answer: " }[progress];
+  const lead = { applied: "", suggested: "Suggested, not run: ", pending: "Proposed, and waiting for an answer: " }[
+    progress
+  ];
   const parts = [lead + action, decision && `Decision: ${decision}`, done.map((line) => `- ${line}`).join("\n")];
   return belowLevel(2, parts.filter(Boolean).join("\n\n"));
 }
@@ -102,15 +112,24 @@ export interface OutcomeResult extends Outcome {
 }
 
 /** Says how a recovery turned out. `record` is its path, or its name in the recoveries folder. */
-export async function setRecoveryOutcome(record: string, outcome: RecoveryOutcome, cwd = process.cwd()): Promise<OutcomeResult> {
+export async function setRecoveryOutcome(
+  record: string,
+  outcome: RecoveryOutcome,
+  cwd = process.cwd(),
+): Promise<OutcomeResult> {
   if (!RECOVERY_OUTCOMES.includes(outcome)) {
     throw new SignalboxError(`There is no outcome ${outcome}. Choose one of ${RECOVERY_OUTCOMES.join(", ")}.`);
   }
   const { root } = await findProject(cwd);
   const path =
     (await findProjectFile(root, cwd, record)) ??
-    (await findProjectFile(root, join(root, RECOVERIES), record === basename(record) ? record.replace(/(\.md)?$/, ".md") : record));
-  if (!path?.startsWith(`${RECOVERIES}/`)) throw new SignalboxError(`${record} is not a record in ${RECOVERIES}. Check the name.`);
+    (await findProjectFile(
+      root,
+      join(root, RECOVERIES),
+      record === basename(record) ? record.replace(/(\.md)?$/, ".md") : record,
+    ));
+  if (!path?.startsWith(`${RECOVERIES}/`))
+    throw new SignalboxError(`${record} is not a record in ${RECOVERIES}. Check the name.`);
   await amendRecord(root, path, { Outcome: outcome });
   return { record: path, outcome, ...new OutcomeNotes().outcome() };
 }

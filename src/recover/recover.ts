@@ -1,4 +1,3 @@
-import { categoryIn } from "../project/context-index/categories.ts";
 import { CATEGORIES } from "../project/context-index/categories.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
@@ -37,7 +36,10 @@ export async function runRecovery(options: RecoverOptions, helpers: Helpers = {}
 function unconfirmed(decision: Decision, { options, notes }: Context): RecoverResult {
   const { evidence, proposal } = decision;
   const needs = proposal
-    ? [{ flag: "--yes", question: "Is this diagnosis correct? If not, name the cause with --category." }, ...openQuestions(proposal, options)]
+    ? [
+        { flag: "--yes", question: "Is this diagnosis correct? If not, name the cause with --category." },
+        ...openQuestions(proposal, options),
+      ]
     : [{ flag: "--category", question: `What is the cause? One of ${CATEGORIES.join(", ")}.` }];
   return {
     ...describeEvidence(evidence),
@@ -49,12 +51,12 @@ function unconfirmed(decision: Decision, { options, notes }: Context): RecoverRe
   };
 }
 
-function validate(options: RecoverOptions): void {
+export function validate(options: RecoverOptions): void {
   const { task, blocker, report, problem, transcript, category } = options;
   if (task === undefined && !(blocker || report || problem || transcript)) {
     throw new SignalboxError("Say what is stuck, with --task, --blocker, --report, --problem or --transcript.");
   }
-  if (category && categoryIn(category) !== category) {
+  if (category && !CATEGORIES.includes(category)) {
     throw new SignalboxError(`There is no category ${category}. Choose one of ${CATEGORIES.join(", ")}.`);
   }
   commandWords(options.fixCommand, "--fix-command");

@@ -55,7 +55,13 @@ export interface Correction {
   guidance: string | null;
   edit: { path: string; text: string; applied: boolean } | null;
   /** `verified` is null until the failed command has run again. */
-  fix: { command: string | null; verify_command: string | null; ran: boolean; verified: boolean | null } | null;
+  fix: {
+    command: string | null;
+    verify_command: string | null;
+    folder: string;
+    ran: boolean;
+    verified: boolean | null;
+  } | null;
   /** What was done, a sentence each. */
   done: string[];
   /** The files that the correction wrote. */

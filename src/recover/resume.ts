@@ -24,7 +24,10 @@ export function resumeWith(
     part("The correction", joinParts(proposal.guidance, quoted(proposal.attachment), proposal.fix && list(done))),
     taskParts(evidence),
     part("Its context", quoted(packet.text, 12_000)),
-    part("Names that have changed", list(staleNames.map(describeStale).filter((line) => !proposal.guidance?.includes(line)))),
+    part(
+      "Names that have changed",
+      list(staleNames.map(describeStale).filter((line) => !proposal.guidance?.includes(line))),
+    ),
     part("Uncommitted changes in the working tree", list(changes?.files.slice(0, 50) ?? [])),
     isHandOver && part("Files that the last session edited", list(transcript?.filesEdited.slice(-50) ?? [])),
     isHandOver && part("What it said last", quoted(transcript?.lastReply)),

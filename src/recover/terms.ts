@@ -14,7 +14,11 @@ const COMMON = new Set(
 
 /** The distinct stems of the words that carry a text's subject. `errorShape` counts as "error shape". */
 export function termsOf(text: string): string[] {
-  const words = text.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ").toLowerCase().match(/\p{L}[\p{L}\d]+/gu) ?? [];
+  const words =
+    text
+      .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
+      .toLowerCase()
+      .match(/\p{L}[\p{L}\d]+/gu) ?? [];
   return unique(unique(words).map((word) => stemmer(word))).filter((term) => !COMMON.has(term));
 }
 
@@ -33,7 +37,12 @@ export function sentencesOf(text: string): string[] {
   return text
     .replace(/```[\s\S]*?```/g, "\n\n")
     .split(/(?<=[.!?])\s+|\n\s*(?:[-*]|\d+\.)\s+|\n\s*\n/)
-    .map((sentence) => sentence.replace(/^\s*[-*]\s+|\*\*/g, "").replace(/\s+/g, " ").trim())
+    .map((sentence) =>
+      sentence
+        .replace(/^\s*[-*]\s+|\*\*/g, "")
+        .replace(/\s+/g, " ")
+        .trim(),
+    )
     .filter(Boolean);
 }
 

@@ -11,8 +11,15 @@ const TELLING_LENGTH = 20;
  * this takes out secrets, and every line of the tools' output.
  */
 export function forTrackedFile(text: string, { errorOutput, preflight }: Evidence): string {
-  const output = [errorOutput, ...(preflight?.systems.map((system) => (system.probe_ok === false ? system.probe_error : "")) ?? [])];
-  const lines = output.join("\n").split("\n").map((line) => line.trim()).filter((line) => !/^[$>] /.test(line));
+  const output = [
+    errorOutput,
+    ...(preflight?.systems.map((system) => (system.probe_ok === false ? system.probe_error : "")) ?? []),
+  ];
+  const lines = output
+    .join("\n")
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => !/^[$>] /.test(line));
   const quotable = unique(lines.flatMap((line) => [line, line.replace(/^.*?(Error|ERR!|fatal|error)\w*:? /, "")]));
   return quotable
     .filter((line) => line.length >= TELLING_LENGTH)

@@ -13,6 +13,8 @@ export interface ProcessOptions {
   maxOutputBytes?: number;
   /** Abort a program whose `stdout` no longer fits. */
   abortWhenTruncated?: boolean;
+  /** Spares what the program leaves running when it exits by itself, such as a service that it was asked to start. */
+  keepChildren?: boolean;
 }
 
 export interface ProcessResult {
@@ -78,7 +80,7 @@ function supervise([program = "", ...args]: readonly string[], options: ProcessO
     child.on("exit", () => {
       signal?.removeEventListener("abort", abort);
       clearTimeout(timer);
-      killTree(pid, mark, false);
+      if (!options.keepChildren) killTree(pid, mark, false);
       dismissGuard();
       timer = setTimeout(() => {
         child.stdout?.destroy();

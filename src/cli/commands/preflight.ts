@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { redact, redactedJson } from "../../text/redact.ts";
 import { EXIT, workingFolder } from "../output.ts";
+import { numberFrom } from "../run-flags.ts";
 
 interface PreflightFlags {
   spec: string;
@@ -18,11 +19,14 @@ export function addPreflightCommand(program: Command): void {
     .description("check the declared variables and tools, and run the probes")
     .requiredOption("--spec <path>", "the spec")
     .option("--plan <path>", "its plan, whose declarations win")
-    .option("--timeout <seconds>", "for a probe whose system sets none", positiveNumber, 10)
+    .option("--timeout <seconds>", "for a probe whose system sets none", numberFrom(0.001), 10)
     .option("--no-infra", "skip every check (the user's decision, never an agent's)")
     .addOption(new Option("--format <format>", "how to print").choices(["json", "text", "markdown"]).default("json"))
     .addOption(new Option("--json", "short for --format json").implies({ format: "json" }))
-    .addHelpText("after", "\nExample:\n  signalbox preflight run --spec .context-index/specs/features/cart/totals.spec.md")
+    .addHelpText(
+      "after",
+      "\nExample:\n  signalbox preflight run --spec .context-index/specs/features/cart/totals.spec.md",
+    )
     .action(async (flags: PreflightFlags, command: Command) => {
       const { runPreflight } = await import("../../recover/preflight/preflight.ts");
       const { formatPreflight } = await import("../../recover/preflight/report.ts");
@@ -30,10 +34,4 @@ export function addPreflightCommand(program: Command): void {
       process.stdout.write(`${flags.format === "json" ? redactedJson(report) : redact(formatPreflight(report))}\n`);
       process.exitCode = report.passed ? EXIT.clean : EXIT.needsAttention;
     });
-}
-
-export function positiveNumber(text: string): number {
-  const value = Number(text);
-  if (!Number.isFinite(value) || value <= 0) throw new InvalidArgumentError("Give a number above 0.");
-  return value;
 }

@@ -35,7 +35,9 @@ export function parseAccount(source: string, text: string): Account {
   const outline = outlineOf(text);
   const status = /\b(DONE_WITH_CONCERNS|NEEDS_CONTEXT|BLOCKED|DONE)\b/;
   const [problem, need] = [partsOf(outline, PROBLEM), partsOf(outline, NEED)];
-  const stated = partsOf(outline, "Status").toUpperCase().replace(/(?<=[A-Z]) (?=[A-Z])/g, "_");
+  const stated = partsOf(outline, "Status")
+    .toUpperCase()
+    .replace(/(?<=[A-Z]) (?=[A-Z])/g, "_");
   return {
     source,
     text,
@@ -89,6 +91,11 @@ export async function readBlockers(root: string, warn: (message: string) => void
 
 /** Lower-case words joined by hyphens, short enough for a file's name. */
 export function slugOf(title: string): string {
-  const words = title.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[a-z\d]+/g) ?? [];
+  const words =
+    title
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [];
   return words.join("-").slice(0, 60).replace(/-$/, "");
 }

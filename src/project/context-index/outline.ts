@@ -45,7 +45,8 @@ function withoutCodeAndComments(lines: string[]): string[] {
     if (marks) {
       const matches = fence && marks.startsWith(fence.marks);
       if (matches && !info.trim()) open.pop();
-      else if (!fence || (matches && fence.holdsMarkdown)) open.push({ marks, holdsMarkdown: /^(md|markdown)\b/.test(info) });
+      else if (!fence || (matches && fence.holdsMarkdown))
+        open.push({ marks, holdsMarkdown: /^(md|markdown)\b/.test(info) });
     }
     if (marks || fence) return "";
     if (!inComment && !line.trimStart().startsWith("<!--")) return line;
@@ -72,7 +73,12 @@ export function findSection(outline: Outline, title: RegExp): Section | undefine
 
 /** The text below the heading, less the rule that often ends it. Empty for no section. */
 export function bodyOf({ lines }: Outline, section: Section | undefined): string {
-  return section ? lines.slice(section.start + 1, contentEnd(lines, section)).join("\n").trim() : "";
+  return section
+    ? lines
+        .slice(section.start + 1, contentEnd(lines, section))
+        .join("\n")
+        .trim()
+    : "";
 }
 
 /** The first line after the section's content. Blank lines and a rule lie between it and the next heading. */

@@ -31,7 +31,10 @@ export interface Plan {
 }
 
 const ID = String.raw`\d+(?:\.\d+)*[a-z]{0,2}`;
-const TASK_HEADING = new RegExp(String.raw`^\**Task\s+(${ID})\**(?:\s*[:.—–-]\**\s*|\s+(?!Context\s*(?:$|[(:—–-]))|$)(.*)`, "i");
+const TASK_HEADING = new RegExp(
+  String.raw`^\**Task\s+(${ID})\**(?:\s*[:.—–-]\**\s*|\s+(?!Context\s*(?:$|[(:—–-]))|$)(.*)`,
+  "i",
+);
 const CONTEXT_HEADING = new RegExp(String.raw`^Task\s+(${ID})\s+Context\b`, "i");
 
 export function parsePlan(path: string, text: string): Plan {
@@ -47,13 +50,23 @@ export function parsePlan(path: string, text: string): Plan {
     dependsOn: unique([...task.dependsOn, ...(rows.find(({ id }) => id === task.id)?.dependsOn ?? [])]),
     context: contextOf(outline, task.id),
   }));
-  return { path, spec: /[^\s`([\]]+\.md\b(?!\])/.exec(fieldIn(outline.prose, "Spec") ?? "")?.[0] ?? null, tasks, outline };
+  return {
+    path,
+    spec: /[^\s`([\]]+\.md\b(?!\])/.exec(fieldIn(outline.prose, "Spec") ?? "")?.[0] ?? null,
+    tasks,
+    outline,
+  };
 }
 
 /** `3`, `t3`, `#3` and `Task 3: Title` all name task 3. */
 export function taskIdIn(reference: string): string | null {
   const pattern = new RegExp(String.raw`(?:^\s*[t#]?|\btask[\s#_-]*)(${ID})\b`, "i");
-  return pattern.exec(reference)?.[1]?.toLowerCase().replace(/^0+(?=\d)/, "") ?? null;
+  return (
+    pattern
+      .exec(reference)?.[1]
+      ?.toLowerCase()
+      .replace(/^0+(?=\d)/, "") ?? null
+  );
 }
 
 function describedTask(outline: Outline, section: Section, id: string, heading: string): PlanTask {
@@ -102,7 +115,9 @@ export function pathsIn(text: string): string[] {
 }
 
 function idsIn(text: string): string[] {
-  const ranges = text.replace(/\([^)]*\)/g, "").matchAll(new RegExp(String.raw`(${ID})(?:\s*[-–]\s*(\d{1,3})\b)?`, "g"));
+  const ranges = text
+    .replace(/\([^)]*\)/g, "")
+    .matchAll(new RegExp(String.raw`(${ID})(?:\s*[-–]\s*(\d{1,3})\b)?`, "g"));
   return [...ranges].flatMap(([, first = "", last]) =>
     last ? Array.from({ length: Number(last) - Number(first) + 1 }, (_, step) => `${Number(first) + step}`) : [first],
   );
@@ -112,7 +127,11 @@ function summaryRows(outline: Outline): PlanTask[] {
   const section = outline.sections.find(({ title }) => /^Task Summary/i.test(title));
   if (!section) return [];
   const rows = outline.prose.slice(section.start, section.end).filter((line) => line.trimStart().startsWith("|"));
-  const cellsOf = (row: string) => row.split(/(?<!\\)\|/).slice(1).map((cell) => cell.trim());
+  const cellsOf = (row: string) =>
+    row
+      .split(/(?<!\\)\|/)
+      .slice(1)
+      .map((cell) => cell.trim());
   const header = cellsOf(rows[0] ?? "");
   return rows.slice(1).flatMap((row) => {
     const cells = cellsOf(row);

@@ -92,7 +92,12 @@ function recordText(record: NewRecord): string {
 }
 
 /** Sets header fields, and adds a paragraph to the corrective action. The rest of the file stays as it is. */
-export function amendRecord(root: string, path: string, fields: Record<string, string>, action?: string): Promise<void> {
+export function amendRecord(
+  root: string,
+  path: string,
+  fields: Record<string, string>,
+  action?: string,
+): Promise<void> {
   return withFolderLock(root, RECOVERIES, async () => {
     let bytes = (await readInside(root, path)) ?? Buffer.alloc(0);
     const outline = outlineOf(textOf(path, bytes));

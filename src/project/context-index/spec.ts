@@ -59,9 +59,17 @@ function listedCriteria(outline: Outline): Omit<Criterion, "id">[] {
 function declaredCriteria({ frontmatter, lines }: Outline): Omit<Criterion, "id">[] {
   const document = parseDocument(frontmatter ?? "");
   const fields: unknown = document.errors.length === 0 ? document.toJS() : null;
-  const items: unknown[] = isRecord(fields) && Array.isArray(fields.acceptanceCriteria) ? fields.acceptanceCriteria : [];
+  const items: unknown[] =
+    isRecord(fields) && Array.isArray(fields.acceptanceCriteria) ? fields.acceptanceCriteria : [];
   return items.map((item) => {
     const text = isRecord(item) ? Object.entries(item).flat().join(": ") : String(item);
-    return { text, line: Math.max(0, lines.findIndex((line) => line.includes(text.slice(0, 30)))) + 1 };
+    return {
+      text,
+      line:
+        Math.max(
+          0,
+          lines.findIndex((line) => line.includes(text.slice(0, 30))),
+        ) + 1,
+    };
   });
 }

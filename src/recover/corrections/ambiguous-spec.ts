@@ -5,17 +5,28 @@ import { keywordsOf } from "../terms.ts";
 import { type Edit, gist, type Proposal, type Situation } from "./proposal.ts";
 
 /** Adds a testable clarification to the spec. Where there is no spec, the agent alone is told. */
-export function clarify({ evidence: { spec, label }, findings: { vague, questions }, answer, today }: Situation): Proposal {
+export function clarify({
+  evidence: { spec, label },
+  findings: { vague, questions },
+  answer,
+  today,
+}: Situation): Proposal {
   const ids = vague.map(({ id }) => id).join(", ");
   const known = {
     action: spec
       ? `Add a clarification${ids && ` of ${ids}`} to ${spec.path}, and dispatch the task again.`
       : "Answer the open question, and resume the agent with the answer.",
     details: vague.map(({ id, line, text }) => `${id} (${spec?.path}:${line}): ${text}`),
-    cause: spec ? `${ids || "a requirement"} of ${spec.path} is unclear` : `the request left open: ${keywordsOf(questions[0] ?? "")}`,
+    cause: spec
+      ? `${ids || "a requirement"} of ${spec.path} is unclear`
+      : `the request left open: ${keywordsOf(questions[0] ?? "")}`,
     prevention: "Before a task is dispatched, give each requirement a result that a test can observe.",
   };
-  if (!answer) return { ...known, question: `What exactly is required${ids && ` by ${ids}`}? Say it so that a test can check it.` };
+  if (!answer)
+    return {
+      ...known,
+      question: `What exactly is required${ids && ` by ${ids}`}? Say it so that a test can check it.`,
+    };
   const lesson = {
     summary: "a requirement had no result to test",
     pattern: `State requirements as observable results, as in: ${gist(answer)}`,
@@ -37,7 +48,8 @@ function addendum({ path, outline }: Spec, entry: string[]): Edit | undefined {
   const section = findSection(outline, /^Clarifications?$/i);
   const start = section ? contentEnd(lines, section) : lines.length;
   const previous = lines[start - 1] ?? "";
-  if (section) return { path, original, start, end: start, lines: /^(- | {2})/.test(previous) ? entry : ["", ...entry] };
+  if (section)
+    return { path, original, start, end: start, lines: /^(- | {2})/.test(previous) ? entry : ["", ...entry] };
   const gap = original.endsWith("\n\n") ? [] : [""];
   return { path, original, start, end: start, lines: [...gap, "## Clarifications", "", ...entry] };
 }

@@ -18,7 +18,8 @@ export async function applyEdit(root: string, edit: Edit): Promise<string> {
   const current = bytes && textOf(edit.path, bytes);
   if (edit.original === null && current === `${edit.lines.join("\n")}\n`) return `${edit.path} has this already.`;
   if (current !== edit.original) {
-    const cause = edit.original === null ? "exists already. Move it away" : "changed while it was being read. Save your work";
+    const cause =
+      edit.original === null ? "exists already. Move it away" : "changed while it was being read. Save your work";
     throw new SignalboxError(`${edit.path} ${cause}, and run this again.`);
   }
   await writeFileAndFolder(root, edit.path, spliceLines(bytes ?? Buffer.alloc(0), edit));
@@ -34,16 +35,30 @@ export interface FixRun {
 }
 
 /** Runs the fix, then the command that had failed. Both run as the user, in the user's working tree, with no shell. */
-export async function runFix(root: string, { command, verify }: NonNullable<Proposal["fix"]>, signal?: AbortSignal): Promise<FixRun> {
+export async function runFix(
+  root: string,
+  { command, verify, folder }: NonNullable<Proposal["fix"]>,
+  signal?: AbortSignal,
+): Promise<FixRun> {
   const steps = [
-    ...(command ? [{ command, folder: verify?.folder ?? "", keepChildren: true }] : []),
-    ...(verify ? [{ ...verify, keepChildren: false }] : []),
+    ...(command ? [{ words: command, keepChildren: true }] : []),
+    ...(verify ? [{ words: verify, keepChildren: false }] : []),
   ];
   const done: string[] = [];
-  for (const { command: words, folder, keepChildren } of steps) {
-    const end = await runProcess(words, { cwd: join(root, folder), timeoutSeconds: COMMAND_SECONDS, signal, keepChildren });
+  for (const { words, keepChildren } of steps) {
+    const end = await runProcess(words, {
+      cwd: join(root, folder),
+      timeoutSeconds: COMMAND_SECONDS,
+      signal,
+      keepChildren,
+    });
     signal?.throwIfAborted();
-    const endings = { exited: `exited with ${end.code}`, timeout: "timed out", unstartable: "could not be started", aborted: "was interrupted" };
+    const endings = {
+      exited: `exited with ${end.code}`,
+      timeout: "timed out",
+      unstartable: "could not be started",
+      aborted: "was interrupted",
+    };
     done.push(`Ran \`${joinWords(words)}\`, which ${end.code === 0 ? "succeeded" : endings[end.status]}.`);
     if (end.code !== 0) {
       const failure = truncate(failureHeadline(withoutSecrets(`${end.stderr}\n${end.stdout}`)), 240);

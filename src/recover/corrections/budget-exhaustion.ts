@@ -28,18 +28,26 @@ export function splitTask({ evidence, answer, planIsFrozen }: Situation): Propos
   };
   if (plan.tasks.some(({ id }) => id === first)) {
     const guidance = `Task ${task.id} has been split. Do task ${first} of ${plan.path}, and no more.`;
-    return { ...known, action: `Task ${task.id} is split already. Dispatch task ${first}.`, guidance, next: { plan: plan.path, task: first } };
+    return {
+      ...known,
+      action: `Task ${task.id} is split already. Dispatch task ${first}.`,
+      guidance,
+      next: { plan: plan.path, task: first },
+    };
   }
   const whole = { title: task.title, criteria, files: task.files };
   const parts = answer ? parseSplit(answer, whole, spec?.criteria ?? []) : divide(whole);
-  if (!parts) return { ...KNOWN, action: `Split task ${task.id}.`, question: `How should the task be split? ${SPLIT_FORM}` };
+  if (!parts)
+    return { ...KNOWN, action: `Split task ${task.id}.`, question: `How should the task be split? ${SPLIT_FORM}` };
 
   const entries = parts.map((part, index) => entryOf(part, index, task));
   const edit = planIsFrozen ? besidePlan(evidence, plan, task, entries) : withinPlan(plan, task, entries);
   return {
     ...known,
     action: `Split task ${task.id} (${size}) into ${parts.length} subtasks, and dispatch the first.`,
-    details: planIsFrozen ? ["adev tracks this plan's lifecycle and forbids edits to it, so the split goes beside it."] : [],
+    details: planIsFrozen
+      ? ["adev tracks this plan's lifecycle and forbids edits to it, so the split goes beside it."]
+      : [],
     edit,
     next: { plan: edit.path, task: first },
     guidance: `Task ${task.id} was too large, and has been split. Do only this part of it:\n\n${entries[0]?.join("\n")}`,
@@ -47,7 +55,8 @@ export function splitTask({ evidence, answer, planIsFrozen }: Situation): Propos
 }
 
 function handOver(remark: string | null): Proposal {
-  const guidance = "The last session ran out of context. Read its changes before anything else, and finish one part at a time.";
+  const guidance =
+    "The last session ran out of context. Read its changes before anything else, and finish one part at a time.";
   return {
     ...KNOWN,
     action: "Start a fresh session with a summary of where the work stands.",
@@ -70,8 +79,12 @@ function entryOf({ title, criteria, files }: Subtask, index: number, task: PlanT
     "",
     `**Split from:** Task ${task.id}, whose steps apply`,
     ...(after.length > 0 ? [`**Depends on:** ${after.map((id) => `Task ${id}`).join(", ")}`] : []),
-    ...(files.length > 0 ? ["**Files:**", ...files.map(({ path, isNew }) => `- ${isNew ? "Create" : "Modify"}: \`${path}\``)] : []),
-    ...(criteria.length > 0 ? ["", "**Acceptance criteria:**", ...criteria.map(({ id, text }) => `- [ ] ${id}: ${text}`)] : []),
+    ...(files.length > 0
+      ? ["**Files:**", ...files.map(({ path, isNew }) => `- ${isNew ? "Create" : "Modify"}: \`${path}\``)]
+      : []),
+    ...(criteria.length > 0
+      ? ["", "**Acceptance criteria:**", ...criteria.map(({ id, text }) => `- [ ] ${id}: ${text}`)]
+      : []),
   ];
 }
 
@@ -82,8 +95,14 @@ function withinPlan({ path, outline: { lines } }: Plan, task: PlanTask, entries:
 
 /** A small plan of its own. Its name does not end in `.plan.md`, so it is never taken for the newest plan. */
 function besidePlan({ spec }: Evidence, plan: Plan, task: PlanTask, entries: string[][]): Edit {
-  const header = [`# Implementation Plan: ${task.title} (split)`, "", `> **Split from:** ${plan.path}, Task ${task.id}`];
-  const context = task.context ? ["", "## Context Packets", "", `### Task ${task.id} Context`, ...task.context.split("\n")] : [];
+  const header = [
+    `# Implementation Plan: ${task.title} (split)`,
+    "",
+    `> **Split from:** ${plan.path}, Task ${task.id}`,
+  ];
+  const context = task.context
+    ? ["", "## Context Packets", "", `### Task ${task.id} Context`, ...task.context.split("\n")]
+    : [];
   const tasks = ["", "## Tasks", ...entries.flatMap((entry) => ["", ...entry])];
   return {
     path: `${plan.path.replace(/(\.plan)?\.md$/, "")}.task-${task.id}.split.md`,

@@ -13,7 +13,9 @@ const OPTIONS: Record<string, string> = {
 export function settleConflict({ evidence, findings: { conflict }, answer }: Situation): Proposal {
   const loop = evidence.transcript?.summary.stalls.find(({ kind }) => kind === "edit_loop");
   const sides = conflict.map(({ path, section }) => `${posix.basename(path)}${section && ` (${section})`}`);
-  const unnamed = loop ? `the demands on ${posix.basename(loop.subject)}` : `the demands of ${keywordsOf(evidence.label)}`;
+  const unnamed = loop
+    ? `the demands on ${posix.basename(loop.subject)}`
+    : `the demands of ${keywordsOf(evidence.label)}`;
   const between = sides.length === 2 ? sides.join(" and ") : unnamed;
   const known = {
     action: "Decide which requirement gives way, record the decision, and dispatch the task again.",
@@ -25,7 +27,10 @@ export function settleConflict({ evidence, findings: { conflict }, answer }: Sit
     prevention: "Check each spec against the standing rules in review, and write down which wins where they differ.",
   };
   if (!answer) {
-    const question = loop && sides.length < 2 ? `Which version of ${posix.basename(loop.subject)} is right, and what must change instead?` : "Which gives way? Answer A, B or C, or give a decision of your own.";
+    const question =
+      loop && sides.length < 2
+        ? `Which version of ${posix.basename(loop.subject)} is right, and what must change instead?`
+        : "Which gives way? Answer A, B or C, or give a decision of your own.";
     return { ...known, question };
   }
   const [, letter = "", reason = ""] = /^(?:option )?([ABC])(?:$|\s*[.:)—-]\s*([\s\S]*))/i.exec(answer) ?? [];

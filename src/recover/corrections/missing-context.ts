@@ -43,18 +43,22 @@ function addDocument(passage: Passage, remark: string | null): Proposal {
   };
 }
 
-function updateNames({ name, renamedTo }: StaleName, all: StaleName[], remark: string | null): Proposal {
+function updateNames({ name, fate }: StaleName, all: StaleName[], remark: string | null): Proposal {
   return {
     action: "Tell the agent what has become of the names in the task, and dispatch it again.",
     cause: `the task names ${name}, which is gone`,
     prevention: "Run `signalbox check` on a plan before its tasks are dispatched.",
     packetTitle: "names that have changed",
-    guidance: ["The code has changed since the task was written.", all.map((stale) => `- ${describeStale(stale)}`).join("\n"), remark]
+    guidance: [
+      "The code has changed since the task was written.",
+      all.map((stale) => `- ${describeStale(stale)}`).join("\n"),
+      remark,
+    ]
       .filter(Boolean)
       .join("\n\n"),
     lesson: {
       summary: "the task named code that had since changed",
-      pattern: `Check a task's paths and names against the code before dispatch: ${name} ${renamedTo ? `is now ${renamedTo}` : "is gone"}`,
+      pattern: `Check a task's paths and names against the code before dispatch: ${name} ${fate}`,
       antiPattern: "Assuming that the code still looks as it did when the plan was written",
     },
   };

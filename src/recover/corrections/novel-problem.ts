@@ -20,13 +20,16 @@ export function writeGuide({ evidence, findings, answer }: Situation): Proposal 
     return { ...known, question };
   }
   const conventions = documents.passages.filter(
-    ({ path, section }) => posix.basename(path) === "constitution.md" && /convention|pattern|standard|boundar/i.test(section),
+    ({ path, section }) =>
+      posix.basename(path) === "constitution.md" && /convention|pattern|standard|boundar/i.test(section),
   );
   return {
     ...known,
     packetTitle: "implementation guide",
     guidance: answer,
-    attachment: conventions.map(({ path, section, text }) => `From ${path}, "${section}":\n\n${text.trim()}`).join("\n\n"),
+    attachment: conventions
+      .map(({ path, section, text }) => `From ${path}, "${section}":\n\n${text.trim()}`)
+      .join("\n\n"),
     lesson: { summary: `no example to follow for ${topic}`, pattern: gist(answer, 450), antiPattern: null },
   };
 }
@@ -36,6 +39,7 @@ function sampleAdvice({ plan, task }: Evidence): string {
   const alike = plan.tasks.filter((other) => other !== task && sharedTerms(other.title, task.title) > 0);
   const reference = task.files.find(({ path }) => !/test|spec/.test(path))?.path;
   const sample = `\`/adev:sample${reference ? ` --from ${reference}` : ""}\``;
-  if (alike.length === 0) return `If the pattern will come again, keep it as a golden sample with ${sample} once it works.`;
+  if (alike.length === 0)
+    return `If the pattern will come again, keep it as a golden sample with ${sample} once it works.`;
   return `Task ${alike.map(({ id }) => id).join(", ")} will need the pattern too. Once it works, keep it with ${sample}.`;
 }

@@ -37,7 +37,8 @@ export interface Proposal {
   /** A decision that the record must hold. */
   decision?: string;
   edit?: Edit;
-  fix?: { command: string[] | null; verify: { command: string[]; folder: string } | null };
+  /** `folder` is where both commands run, from the root. */
+  fix?: { command: string[] | null; verify: string[] | null; folder: string };
   /** Where work resumes, if not at the stuck task. */
   next?: { plan: string; task: string };
   lesson?: LessonText;
@@ -61,6 +62,8 @@ export type Corrector = (situation: Situation) => Proposal;
 
 /** The first sentences of an answer, on one line. */
 export function gist(answer: string, length = 300): string {
-  const prose = sentencesOf(answer.replace(/^#+ .*/gm, "")).slice(0, 2).join(" ");
+  const prose = sentencesOf(answer.replace(/^#+ .*/gm, ""))
+    .slice(0, 2)
+    .join(" ");
   return truncate(oneLine(prose || answer), length);
 }

@@ -18,7 +18,8 @@ const MOST = 4;
 const FILES_EACH = 3;
 const CRITERIA_EACH = 4;
 
-export const SPLIT_FORM = 'Give 2 to 4 subtasks, one a line or between semicolons, each as "Title (AC-1, AC-2): file, file".';
+export const SPLIT_FORM =
+  'Give 2 to 4 subtasks, one a line or between semicolons, each as "Title (AC-1, AC-2): file, file".';
 
 /** Divides the files, with each test beside its source, and then the criteria. Null when there is too little to divide. */
 export function divide(whole: Subtask): Subtask[] | null {
@@ -56,15 +57,16 @@ export function parseSplit(answer: string, whole: Subtask, all: Criterion[]): Su
     return { title, criteria: all.filter(({ id }) => cited.includes(id)), files };
   });
   if (parts.length < FEWEST || parts.length > MOST) {
-throw new SignalboxError(`The split has ${count(parts.length, "subtask")}. ${SPLIT_FORM}`);
-}
+    throw new SignalboxError(`The split has ${count(parts.length, "subtask")}. ${SPLIT_FORM}`);
+  }
   return withTheRest(parts, whole);
 }
 
 /** No file and no criterion of the whole is lost. */
 function withTheRest(parts: Subtask[], whole: Subtask): Subtask[] {
   const closest = (text: string, load: (part: Subtask) => number) => {
-    const about = ({ title, files }: Subtask) => [title.replace(whole.title, ""), ...files.map(({ path }) => featureOf(path))].join(" ");
+    const about = ({ title, files }: Subtask) =>
+      [title.replace(whole.title, ""), ...files.map(({ path }) => featureOf(path))].join(" ");
     return bestOf(parts, (part) => sharedTerms(text, about(part)) * 100 - load(part), Number.NEGATIVE_INFINITY);
   };
   for (const file of whole.files.filter((one) => !parts.some(({ files }) => files.includes(one)))) {

@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from "node:path";
-import { causeDigest } from "../../project/context-index/heuristic-store.ts";
 import { projectPath } from "../../project/context-index/folder.ts";
+import { causeDigest } from "../../project/context-index/heuristic-store.ts";
 import { joinWords, splitWords } from "../../text/words.ts";
 import type { ToolProblem } from "../diagnosis/tool-errors.ts";
 import type { Evidence } from "../evidence/gather.ts";
@@ -19,16 +19,24 @@ export function fixTool({ evidence, findings, answer, fixCommand, verifyCommand 
   const advice = [answer ?? (fixCommand ? null : problem.advice), run].filter(Boolean).join(" ");
   const known = {
     action: advice || "Find out why the tool fails, mend it, and dispatch the task again.",
-    details: failedCommand && !verify ? [`\`${failedCommand}\` cannot be run again without a shell. Give --verify-command.`] : [],
+    details:
+      failedCommand && !verify
+        ? [`\`${failedCommand}\` cannot be run again without a shell. Give --verify-command.`]
+        : [],
     cause: problem.cause,
     prevention: "Check this before dispatch: add it to the project's set-up, or to the spec's infra_requirements.",
-    fix: { command, verify },
+    fix: { command, verify: verify?.command ?? null, folder: verify?.folder ?? "" },
   };
-  if (!advice) return { ...known, question: "What mends the tool? Describe it, or give the command with --fix-command." };
+  if (!advice)
+    return { ...known, question: "What mends the tool? Describe it, or give the command with --fix-command." };
   return {
     ...known,
     guidance: `The last attempt failed because of the tooling, not the code: ${problem.cause}. The remedy: ${advice}`,
-    lesson: { summary: problem.cause, pattern: `Before dispatch: ${gist(advice)}`, antiPattern: `Starting a task while ${problem.cause}` },
+    lesson: {
+      summary: problem.cause,
+      pattern: `Before dispatch: ${gist(advice)}`,
+      antiPattern: `Starting a task while ${problem.cause}`,
+    },
   };
 }
 
@@ -42,7 +50,11 @@ function preflightProblem({ preflight }: Evidence): ToolProblem | undefined {
 /** The error's own words may hold anything, so only their digest names it. */
 function unknownProblem({ errorOutput, problem }: Evidence, failedCommand: string | undefined): ToolProblem {
   const headline = withoutIncidentals(failureHeadline(errorOutput || problem)).replace(/\S*[\\/]|\d+/g, "");
-  return { cause: `${programOf(failedCommand ?? "") || "a tool"} fails with error ${causeDigest(headline)}`, advice: null, fix: null };
+  return {
+    cause: `${programOf(failedCommand ?? "") || "a tool"} fails with error ${causeDigest(headline)}`,
+    advice: null,
+    fix: null,
+  };
 }
 
 /** The agent's text never reaches a shell. A leading `cd` within the project is understood, and nothing else of a shell's. */

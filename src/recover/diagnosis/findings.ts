@@ -37,7 +37,11 @@ export async function findingsOf(evidence: Evidence): Promise<Findings> {
 
 function soughtFile({ transcript, files }: Evidence): string | undefined {
   const sought = transcript?.summary.stalls.find(({ kind }) => kind === "fruitless_search")?.subject;
-  const bare = (name: string) => posix.parse(name).name.toLowerCase().replace(/[^a-z\d]/g, "");
+  const bare = (name: string) =>
+    posix
+      .parse(name)
+      .name.toLowerCase()
+      .replace(/[^a-z\d]/g, "");
   return sought ? files.find((path) => bare(path) === bare(sought)) : undefined;
 }
 

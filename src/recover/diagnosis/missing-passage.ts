@@ -14,7 +14,8 @@ export interface Answer {
 const LIKELY = 0.45;
 export const CERTAIN = 0.7;
 
-const WANTS = /\?$|\b(need|missing|don't know|do not know|not sure|unsure|(could not|couldn't|cannot|can't) (find|tell|determine))\b/i;
+const WANTS =
+  /\?$|\b(need|missing|don't know|do not know|not sure|unsure|(could not|couldn't|cannot|can't) (find|tell|determine))\b/i;
 
 /** What the agent wanted to know, in its own words. Real questions come first. */
 export function questionsOf({ need, problem, transcript }: Evidence): string[] {
@@ -49,7 +50,10 @@ function wasGiven({ packet, task, plan, spec, transcript, documents }: Evidence,
   if (/^(CLAUDE|AGENTS)\.md$/.test(path) || (path === spec?.path && packet.state !== "found")) return true;
   if (transcript?.filesRead.some((read) => `/${read.replaceAll("\\", "/")}`.endsWith(`/${path}`))) return true;
   const given = `${packet.original}\n${task?.text ?? ""}`;
-  const longestLine = text.split("\n").reduce((a, b) => (b.length > a.length ? b : a), "").trim();
+  const longestLine = text
+    .split("\n")
+    .reduce((a, b) => (b.length > a.length ? b : a), "")
+    .trim();
   if (longestLine.length > 30 && given.includes(longestLine)) return true;
   // A bare `charter.md` means the one beside the plan, when there are several.
   const isMeantBy = (name: string) =>

@@ -16,7 +16,8 @@ export type Requirement = Passage;
 const VAGUE =
   /\b(appropriate(ly)?|as (needed|necessary|required)|should handle|(if|when|where) (needed|necessary|possible|applicable)|properly|gracefully|reasonabl[ey]|sensibl[ey]|suitabl[ey]|adequate(ly)?|user-friendly|intuitive(ly)?|efficient(ly)?|quickly|fast enough|and so on|etc|TBD)\b/i;
 
-const BINDING = /(^|\/)(constitution|charter|CLAUDE|AGENTS|CONTRIBUTING)\.md$|\/(adrs?|decisions|governance|cross-cutting)\//i;
+const BINDING =
+  /(^|\/)(constitution|charter|CLAUDE|AGENTS|CONTRIBUTING)\.md$|\/(adrs?|decisions|governance|cross-cutting)\//i;
 
 /** The criteria that the agent's account is about; failing those, the task's that cannot be tested. */
 export function vagueCriteria({ spec, criteria, problem, need }: Evidence): VagueCriterion[] {
@@ -30,24 +31,45 @@ export function vagueCriteria({ spec, criteria, problem, need }: Evidence): Vagu
   });
   const raised = all.filter((criterion) => criterion.raised);
   if (raised.some(({ wording }) => wording)) return raised.filter(({ wording }) => wording);
-  return raised.length > 0 ? raised : all.filter(({ id, wording }) => wording && criteria.some((own) => own.id === id));
+  return raised.length > 0 || need
+    ? raised
+    : all.filter(({ id, wording }) => wording && criteria.some((own) => own.id === id));
 }
 
 /** The standing rule and the spec's requirement that the account speaks of. Two of one kind, where the other has none. */
-export function conflictingRequirements({ spec, documents, problem, need }: Evidence): Requirement[] {
+export function conflictingRequirements({ spec, plan, task, documents, problem, need }: Evidence): Requirement[] {
   const said = `${problem}\n${need}`;
   const cited = numbersCitedIn(said);
   const terms = new Set(termsOf(said));
-  const fit = ({ text, section }: Requirement) => {
+  const echo = (text: string) => {
     const own = termsOf(text);
     const shared = own.filter((term) => terms.has(term)).length;
-    if (/^AC-\d+$/.test(section) && cited.has(Number(section.slice(3)))) return 10 + shared;
     return shared >= 2 ? (shared * shared) / own.length : 0;
+  };
+  const fit = ({ text, section }: Requirement) => {
+    const isCited = /^AC-\d+$/.test(section) && cited.has(Number(section.slice(3)));
+    // A principle is known by the few words before its explanation.
+    return Math.max(echo(text), echo(text.split(/ — |: /)[0] ?? "")) + (isCited ? 10 : 0);
   };
   const rules = documents.passages.filter(({ path }) => BINDING.test(path) && path !== spec?.path).flatMap(linesOf);
   const criteria = spec?.criteria.map(({ id, line, text }) => ({ path: spec.path, section: id, line, text })) ?? [];
-  const behaviours = documents.passages.filter(({ path }) => path === spec?.path).flatMap(linesOf);
-  const required = [...criteria, ...behaviours.filter(({ line }) => !criteria.some((one) => one.line === line))];
+  const behaviours = documents.passages
+    .filter(({ path, section }) => path === spec?.path && !/constitution/i.test(section))
+    .flatMap(linesOf);
+  const steps =
+    plan && task
+      ? linesOf({
+          path: plan.path,
+          section: `Task ${task.id}`,
+          line: task.section.start + 1,
+          text: plan.outline.lines.slice(task.section.start + 1, task.section.end).join("\n"),
+        })
+      : [];
+  const required = [
+    ...criteria,
+    ...behaviours.filter(({ line }) => !criteria.some((one) => one.line === line)),
+    ...steps,
+  ];
   const sides = [bestOf(rules, fit, 1), bestOf(required, fit, 1)].filter((side) => side !== undefined);
   const others = [...rules, ...required].filter((other) => !sides.includes(other));
   const second = sides.length === 1 ? bestOf(others, fit, 1.5) : undefined;

@@ -72,7 +72,14 @@ const openQuestion: Rule = ({ accounts, transcript, packet }, { answer, question
   const asked = (category: Category, text: string, weight: number): Sign[] =>
     transcript && accounts.length === 0
       ? []
-      : [{ category, weight, text: `The agent asked: ${quote(text)}`, distilled: "The agent stopped on an open question." }];
+      : [
+          {
+            category,
+            weight,
+            text: `The agent asked: ${quote(text)}`,
+            distilled: "The agent stopped on an open question.",
+          },
+        ];
   if (!answer) {
     if (!question || !needsContext) return [];
     const text = "No document of the project answers it.";
@@ -84,10 +91,17 @@ const openQuestion: Rule = ({ accounts, transcript, packet }, { answer, question
     return [...asked("AMBIGUOUS_SPEC", answer.question, 0.5), { category: "AMBIGUOUS_SPEC", weight: 1, text }];
   }
   const isCertain = answer.passage.score >= CERTAIN;
-  const lacked = transcript && packet.state === "missing" ? "The agent never read that file." : "That file was not in the task's context packet.";
+  const lacked =
+    transcript && packet.state === "missing"
+      ? "The agent never read that file."
+      : "That file was not in the task's context packet.";
   return [
     ...asked("MISSING_CONTEXT", answer.question, needsContext ? 1.5 : 0.5),
-    { category: "MISSING_CONTEXT", weight: isCertain ? 2 : 1, text: `The answer ${isCertain ? "is" : "may be"} in ${where}.` },
+    {
+      category: "MISSING_CONTEXT",
+      weight: isCertain ? 2 : 1,
+      text: `The answer ${isCertain ? "is" : "may be"} in ${where}.`,
+    },
     { category: "MISSING_CONTEXT", weight: 0.5, text: lacked },
   ];
 };
@@ -105,20 +119,26 @@ const staleNames: Rule = (evidence) => {
 const requirements: Rule = ({ spec, problem }, { vague, conflict }) => {
   const unclear = vague.filter(({ wording }) => wording).slice(0, 3);
   // Two lines that share words with the account are a conflict only if the account says so.
-  const isClaimed = WORDINGS.some(({ category, pattern }) => category === "CONSTRAINT_CONFLICT" && pattern.test(problem));
+  const isClaimed = WORDINGS.some(
+    ({ category, pattern }) => category === "CONSTRAINT_CONFLICT" && pattern.test(problem),
+  );
   return [
-    ...unclear.map(({ id, line, text, wording, raised }): Sign => ({
-      category: "AMBIGUOUS_SPEC",
-      weight: (raised ? 2.5 : 1) / unclear.length,
-      text: `${id} at ${spec?.path}:${line} cannot be tested ("${wording}"): ${quote(text)}`,
-      distilled: `${id} of ${spec?.path} is worded so that it cannot be tested.`,
-    })),
-    ...conflict.map((side): Sign => ({
-      category: "CONSTRAINT_CONFLICT",
-      weight: isClaimed ? 1 : 0,
-      text: `${citation(side)} says: ${quote(side.text)}`,
-      distilled: `One side is ${citation(side)}.`,
-    })),
+    ...unclear.map(
+      ({ id, line, text, wording, raised }): Sign => ({
+        category: "AMBIGUOUS_SPEC",
+        weight: (raised ? 2.5 : 1) / unclear.length,
+        text: `${id} at ${spec?.path}:${line} cannot be tested ("${wording}"): ${quote(text)}`,
+        distilled: `${id} of ${spec?.path} is worded so that it cannot be tested.`,
+      }),
+    ),
+    ...conflict.map(
+      (side): Sign => ({
+        category: "CONSTRAINT_CONFLICT",
+        weight: isClaimed ? 1 : 0,
+        text: `${citation(side)} says: ${quote(side.text)}`,
+        distilled: `One side is ${citation(side)}.`,
+      }),
+    ),
   ];
 };
 
@@ -131,7 +151,10 @@ const tooling: Rule = ({ preflight, errorOutput, problem, transcript }, { tool, 
   });
   if (tool) {
     const distilled = `The tooling is at fault: ${tool.cause}.`;
-    return [...signs, { category: "TOOL_FAILURE", weight: 4, text: `${distilled} The output has: ${quote(tool.line)}`, distilled }];
+    return [
+      ...signs,
+      { category: "TOOL_FAILURE", weight: 4, text: `${distilled} The output has: ${quote(tool.line)}`, distilled },
+    ];
   }
   const output = errorOutput || (failedCommand && /\b(fail|crash|exit)/i.test(problem) ? problem : "");
   if (!output || transcript) return signs;
@@ -161,12 +184,23 @@ const stalls: Rule = (evidence, findings) => [
   ...(evidence.transcript?.summary.stalls ?? []).map((stall) => {
     const [category, weight] = readingOf(stall, evidence, findings);
     const where = stall.places.map(({ turn, line }) => `turn ${turn}, line ${line}`).join("; ");
-    return { category, weight, text: `${stall.summary} (${where})`, distilled: `${STALL_NAMES[stall.kind]} (${where}).` };
+    return {
+      category,
+      weight,
+      text: `${stall.summary} (${where})`,
+      distilled: `${STALL_NAMES[stall.kind]} (${where}).`,
+    };
   }),
-  ...(findings.soughtFile ? [{ category: "MISSING_CONTEXT" as const, weight: 1, text: `The project has ${findings.soughtFile}.` }] : []),
+  ...(findings.soughtFile
+    ? [{ category: "MISSING_CONTEXT" as const, weight: 1, text: `The project has ${findings.soughtFile}.` }]
+    : []),
 ];
 
-function readingOf({ kind, output }: Stall, { staleNames }: Evidence, { answer, soughtFile, tool }: Findings): [Category, number] {
+function readingOf(
+  { kind, output }: Stall,
+  { staleNames }: Evidence,
+  { answer, soughtFile, tool }: Findings,
+): [Category, number] {
   const isKnown = (answer && !answer.wasGiven) || soughtFile || staleNames.length > 0;
   switch (kind) {
     case "spent_context":

@@ -28,15 +28,26 @@ const mend = (cause: string, advice: string, fix: string[] | null = null): ToolP
 const KNOWN_ERRORS: KnownError[] = [
   {
     pattern: /Cannot find module ['"`]?[@.]prisma\/client|@prisma\/client did not initialize/,
-    problem: () => mend("the Prisma client is not generated", "Generate the Prisma client after each schema change.", ["npx", "prisma", "generate"]),
+    problem: () =>
+      mend("the Prisma client is not generated", "Generate the Prisma client after each schema change.", [
+        "npx",
+        "prisma",
+        "generate",
+      ]),
   },
   {
-    pattern: /(?:Cannot find (?:module|package)|Failed to resolve import|Can't resolve) ['"`]((?:@\w[\w.-]*\/)?\w[\w.-]*)(?=[/'"`])/,
+    pattern:
+      /(?:Cannot find (?:module|package)|Failed to resolve import|Can't resolve) ['"`]((?:@\w[\w.-]*\/)?\w[\w.-]*)(?=[/'"`])/,
     problem(name, { packageManager, dependencies, files }) {
       if (files.some((path) => path.startsWith(`${name}/`))) return null;
       const cause = `the package ${name} is not installed`;
-      if (dependencies.includes(name)) return mend(cause, "Install the project's dependencies.", [packageManager, "install"]);
-      return mend(cause, `Add ${name} to the project's dependencies.`, [packageManager, packageManager === "npm" ? "install" : "add", name]);
+      if (dependencies.includes(name))
+        return mend(cause, "Install the project's dependencies.", [packageManager, "install"]);
+      return mend(cause, `Add ${name} to the project's dependencies.`, [
+        packageManager,
+        packageManager === "npm" ? "install" : "add",
+        name,
+      ]);
     },
   },
   {
@@ -45,8 +56,14 @@ const KNOWN_ERRORS: KnownError[] = [
       if (files.some((path) => new RegExp(`^(src/)?${name}(/|\\.py$)`).test(path))) return null;
       const cause = `the Python module ${name} is not installed`;
       // A module's name is often not its package's, so no package is installed by that name.
-      const listed = files.includes("requirements.txt") ? ["python3", "-m", "pip", "install", "-r", "requirements.txt"] : null;
-      return mend(cause, `Install the package that provides ${name} in the project's environment.`, files.includes("uv.lock") ? ["uv", "sync"] : listed);
+      const listed = files.includes("requirements.txt")
+        ? ["python3", "-m", "pip", "install", "-r", "requirements.txt"]
+        : null;
+      return mend(
+        cause,
+        `Install the package that provides ${name} in the project's environment.`,
+        files.includes("uv.lock") ? ["uv", "sync"] : listed,
+      );
     },
   },
   {
@@ -55,22 +72,30 @@ const KNOWN_ERRORS: KnownError[] = [
   },
   {
     pattern: /package-lock\.json.{0,60} in sync|OUTDATED_LOCKFILE|lockfile needs to be updated/,
-    problem: (_, { packageManager }) => mend("the lockfile is out of date", "Install again after each edit to the dependencies.", [packageManager, "install"]),
+    problem: (_, { packageManager }) =>
+      mend("the lockfile is out of date", "Install again after each edit to the dependencies.", [
+        packageManager,
+        "install",
+      ]),
   },
   {
     pattern: /Executable doesn't exist at \S*playwright/,
-    problem: () => mend("Playwright has no browsers", "Install Playwright's browsers.", ["npx", "playwright", "install"]),
+    problem: () =>
+      mend("Playwright has no browsers", "Install Playwright's browsers.", ["npx", "playwright", "install"]),
   },
   {
-    pattern: /command not found: (\w[\w.-]*)|(\w[\w.-]*): (?:command not found|not found$)|'(\w[\w.-]*)' is not recognized as|spawn (\w[\w.-]*) ENOENT|"(\w[\w.-]*)": executable file not found/m,
+    pattern:
+      /command not found: (\w[\w.-]*)|(\w[\w.-]*): command not found|sh: (?:\d+: )?(\w[\w.-]*): not found|'(\w[\w.-]*)' is not recognized as|spawn (\w[\w.-]*) ENOENT|"(\w[\w.-]*)": executable file not found/m,
     problem(name, { packageManager, dependencies }) {
       const cause = `the program ${name} is not installed`;
-      if (!dependencies.includes(name === "tsc" ? "typescript" : name)) return mend(cause, `Install ${name}, or put it on PATH.`);
+      if (!dependencies.includes(name === "tsc" ? "typescript" : name))
+        return mend(cause, `Install ${name}, or put it on PATH.`);
       return mend(cause, "Install the project's dependencies.", [packageManager, "install"]);
     },
   },
   {
-    pattern: /[Ee]nvironment variable(?: not found:)? ["'`]?([A-Z][A-Z\d_]{2,})\b|\b([A-Z][A-Z\d]*_[A-Z\d_]+)["'`]? (?:is not set|is not defined|must be set|is required)/,
+    pattern:
+      /[Ee]nvironment variable(?: not found:)? ["'`]?([A-Z][A-Z\d_]{2,})\b|\b([A-Z][A-Z\d]*_[A-Z\d_]+)["'`]? (?:is not set|must be set|is required)/,
     problem: (name) => mend(`the variable ${name} is not set`, `Set ${name} in the agent's environment.`),
   },
   {
@@ -78,24 +103,32 @@ const KNOWN_ERRORS: KnownError[] = [
     problem: () => mend("Docker is not running", "Start Docker."),
   },
   {
-    pattern: /(?:ECONNREFUSED|[Cc]onnection refused)(?: \S*:(\d{2,5})\b)?|[Cc]ould not connect to server|Failed to connect to \S+ port (\d+)/,
-    problem: (port) => mend(`the service${port && ` on port ${port}`} is not running`, `Start the service${port && ` on port ${port}`}, or correct its address.`),
+    pattern:
+      /(?:ECONNREFUSED|[Cc]onnection refused)(?: \S*:(\d{2,5})\b)?|[Cc]ould not connect to server|Failed to connect to \S+ port (\d+)/,
+    problem: (port) =>
+      mend(
+        `the service${port && ` on port ${port}`} is not running`,
+        `Start the service${port && ` on port ${port}`}, or correct its address.`,
+      ),
   },
   {
     pattern: /ENOTFOUND|EAI_AGAIN|ETIMEDOUT|Could not resolve host|Temporary failure in name resolution/,
-    problem: () => mend("a host cannot be reached", "Check the network, the proxy and what the agent's sandbox allows."),
+    problem: () =>
+      mend("a host cannot be reached", "Check the network, the proxy and what the agent's sandbox allows."),
   },
   {
     pattern: /EADDRINUSE|[Aa]ddress already in use/,
     problem: () => mend("a port is already in use", "Stop the process that holds the port, or choose another port."),
   },
   {
-    pattern: /authentication failed|Bad credentials|Permission denied \(publickey|ENEEDAUTH|\bE401\b|gh auth login|token (?:has )?expired/i,
+    pattern:
+      /authentication failed|Bad credentials|Permission denied \(publickey|ENEEDAUTH|\bE401\b|gh auth login|token (?:has )?expired/i,
     problem: () => mend("the credentials are missing or refused", "Log in again, or give the agent valid credentials."),
   },
   {
     pattern: /EACCES|EPERM|: Permission denied|Read-only file system|Operation not permitted/,
-    problem: () => mend("a file's permissions bar the tool", "Correct the file's owner or mode, or widen the agent's sandbox."),
+    problem: () =>
+      mend("a file's permissions bar the tool", "Correct the file's owner or mode, or widen the agent's sandbox."),
   },
   { pattern: /ENOSPC|No space left on device/, problem: () => mend("the disk is full", "Free some disk space.") },
   {
@@ -103,19 +136,24 @@ const KNOWN_ERRORS: KnownError[] = [
     problem: () => mend("the tool runs out of memory", "Give the tool more memory, or run less at once."),
   },
   {
-    pattern: /EBADENGINE|Unsupported engine|NODE_MODULE_VERSION|requires (?:Node(?:\.js)?|Python|go|rustc) (?:version )?[>v\d]/i,
-    problem: () => mend("the runtime has the wrong version", "Switch to the version that the project asks for, then reinstall."),
+    pattern:
+      /EBADENGINE|Unsupported engine|NODE_MODULE_VERSION|requires (?:Node(?:\.js)?|Python|go|rustc) (?:version )?[>v\d]/i,
+    problem: () =>
+      mend("the runtime has the wrong version", "Switch to the version that the project asks for, then reinstall."),
   },
   {
     pattern: /index\.lock'?: File exists/,
-    problem: () => mend("git's index is locked", "Wait for the other git process or, if there is none, remove .git/index.lock."),
+    problem: () =>
+      mend("git's index is locked", "Wait for the other git process or, if there is none, remove .git/index.lock."),
   },
   {
     pattern: /Missing script: "?(\w[\w:-]*)/,
-    problem: (name) => mend(`package.json has no script ${name}`, `Add the script ${name}, or correct the command in the plan.`),
+    problem: (name) =>
+      mend(`package.json has no script ${name}`, `Add the script ${name}, or correct the command in the plan.`),
   },
   {
-    pattern: /(?:[Ff]ailed to (?:load|parse|read)|[Ii]nvalid|[Cc]ould not (?:load|parse)|[Ee]rror (?:in|parsing|loading))\b.{0,80}?([\w.-]{0,40}(?:config[\w.]*\.(?:[cm]?[jt]s|json|ya?ml)|rc\.\w+|\.toml))\b/,
+    pattern:
+      /(?:[Ff]ailed to (?:load|parse|read)|[Ii]nvalid|[Cc]ould not (?:load|parse)|[Ee]rror (?:in|parsing|loading))\b.{0,80}?([\w.-]{0,40}(?:config[\w.]*\.(?:[cm]?[jt]s|json|ya?ml)|rc\.\w+|\.toml))\b/,
     problem: (name) => mend(`the configuration in ${name} is not valid`, `Correct ${name}.`),
   },
 ];

@@ -28,7 +28,12 @@ export function weigh(signs: Sign[]): Verdict {
   if (!first?.weight) return { category: null, confidence: "low", signs, decidedBy: "rules" };
   const lead = first.weight - (second?.weight ?? 0);
   const medium = first.weight >= 2.5 && lead >= 1 ? "medium" : "low";
-  return { category: first.category, confidence: first.weight >= 4 && lead >= 2 ? "high" : medium, signs, decidedBy: "rules" };
+  return {
+    category: first.category,
+    confidence: first.weight >= 4 && lead >= 2 ? "high" : medium,
+    signs,
+    decidedBy: "rules",
+  };
 }
 
 /** The user's word settles the category. The confidence still says how far the evidence bears it out. */
@@ -42,7 +47,9 @@ export function overruled(verdict: Verdict, category: Category): Verdict {
 /** The signs for the verdict, then those against it that a reader should know of. */
 export function evidenceLines({ category, signs }: Verdict, wording: (sign: Sign) => string): string[] {
   const own = signs.filter((sign) => sign.category === category);
-  const others = signs.filter((sign) => sign.category !== category && sign.weight > 0 && weightOf(signs, sign.category) >= 1.5);
+  const others = signs.filter(
+    (sign) => sign.category !== category && sign.weight > 0 && weightOf(signs, sign.category) >= 1.5,
+  );
   if (!category) return ["Nothing in the evidence says why the work stopped."];
   return [...own.map(wording), ...others.map((sign) => `Points to ${sign.category} instead: ${wording(sign)}`)];
 }

@@ -59,7 +59,8 @@ export async function detect(options: RecoverOptions, notes: OutcomeNotes, signa
       : await impliedTask(root, cwd, named ?? report, options.plan, warn);
   const blocker = named ?? (task && (await readBlockers(root, warn)).find((one) => isAbout(one, task, plan)));
   const spec = plan && (await readSpecOf(root, plan));
-  if (plan?.spec && !spec) notes.notChecked(plan.spec, `${plan.path} names this spec, which is missing. Correct its Spec line`);
+  if (plan?.spec && !spec)
+    notes.notChecked(plan.spec, `${plan.path} names this spec, which is missing. Correct its Spec line`);
 
   const described = options.problem ? parseAccount("your description", options.problem) : null;
   // A transcript's own words may hold anything, and the record is tracked.
@@ -73,9 +74,16 @@ export async function detect(options: RecoverOptions, notes: OutcomeNotes, signa
 type Located = Pick<Subject, "plan" | "task">;
 type Warn = (message: string) => void;
 
-async function namedTask(root: string, cwd: string, id: string, typed: string | undefined, warn: Warn): Promise<Located> {
+async function namedTask(
+  root: string,
+  cwd: string,
+  id: string,
+  typed: string | undefined,
+  warn: Warn,
+): Promise<Located> {
   const path = typed ? await requirePlan(root, cwd, typed) : await findActivePlan(root, warn);
-  if (!path) throw new NoPlanError(`There is no plan in ${CONTEXT_INDEX}/specs. Name one with --plan, or use --transcript.`);
+  if (!path)
+    throw new NoPlanError(`There is no plan in ${CONTEXT_INDEX}/specs. Name one with --plan, or use --transcript.`);
   const plan = await openPlan(root, path);
   const task = plan.tasks.find((one) => one.id === taskIdIn(id));
   if (task) return { plan, task };

@@ -44,7 +44,12 @@ export class Documents {
 
   constructor(passages: Passage[]) {
     this.#index = passages.map((passage) => {
-      const named = termsOf(`${passage.path.split("/").at(-1)?.replace(/\.\w+$/, "")} ${passage.section}`);
+      const named = termsOf(
+        `${passage.path
+          .split("/")
+          .at(-1)
+          ?.replace(/\.\w+$/, "")} ${passage.section}`,
+      );
       return { passage, named: new Set(named), terms: new Set([...named, ...termsOf(passage.text)]) };
     });
   }
@@ -96,14 +101,19 @@ export function passagesOf(path: string, text: string): Passage[] {
   const headings = /\.rst$/.test(path) ? underlinedHeadings(lines) : sections;
   const starts = [{ title: "", start: -1 }, ...headings];
   return starts.flatMap(({ title, start }, index) => {
-    const body = lines.slice(start + 1, starts[index + 1]?.start).join("\n").trimEnd();
+    const body = lines
+      .slice(start + 1, starts[index + 1]?.start)
+      .join("\n")
+      .trimEnd();
     const isEmpty = !body.replace(/^---\n[\s\S]*?\n---|<!--[\s\S]*?-->/gm, "").trim();
     return isEmpty ? [] : [{ path, section: title, line: start + 1, text: body }];
   });
 }
 
 function underlinedHeadings(lines: string[]): { title: string; start: number }[] {
-  return lines.flatMap((title, start) => (/^\w/.test(title) && /^([=~^-])\1{2,}$/.test(lines[start + 1] ?? "") ? [{ title, start }] : []));
+  return lines.flatMap((title, start) =>
+    /^\w/.test(title) && /^([=~^-])\1{2,}$/.test(lines[start + 1] ?? "") ? [{ title, start }] : [],
+  );
 }
 
 /** Such as `docs/errors.md:12 (section "Validation")`. */

@@ -1,10 +1,10 @@
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { Git } from "../../git/git.ts";
-import { assertInside, CONTEXT_INDEX, findProjectFile } from "../../project/context-index/folder.ts";
-import { pathsIn } from "../../project/context-index/plan.ts";
 import { parseAccount } from "../../project/context-index/blocker.ts";
 import { categoryIn } from "../../project/context-index/categories.ts";
+import { assertInside, CONTEXT_INDEX, findProjectFile } from "../../project/context-index/folder.ts";
+import { pathsIn } from "../../project/context-index/plan.ts";
 import { loadSkillExtensions } from "../../project/context-index/skill-extensions.ts";
 import type { Criterion } from "../../project/context-index/spec.ts";
 import { unique } from "../../system/collections.ts";
@@ -41,12 +41,18 @@ export interface Evidence extends Subject {
 
 const LOG_TAIL_BYTES = 16_000;
 
-export async function gather(subject: Subject, preflight: PreflightReport | null, notes: OutcomeNotes): Promise<Evidence> {
+export async function gather(
+  subject: Subject,
+  preflight: PreflightReport | null,
+  notes: OutcomeNotes,
+): Promise<Evidence> {
   const { root, accounts, transcript } = subject;
   const joined = (parts: string[]) => withoutSecrets(parts.filter(Boolean).join("\n\n"));
   const problem = joined(accounts.map((account) => clip(account.problem, 20_000)));
   const blocks = [...problem.matchAll(/```.*\n([\s\S]*?)```/g)].map(([, block = ""]) => block);
-  const errorLines = problem.replace(/```[\s\S]*?```/g, "").match(/^.*(\w*Error: |\bERR!|\bE[A-Z]{4,}\b|Cannot find|not found).*/gm) ?? [];
+  const errorLines =
+    problem.replace(/```[\s\S]*?```/g, "").match(/^.*(\w*Error: |\bERR!|\bE[A-Z]{4,}\b|Cannot find|not found).*/gm) ??
+    [];
   const failures = transcript?.summary.stalls.map(({ output }) => output ?? "") ?? [];
   const logs = await namedLogs(root, accounts.map(({ text }) => text).join("\n"));
   const files = await repositoryFiles(root);
@@ -62,7 +68,11 @@ export async function gather(subject: Subject, preflight: PreflightReport | null
     errorOutput: joined([...blocks, errorLines.join("\n"), ...logs, ...failures]),
     changes: await uncommittedWork(root, notes),
     files,
-    documents: await readDocuments(root, isQuiet ? [] : files, accounts.map(({ source }) => source)),
+    documents: await readDocuments(
+      root,
+      isQuiet ? [] : files,
+      accounts.map(({ source }) => source),
+    ),
     staleNames: await findStaleNames(subject, notes),
     preflight,
     extensions: subject.hasIndex ? await loadSkillExtensions(root, "recover") : null,
@@ -73,7 +83,12 @@ export async function gather(subject: Subject, preflight: PreflightReport | null
 export function withRemark(evidence: Evidence, remark: string): Evidence {
   const said = withoutSecrets(remark);
   const account = { ...parseAccount("your remark", said), category: categoryIn(said) };
-  return { ...evidence, accounts: [...evidence.accounts, account], need: `${said}\n\n${evidence.need}`, problem: `${said}\n\n${evidence.problem}` };
+  return {
+    ...evidence,
+    accounts: [...evidence.accounts, account],
+    need: `${said}\n\n${evidence.need}`,
+    problem: `${said}\n\n${evidence.problem}`,
+  };
 }
 
 function noteSkippedLines({ transcript }: Subject, notes: OutcomeNotes): void {
@@ -88,14 +103,17 @@ function criteriaOf({ spec, task, plan }: Subject): Criterion[] {
   const own = numbersCitedIn(task.text);
   const cited = own.size > 0 ? own : numbersCitedIn(task.context ?? "");
   if (cited.size > 0) return spec.criteria.filter(({ id }) => cited.has(Number(id.slice(3))));
-  if (plan?.tasks.length === 1 || /\ball (acceptance )?criteria/i.test(`${task.text} ${task.context}`)) return spec.criteria;
+  if (plan?.tasks.length === 1 || /\ball (acceptance )?criteria/i.test(`${task.text} ${task.context}`))
+    return spec.criteria;
   return spec.criteria.filter(({ text }) => sharedTerms(text, task.text) >= 2 || sharedTerms(text, task.title) >= 1);
 }
 
 /** `criteria 1-3, 5` and `AC-4`. */
 export function numbersCitedIn(text: string): Set<number> {
   const lists = text.match(/\b(?:criteri(?:a|on)|ACs?)[ :#-]*\d+(?:\s*(?:[,–-]|to|and)\s*(?:AC-?)?\d+)*/gi) ?? [];
-  const ranges = lists.flatMap((list) => [...list.replace(/AC-?/gi, "").matchAll(/(\d{1,3})(?:\s*(?:[–-]|to)\s*(\d{1,3}))?/g)]);
+  const ranges = lists.flatMap((list) => [
+    ...list.replace(/AC-?/gi, "").matchAll(/(\d{1,3})(?:\s*(?:[–-]|to)\s*(\d{1,3}))?/g),
+  ]);
   return new Set(
     ranges.flatMap(([, first, last = first]) =>
       Array.from({ length: Number(last) - Number(first) + 1 }, (_, step) => Number(first) + step),
@@ -105,7 +123,9 @@ export function numbersCitedIn(text: string): Set<number> {
 
 /** The ends of the project's log files that the text names. */
 async function namedLogs(root: string, text: string): Promise<string[]> {
-  const names = pathsIn(text.replace(/[`()"']/g, " ")).filter((name) => /\.(log|out|err)$|(log|output|error)s?\.txt$/i.test(name));
+  const names = pathsIn(text.replace(/[`()"']/g, " ")).filter((name) =>
+    /\.(log|out|err)$|(log|output|error)s?\.txt$/i.test(name),
+  );
   const logs: string[] = [];
   for (const name of unique(names).slice(0, 5)) {
     const path = await findProjectFile(root, root, name);
@@ -140,5 +160,8 @@ async function uncommittedWork(root: string, notes: OutcomeNotes): Promise<Evide
   const isWork = (path: string) => path !== "" && !path.startsWith(`${CONTEXT_INDEX}/`);
   const shown = tracked.filter(isWork).slice(0, 30);
   const patch = shown.length > 0 ? await git.ask([...diff, "HEAD", "--", ...shown]) : null;
-  return { files: [...tracked, ...untracked.split("\0")].filter(isWork).sort(), diff: clip(withoutSecrets(patch ?? ""), 8000) };
+  return {
+    files: [...tracked, ...untracked.split("\0")].filter(isWork).sort(),
+    diff: clip(withoutSecrets(patch ?? ""), 8000),
+  };
 }

@@ -43,7 +43,9 @@ async function packetPath({ root, slug, task, plan }: Subject): Promise<string |
   const fit = (path: string) => {
     const fits = (other: string) => likeness(nameOf(path), other);
     const [number] = /(?<=task-)\d\w*/.exec(nameOf(path)) ?? [task?.id];
-    const isAnothers = plan?.tasks.some((other) => other !== task && fits(other.title) === 1 && !other.id.startsWith(`${task?.id}`));
+    const isAnothers = plan?.tasks.some(
+      (other) => other !== task && fits(other.title) === 1 && !other.id.startsWith(`${task?.id}`),
+    );
     return number === task?.id && !isAnothers && termsOf(nameOf(path)).length > 1 ? fits(task?.title ?? "") : 0;
   };
   return exact ?? bestOf(paths, fit, 1);
@@ -67,6 +69,7 @@ export function addToPacket(subject: Subject, packet: Packet, title: string, bod
 /** The text with its headings pushed down, so that it stays inside the section that it is put in. */
 export function belowLevel(level: number, text: string): string {
   const { lines, sections } = outlineOf(text);
-  for (const { start, title, level: own } of sections) lines[start] = `${"#".repeat(Math.min(6, level + own))} ${title}`;
+  for (const { start, title, level: own } of sections)
+    lines[start] = `${"#".repeat(Math.min(6, level + own))} ${title}`;
   return lines.join("\n");
 }

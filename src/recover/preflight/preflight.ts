@@ -130,15 +130,26 @@ async function runProbe(probe: string, system: InfraSystem, loaded: Record<strin
   const command = words.map((word) => word.replace(variable, (_, name: string) => env[name] ?? ""));
   const timeoutSeconds = system.timeout ?? checks.timeout ?? 10;
   const started = performance.now();
-  const { status, code, stderr } = await runProcess(command, { cwd: checks.root, env, timeoutSeconds, signal: checks.signal });
+  const { status, code, stderr } = await runProcess(command, {
+    cwd: checks.root,
+    env,
+    timeoutSeconds,
+    signal: checks.signal,
+  });
   checks.signal?.throwIfAborted();
   const probe_duration_ms = Math.round(performance.now() - started);
   if (code === 0) return { probe_ok: true, probe_error: null, probe_duration_ms };
 
-  const names = [...system.env_vars, ...Object.keys(loaded), ...[...probe.matchAll(variable)].map(([, name = ""]) => name)];
+  const names = [
+    ...system.env_vars,
+    ...Object.keys(loaded),
+    ...[...probe.matchAll(variable)].map(([, name = ""]) => name),
+  ];
   const secrets = [...secretsAmong(names.map((name) => env[name])), ...secretsInEnvironment()];
   // Redacted before it is cut, since half a secret has no known shape.
-  const said = printable(withoutSecrets(stripVTControlCharacters(stderr), secrets)).replaceAll("\ufffd", "").trim();
+  const said = printable(withoutSecrets(stripVTControlCharacters(stderr), secrets))
+    .replaceAll("\ufffd", "")
+    .trim();
   const errors = {
     timeout: `Probe timed out after ${timeoutSeconds}s`,
     unstartable: `Command not found: ${words[0]}`,

@@ -22,7 +22,13 @@ export function createClaudeCodeReader(): LineReader {
     if (subagent === undefined) {
       subagent = line.isSidechain === true;
       const id = asText(subagent ? line.agentId : undefined) || asText(line.sessionId) || undefined;
-      events.push({ type: "session", id, cwd: asText(line.cwd) || undefined, subagent });
+      events.push({
+        type: "session",
+        id,
+        cwd: asText(line.cwd) || undefined,
+        started: asText(line.timestamp) || undefined,
+        subagent,
+      });
     }
     // Old versions mix the lines of subagents into their parent's file.
     if (line.isSidechain === true && !subagent) return events;
@@ -63,7 +69,8 @@ function assistantEvents(line: Record<string, unknown>): TranscriptEvent[] {
   if (fromCli) return [];
   const events: TranscriptEvent[] = text.trim() ? [{ type: "reply", text }] : [];
   for (const { type, id, name, input } of asRecords(content)) {
-    if (type === "tool_use") events.push({ type: "call", id: asText(id), action: actionOf(asText(name), asRecord(input)) });
+    if (type === "tool_use")
+      events.push({ type: "call", id: asText(id), action: actionOf(asText(name), asRecord(input)) });
   }
   if (stop_reason === "max_tokens" || stop_reason === "model_context_window_exceeded") {
     events.push({ type: "limit", text: `the reply was cut off (${stop_reason})` });

@@ -1,8 +1,16 @@
-import { type Action, type Change, CONTEXT_LIMIT, type LineReader, type Result, type TranscriptEvent } from "./events.ts";
+import {
+  type Action,
+  type Change,
+  CONTEXT_LIMIT,
+  type LineReader,
+  type Result,
+  type TranscriptEvent,
+} from "./events.ts";
 import { asRecord, asRecords, asText, contentText, parseJson } from "./json-lines.ts";
 
 /** The CLI writes these in the user's name. */
-const NOT_TYPED = /^\s*(<(environment_context|user_instructions|turn_aborted|user_shell_command|skill|subagent_)|# AGENTS\.md)/;
+const NOT_TYPED =
+  /^\s*(<(environment_context|user_instructions|turn_aborted|user_shell_command|skill|subagent_)|# AGENTS\.md)/;
 
 /** A JavaScript string, as the argument of a tool in a script. */
 const STRING = String.raw`("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\x60(?:[^\x60\\]|\\.)*\x60)`;
@@ -13,7 +21,15 @@ export const readCodexLine: LineReader = (line) => {
   switch (line.type) {
     case "session_meta": {
       const subagent = "subagent" in asRecord(payload.source);
-      return [{ type: "session", id: asText(payload.id) || undefined, cwd: asText(payload.cwd) || undefined, subagent }];
+      return [
+        {
+          type: "session",
+          id: asText(payload.id) || undefined,
+          cwd: asText(payload.cwd) || undefined,
+          started: asText(line.timestamp) || undefined,
+          subagent,
+        },
+      ];
     }
     case "response_item":
       return itemEvents(payload);
@@ -46,7 +62,9 @@ function itemEvents(item: Record<string, unknown>): TranscriptEvent[] | null {
       return item.role === "user" && !NOT_TYPED.test(text) ? [{ type: "prompt", text }] : [];
     }
     case "function_call":
-      return [{ type: "call", id, action: functionAction(asText(item.name), asRecord(parseJson(asText(item.arguments)))) }];
+      return [
+        { type: "call", id, action: functionAction(asText(item.name), asRecord(parseJson(asText(item.arguments)))) },
+      ];
     case "local_shell_call":
       return [{ type: "call", id, action: functionAction("shell", asRecord(item.action)) }];
     case "custom_tool_call":
@@ -94,7 +112,9 @@ function unescaped(literal: string): string {
 }
 
 function commandAction(command: string): Action {
-  return command.includes("*** Begin Patch") ? { kind: "edit", changes: changesIn(command) } : { kind: "command", command };
+  return command.includes("*** Begin Patch")
+    ? { kind: "edit", changes: changesIn(command) }
+    : { kind: "command", command };
 }
 
 function changesIn(patch: string): Change[] {
@@ -122,6 +142,7 @@ function resultOf(text: string): Result {
     /(?:Exit code:?|exited with code) (-?\d+)/.exec(header || text.slice(0, 80))?.[1],
     ...reports.map((report) => report.exit_code ?? asRecord(report.metadata).exit_code),
   ];
-  const failed = codes.some(Number) || /^(Script failed|apply_patch verification failed|failed to |execution error)/.test(text);
+  const failed =
+    codes.some(Number) || /^(Script failed|apply_patch verification failed|failed to |execution error)/.test(text);
   return { status: failed ? "failed" : "ok", output };
 }

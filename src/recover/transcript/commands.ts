@@ -31,8 +31,15 @@ function simpleCommands(line: string): string[][] {
   return marked
     .split("\0")
     .map((pipeline) => pipeline.split("\x01")[0] ?? "")
-.map((text) => splitWords(text) ?? text.trim().split(/\s+/))
-    .map((words) => words.slice(Math.max(0, words.findIndex((word) => !/^\w+=/.test(word)))))
+    .map((text) => splitWords(text) ?? text.trim().split(/\s+/))
+    .map((words) =>
+      words.slice(
+        Math.max(
+          0,
+          words.findIndex((word) => !/^\w+=/.test(word)),
+        ),
+      ),
+    )
     .filter((words) => words.length > 0);
 }
 
@@ -40,7 +47,9 @@ export function checksRunBy(command: string): Check[] {
   const runs = simpleCommands(command.split("<<")[0] ?? "")
     .filter(([program = ""]) => !LOOKS.test(program) && !SEARCHES.test(program))
     .filter((words) => !/^(install|i|add|--version|version)$/.test(words[1] ?? ""))
-    .map((words) => words.slice(0, 4).filter((word, index) => index === 0 || word.startsWith("--") || !word.includes("/")));
+    .map((words) =>
+      words.slice(0, 4).filter((word, index) => index === 0 || word.startsWith("--") || !word.includes("/")),
+    );
   return CHECKS.filter(([, names]) => runs.some((words) => names.test(words.join(" ")))).map(([check]) => check);
 }
 
@@ -56,7 +65,9 @@ export function commits(command: string): boolean {
 
 /** What a line that only searches or reads is looking for, else null. */
 export function soughtBy(command: string): { pattern: string; isPath: boolean } | null {
-  const [only, ...more] = simpleCommands(coreCommand(command)).filter(([program]) => !/^(cd|echo|true)$/.test(program ?? ""));
+  const [only, ...more] = simpleCommands(coreCommand(command)).filter(
+    ([program]) => !/^(cd|echo|true)$/.test(program ?? ""),
+  );
   if (!only || more.length > 0) return null;
   const [program = "", ...rest] = only[0] === "git" && only[1] === "grep" ? only.slice(1) : only;
   const operands = rest.filter((word, index) => {

@@ -24,7 +24,9 @@ export function editLoop(): Detector {
     const file = files.get(change.path) ?? { edits: [], content: "" };
     const [from, to] = [change.before === null ? file.content : digest(change.before), digest(change.after)];
     if (from === to) return;
-    const undone = file.edits.findLast((edit) => edit.from === to && edit.to === from && index - edit.index <= FORGOTTEN);
+    const undone = file.edits.findLast(
+      (edit) => edit.from === to && edit.to === from && index - edit.index <= FORGOTTEN,
+    );
     const times = undone ? undone.times + 1 : 0;
     const reversals = cite(undone?.reversals ?? [], place);
     const edits = [...file.edits.slice(-30), { from, to, index, reversals, times }];

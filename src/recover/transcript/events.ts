@@ -23,7 +23,7 @@ export type Result =
   | { status: "running"; output: string; process: string };
 
 export type TranscriptEvent =
-  | { type: "session"; id: string | undefined; cwd: string | undefined; subagent: boolean }
+  | { type: "session"; id: string | undefined; cwd: string | undefined; started: string | undefined; subagent: boolean }
   | { type: "prompt"; text: string }
   | { type: "reply"; text: string }
   | { type: "call"; id: string; action: Action }

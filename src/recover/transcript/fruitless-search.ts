@@ -29,7 +29,9 @@ export function fruitlessSearch(): Detector {
     step(step) {
       if (step.action.kind === "edit" && !step.failed) {
         misses = [];
-        removed = [removed, ...step.action.changes.map(({ before }) => squeezed(before?.slice(0, 2000) ?? ""))].join(" ").slice(-20_000);
+        removed = [removed, ...step.action.changes.map(({ before }) => squeezed(before?.slice(0, 2000) ?? ""))]
+          .join(" ")
+          .slice(-20_000);
       }
       const pattern = patternOf(step);
       const words = wordsOf(pattern);
@@ -38,7 +40,10 @@ export function fruitlessSearch(): Detector {
         misses = misses.filter((miss) => !isFoundBy(miss, words, step.output));
       } else if (!removed.includes(words.join(""))) {
         // The exception is a search that confirms a removal: it is meant to be empty.
-        misses = [...misses.slice(-50), { pattern, words, place: { turn: step.turn, line: step.line }, index: step.index }];
+        misses = [
+          ...misses.slice(-50),
+          { pattern, words, place: { turn: step.turn, line: step.line }, index: step.index },
+        ];
       }
     },
     event(event) {

@@ -45,7 +45,13 @@ export function repeatedFailure(): Detector {
       // Calls that were made together fail together. Only one made after the failure was seen is a repeat.
       const times = (recent?.times ?? 0) + (recent && step.seen <= recent.last.index ? 0 : 1);
       const last = { index: step.index, turn: step.turn, output: clip(step.output, 4000) };
-      keepRecent(failures, key, { ...attempt, times, places: cite(recent?.places ?? [], step), last, overtaken: false });
+      keepRecent(failures, key, {
+        ...attempt,
+        times,
+        places: cite(recent?.places ?? [], step),
+        last,
+        overtaken: false,
+      });
     },
     stall(end) {
       const failure = [...failures.values()].findLast(({ times, overtaken, last }) => {

@@ -13,6 +13,7 @@ export interface TranscriptSummary {
   session_id: string | null;
   /** Where the agent worked. */
   cwd: string | null;
+  started: string | null;
   subagent: boolean;
   turns: number;
   calls: number;
@@ -54,8 +55,8 @@ export class Session {
     if (event.type === "prompt") this.#requests = [...this.#requests.slice(0, 1), clip(event.text, 4000)];
     if (event.type === "reply") this.#lastReply = clip(event.text, 4000);
     if (event.type === "call") {
-keepRecent(this.#waiting, event.id, { ...place, action: clipped(event.action), seen: this.#steps }, 100);
-}
+      keepRecent(this.#waiting, event.id, { ...place, action: clipped(event.action), seen: this.#steps }, 100);
+    }
     if (event.type === "result") this.#settle(event.id, event.result);
     for (const detector of this.#detectors) detector.event?.(event, place);
   }
@@ -64,8 +65,8 @@ keepRecent(this.#waiting, event.id, { ...place, action: clipped(event.action), s
     const asked = this.#waiting.get(id);
     const call = asked?.action.kind === "poll" ? this.#running.get(asked.action.process) : asked;
     this.#waiting.delete(id);
-    if (!call || result.status === "not-run") return;
-    if (result.status === "running") return keepRecent(this.#running, result.process, call, 20);
+    if (call && result.status === "running") keepRecent(this.#running, result.process, call, 20);
+    if (!call || result.status === "running" || result.status === "not-run") return;
     const { action } = call;
     const output = clip(result.output, 16_000);
     const hidden = action.kind === "command" && checksRunBy(action.command).length > 0 && reportsFailure(output);
@@ -89,6 +90,7 @@ keepRecent(this.#waiting, event.id, { ...place, action: clipped(event.action), s
         ...file,
         session_id: this.#identity?.id ?? null,
         cwd: this.#identity?.cwd ?? null,
+        started: this.#identity?.started ?? null,
         subagent: this.#identity?.subagent ?? false,
         turns: this.#turn,
         calls: this.#steps,

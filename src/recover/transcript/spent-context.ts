@@ -21,7 +21,11 @@ export function spentContext(): Detector {
     stall() {
       const stall = { kind: "spent_context", subject: "the context window", output: null, command: null } as const;
       if (limit) {
-        return { ...stall, summary: `The context ran out: ${truncate(oneLine(limit.text), 160)}`, places: limit.places };
+        return {
+          ...stall,
+          summary: `The context ran out: ${truncate(oneLine(limit.text), 160)}`,
+          places: limit.places,
+        };
       }
       if (compactions < COMPACTIONS || finished) return null;
       return { ...stall, summary: `The context filled up ${compactions} times in one unfinished turn`, places };

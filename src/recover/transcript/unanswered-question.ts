@@ -45,7 +45,14 @@ export function unansweredQuestion(): Detector {
     stall() {
       if (!open) return null;
       const summary = `The agent asked, and got no answer: "${truncate(open.text, 300)}"`;
-      return { kind: "unanswered_question", summary, subject: open.text, output: null, command: null, places: [open.place] };
+      return {
+        kind: "unanswered_question",
+        summary,
+        subject: open.text,
+        output: null,
+        command: null,
+        places: [open.place],
+      };
     },
   };
 }

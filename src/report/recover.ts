@@ -1,0 +1,192 @@
+import type { BlockerList, TranscriptList } from "../recover/candidates.ts";
+import { describePattern } from "../recover/patterns.ts";
+import { formatPreflight } from "../recover/preflight/report.ts";
+import type { OutcomeResult } from "../recover/record.ts";
+import type { RecoverResult } from "../recover/result.ts";
+import type { Outcome } from "../system/outcome.ts";
+import { markdownText } from "../text/markdown.ts";
+import { count, oneLine, printable } from "../text/terminal.ts";
+import { blocks, notCheckedMarkdown, notCheckedText } from "./outcome.ts";
+import type { Painter } from "./paint.ts";
+
+/** A piece of a report. Its text is plain, and each view escapes it. */
+interface Part {
+  title: string;
+  items?: (string | false | null | undefined)[];
+  /** Text to be read or copied as it is. */
+  verbatim?: string | null | undefined;
+}
+
+type Parts = (Part | false | null | undefined)[];
+
+function viewsOf<Result extends Outcome>(partsOf: (result: Result) => Parts) {
+  const present = (result: Result) => partsOf(result).filter((part) => !!part);
+  const itemsOf = ({ items = [] }: Part) => items.filter((item): item is string => !!item);
+  return {
+    text(result: Result, paint: Painter): string {
+      const shown = present(result).map((part) => {
+        // Indented, so that no line of it can pass for one of ours or for a workflow command.
+        const verbatim = part.verbatim ? printable(part.verbatim).split("\n") : [];
+        const lines = [...itemsOf(part), ...verbatim].map((line) =>
+          `  ${oneLine(line).replace(/^(\s*):(?=:)/, "$1: ")}`.trimEnd(),
+        );
+        return [paint("bold", oneLine(part.title)), ...lines].join("\n");
+      });
+      return blocks(notCheckedText(result, paint), ...shown);
+    },
+    markdown(result: Result): string {
+      const shown = present(result).map((part) => {
+        const list = itemsOf(part).map((item) => `- ${markdownText(item.replace(/^- /, ""))}`);
+        return blocks(
+          `### ${markdownText(part.title)}`,
+          list.join("\n"),
+          part.verbatim && printable(part.verbatim).replace(/^/gm, "    "),
+        );
+      });
+      return blocks(notCheckedMarkdown(result), ...shown).replace(/^(- .*\n\n)(?= {4})/gm, "$1<!-- -->\n\n");
+    },
+  };
+}
+
+function evidencePart({ evidence, task, transcript, preflight }: RecoverResult): Part {
+  const { packet, reports, spec, error_output, changed_files } = evidence;
+  const accounts = reports.map(({ source, status }) => (status ? `${source} (${status})` : source));
+  const skipped =
+    transcript && `${transcript.unknown_lines} unknown and ${transcript.unreadable_lines} unreadable lines skipped`;
+  const size =
+    transcript && `${transcript.agent}, ${count(transcript.turns, "turn")}, ${count(transcript.calls, "call")}`;
+  const hasSkipped = transcript && transcript.unknown_lines + transcript.unreadable_lines > 0;
+  const ofPlan = [
+    `Context packet: ${packet}`,
+    `Subagent report: ${accounts.join(", ") || "not found"}`,
+    `Plan task: ${task ? `Task ${task.id}, "${task.title}", in ${task.plan}` : "none"}`,
+    `Spec: ${spec ?? "not found"}`,
+  ];
+  return {
+    title: "Evidence collected",
+    items: [
+      transcript && `Transcript: ${transcript.path} (${size}${hasSkipped ? `; ${skipped}` : ""})`,
+      ...(transcript && !task && reports.length === 0 ? [] : ofPlan),
+      `Error output: ${error_output ? "found" : "none"}`,
+      changed_files &&
+        `Git changes: ${changed_files.length > 0 ? `${count(changed_files.length, "file")} modified` : "no changes"}`,
+      preflight?.skipped && formatPreflight(preflight),
+    ],
+  };
+}
+
+function diagnosisParts(result: RecoverResult): Parts {
+  const { diagnosis, correction, preflight, status } = result;
+  const isProposed = status === "unconfirmed" || status === "pending";
+  const { edit, details = [], done = [], guidance } = correction ?? {};
+  return [
+    evidencePart(result),
+    preflight?.passed === false && {
+      title: "Infrastructure Preflight: FAILED",
+      verbatim: formatPreflight(preflight).split("\n").slice(2, -2).join("\n"),
+    },
+    diagnosis
+      ? {
+          title: `Diagnosis: ${diagnosis.category ?? "unclear"} (${diagnosis.confidence} confidence)`,
+          items: diagnosis.evidence.map((line) => `- ${line}`),
+        }
+      : { title: "Nothing is stuck." },
+    diagnosis && {
+      title: isProposed ? "Proposed corrective action" : "Corrective action",
+      items: [diagnosis.action, ...details, ...done],
+    },
+    edit && { title: `${edit.applied ? "Added to" : "Proposed addition to"} ${edit.path}`, verbatim: edit.text },
+    isProposed && !edit && !correction?.fix && !!guidance && { title: "The agent would be told", verbatim: guidance },
+  ];
+}
+
+function endingParts({
+  status,
+  needs,
+  resume,
+  preflight,
+  correction,
+  patterns,
+  record,
+  outcome,
+  diagnosis,
+  heuristic,
+}: RecoverResult): Parts {
+  const open = { unconfirmed: "Nothing was written.", pending: "The correction is not made yet." }[status as string];
+  return [
+    (needs.length > 0 || !!open) && {
+      title: [open, needs.length > 0 && "To answer, run this again with:"].filter(Boolean).join(" "),
+      items: needs.map(({ flag, question }) => `${flag.padEnd(14)} ${question}`),
+    },
+    status === "blocked" && {
+      title: "Resume is blocked.",
+      items: [
+        correction?.fix?.verified === false &&
+          "The tool still fails. Mend it, or give another --fix-command, and run this again.",
+        preflight?.passed === false &&
+          "Mend the infrastructure and run this again, or bypass it with --no-infra (the user's decision only).",
+      ],
+    },
+    resume && { title: "Prompt for the agent", verbatim: resume.prompt },
+    resume && { title: "Ready to resume.", items: [resume.command && `Next step: ${resume.command}`] },
+    ...patterns.map(describePattern).map(([title = "", ...items]) => ({ title, items })),
+    !!record && {
+      title: `Recovery record saved: ${record}`,
+      items: [
+        `Root cause: ${diagnosis?.category}`,
+        `Outcome: ${outcome}`,
+        status === "ready" &&
+          outcome === "deferred" &&
+          `Once the task works: signalbox recover outcome ${record.split("/").at(-1)} resolved`,
+        ...(heuristic?.contradicts.map((id) => `Contradicts the heuristic ${id}`) ?? []),
+      ],
+    },
+    heuristic && {
+      title: `Heuristic written: ${heuristic.id} (scope: ${heuristic.scope}, confidence: ${heuristic.confidence})`,
+    },
+  ];
+}
+
+export const recoverViews = viewsOf((result: RecoverResult) => [...diagnosisParts(result), ...endingParts(result)]);
+
+/** What a user at a terminal reads before confirming, and what is left to read afterwards. */
+export const diagnosisViews = viewsOf(diagnosisParts);
+export const endingViews = viewsOf((result: RecoverResult) => {
+  const { done = [], details = [], fix } = result.correction ?? {};
+  return [
+    done.length > 0 && { title: "Done", items: [...done, ...(fix?.verified === false ? details : [])] },
+    ...endingParts(result),
+  ];
+});
+
+export function blockerLine({ path, category, summary }: BlockerList["blockers"][number]): string {
+  return `${path.split("/").at(-1)}: ${category ? `${category}, ` : ""}${summary}`;
+}
+
+export const blockerViews = viewsOf(({ blockers }: BlockerList) => [
+  { title: "Recent blockers", items: blockers.map(blockerLine) },
+  { title: "Choose one with --blocker FILE, or name a task with --task N." },
+]);
+
+export function transcriptLine({
+  stalls,
+  modified,
+  agent,
+  subagent,
+  request,
+}: TranscriptList["transcripts"][number]): string {
+  const state = stalls[0] ? `stalled (${stalls[0].kind.replace("_", " ")})` : "not stalled";
+  return `${state}, ${modified.slice(0, 16).replace("T", " ")} UTC, ${agent}${subagent ? " subagent" : ""}: ${request}`;
+}
+
+export const transcriptViews = viewsOf(({ transcripts }: TranscriptList) => [
+  ...transcripts.map((one) => ({ title: transcriptLine(one), items: [one.stalls[0]?.summary, one.path] })),
+  {
+    title:
+      transcripts.length > 0
+        ? "Diagnose one with --transcript FILE."
+        : "This repository has no recent Claude Code or Codex transcripts. Look further back with --days.",
+  },
+]);
+
+export const outcomeViews = viewsOf(({ record, outcome }: OutcomeResult) => [{ title: `${record}: ${outcome}` }]);

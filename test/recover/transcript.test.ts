@@ -1,0 +1,228 @@
+import { utimesSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { readTranscript } from "../../src/recover/transcript/read-transcript.ts";
+import { signalbox } from "../support/cli.ts";
+import { createRepo, TestRepo, tempFolder } from "../support/repo.ts";
+import { claude, codex, jsonl, times } from "./transcripts.ts";
+
+const MISSING = "Error: Cannot find module 'left-pad'";
+
+async function summaryOf(content) {
+  const folder = new TestRepo().write({ "t.jsonl": content });
+  return (await readTranscript(join(folder.root, "t.jsonl"))).summary;
+}
+const kindsIn = async (...steps) => (await summaryOf(jsonl(steps))).stalls.map(({ kind }) => kind);
+
+describe.each([
+  ["Claude Code", claude],
+  ["Codex", codex],
+])("%s", (_name, { user, say, run, fail, edit, search, full, compact }) => {
+  const failing = () =>
+    times(3, (n) => [fail("npm test", `${MISSING}\nDuration ${n}.2s`), run("ls"), edit("a.ts", `v${n}`, `v${n + 1}`)]);
+  const flipping = () => [edit("a.ts", "1", "2"), edit("a.ts", "2", "1"), edit("a.ts", "1", "2")];
+  const searching = () => [search("retryPolicy"), search("retry_policy"), search("class RetryPolicy")];
+
+  test.each([
+    ["repeated_failure", "with other calls in between", failing],
+    [
+      "repeated_failure",
+      "whose exit code a pipe hides",
+      () => times(3, (n) => run(`go test ./... | tail -${n + 9}`, `--- FAIL: TestSum (0.0${n}s)`)),
+    ],
+    ["edit_loop", "", flipping],
+    ["fruitless_search", "", searching],
+    ["unanswered_question", "", () => say("I read the code. What status should a bad coupon get?")],
+    [
+      "unanswered_question",
+      "over failing tests",
+      () => [user("go on"), say("Two tests are failing. Want me to revert?")],
+    ],
+    ["spent_context", "", () => [run("ls"), full()]],
+    ["spent_context", "that keeps filling", () => times(3, () => [compact(), run("ls")])],
+  ])("finds %s %s", async (kind, _how, steps) => {
+    expect(await kindsIn(user("Add coupons"), steps())).toEqual([kind]);
+  });
+
+  test.each([
+    [
+      "polling that ends",
+      () => [times(6, () => fail("sleep 5 && curl localhost", "Connection refused")), run("curl localhost")],
+    ],
+    ["a refactor over many files", () => times(30, (n) => edit(`f${n}.ts`, "old", "new"))],
+    [
+      "a test that fails differently each time",
+      () => times(6, (n) => fail("npm test", `AssertionError: expected ${n} to be 9`)),
+    ],
+    ["a failure that was solved", () => [failing(), run("npm test")]],
+    ["a failure that was solved by another spelling", () => [failing(), run("npx vitest run")]],
+    ["a failure that gave way to another", () => [failing(), fail("npm test", "TypeError: x is null")]],
+    ["one revert", () => flipping().slice(0, 2)],
+    ["a revert that proves a test", () => [flipping(), run("npm test")]],
+    ["a search that succeeds in the end", () => [searching(), search("policy", "src/retry-policy.ts")]],
+    [
+      "searches that confirm a removal",
+      () => [edit("a.ts", "retryPolicy()", "x()"), searching().slice(0, 4), search("retryPolicy")],
+    ],
+    ["searches for different things", () => [search("alpha"), search("beta"), search("gamma")]],
+    ["an answered question", () => [say("What status should it get?"), user("422"), say("Done.")]],
+    ["an offer", () => say("All done. Want me to commit this?")],
+    [
+      "a choice in a conversation",
+      () => [say("Done."), user("Plan the next part"), say("A or B. Which do you prefer?")],
+    ],
+    ["a context that was compacted", () => [full(), compact(), run("ls"), say("Done.")]],
+  ])("%s is not a stall", async (_what, steps) => {
+    expect(await kindsIn(user("Add coupons"), steps())).toEqual([]);
+  });
+});
+
+describe("the files", () => {
+  const { user, say, fail, run, tool } = claude;
+
+  test("results are paired by id, and lines that only look like turns are none", async () => {
+    const round = () => {
+      const [[badCall, bad], [goodCall, good]] = [fail("npm test", MISSING), run("git status")];
+      return [say("Trying."), badCall, goodCall, good, bad, user("Skill text", { isMeta: true })];
+    };
+    const summary = await summaryOf(jsonl(user("Go"), round(), round(), user("Again"), round()));
+    expect(summary).toMatchObject({ turns: 2, calls: 6, stalls: [{ subject: "npm test" }] });
+    expect(summary.stalls[0].places).toEqual([
+      { turn: 1, line: 3 },
+      { turn: 1, line: 9 },
+      { turn: 2, line: 16 },
+    ]);
+  });
+
+  test("calls that were made together, or refused, do not repeat a failure", async () => {
+    const together = times(3, () => fail("npm test", MISSING));
+    expect(
+      await kindsIn(
+        user("Go"),
+        together.map(([call]) => call),
+        together.map(([, result]) => result),
+      ),
+    ).toEqual([]);
+    expect(
+      await kindsIn(
+        user("Go"),
+        times(3, () => tool("Bash", { command: "make" }, "The user doesn't want to proceed", true)),
+      ),
+    ).toEqual([]);
+  });
+
+  test("the question tool counts until it has a result", async () => {
+    const [call, result] = tool("AskUserQuestion", { questions: [{ question: "Which database?" }] }, "Postgres");
+    expect([await kindsIn(user("Go"), call), await kindsIn(user("Go"), call, result)]).toEqual([
+      ["unanswered_question"],
+      [],
+    ]);
+  });
+
+  test("Codex's scripts and slow commands are read", async () => {
+    const output = `Script completed\nWall time 0.1 seconds\nOutput:\n${JSON.stringify({ exit_code: 1, output: MISSING })}`;
+    const script = () => codex.custom("exec", 'text(await tools.exec_command({cmd: "npm test"}))', output);
+    const slow = () => [
+      codex.tool("exec_command", { cmd: "npm test" }, "Process running with session ID 7\nOutput:\n"),
+      codex.tool("write_stdin", { session_id: 7 }, `Process exited with code 1\nOutput:\n${MISSING}`),
+    ];
+    expect((await summaryOf(jsonl(script(), slow(), script()))).stalls).toMatchObject([
+      { command: "npm test", output: MISSING },
+    ]);
+  });
+
+  test("unknown types, an endless line and a torn last line are skipped and counted", async () => {
+    const content = `${jsonl(user("Go"), { type: "novelty" }, say("x".repeat(7_000_000)), say("Done."))}\n{"type":"assis`;
+    expect(await summaryOf(content)).toMatchObject({ turns: 1, unknown_lines: 1, unreadable_lines: 2, stalls: [] });
+  });
+
+  test("no value in any field crashes the readers", async () => {
+    const { root } = new TestRepo();
+    const samples = [claude, codex].map((agent) =>
+      [agent.user("Go?"), agent.edit("a", "b", "c"), agent.fail("rg x", "y"), agent.full()].flat(),
+    );
+    const change = fc.tuple(fc.constantFrom(...samples), fc.nat(60), fc.jsonValue({ maxDepth: 2 }));
+    await fc.assert(
+      fc.asyncProperty(change, async ([lines, position, value]) => {
+        let seen = 0;
+        const damaged = JSON.parse(JSON.stringify(lines, (key, own) => (key && seen++ === position ? value : own)));
+        new TestRepo(root).write({ "t.jsonl": jsonl(lines, damaged) });
+        expect((await readTranscript(join(root, "t.jsonl"))).summary.turns).toBeGreaterThan(0);
+      }),
+      { numRuns: 200 },
+    );
+  });
+});
+
+describe("signalbox recover --transcript", () => {
+  const { user, say, fail, run } = claude;
+  const stuck = (more = {}) =>
+    jsonl(
+      user("Fix the build", more),
+      times(3, () => [fail("npm test", MISSING), run("ls")]),
+    );
+  const recover = (repo, content, ...flags) => {
+    const file = join(new TestRepo().write({ "t.jsonl": content }).root, "t.jsonl");
+    return signalbox(repo.root, ["recover", "--transcript", file, "--json", ...flags]);
+  };
+
+  test("needs no .context-index, and creates one only when told to", async () => {
+    const repo = createRepo({ "a.txt": "" });
+    const result = (await recover(repo, stuck(), "--yes")).json();
+    expect(result.diagnosis).toMatchObject({ category: "TOOL_FAILURE", confidence: "high" });
+    expect(result.diagnosis.evidence[0]).toContain("(turn 1, line 2; turn 1, line 6; turn 1, line 10)");
+    expect(result).toMatchObject({ record: null, resume: { command: "claude --resume 0a1b-2c3d" } });
+    expect(result.needs.map(({ flag }) => flag)).toEqual(["--run-fix", "--create-index"]);
+    expect(repo.git("status", "--porcelain")).toBe("");
+    const kept = (await recover(repo, stuck(), "--yes", "--create-index")).json();
+    expect(kept.heuristic.scope).toBe("_global");
+    expect(repo.read(kept.record)).not.toMatch(/Cannot find|Fix the build|\/tmp/);
+  });
+
+  test("nothing stuck exits 0, and a question is sought in the repository's docs", async () => {
+    const repo = createRepo({ "docs/api.md": "# API\n\n## Coupon status codes\n\nA bad coupon gets 422.\n" });
+    const quiet = await recover(repo, jsonl(user("Go"), say("Done.")));
+    expect([quiet.code, quiet.json().diagnosis]).toEqual([0, null]);
+    const asked = await recover(repo, jsonl(user("Go"), say("What status should a bad coupon get?")));
+    expect(asked.code).toBe(2);
+    expect(asked.json().diagnosis).toMatchObject({
+      category: "MISSING_CONTEXT",
+      action: expect.stringContaining("docs/api.md"),
+    });
+  });
+
+  test("a spent context is handed to a fresh session", async () => {
+    const content = jsonl(user("Port it all"), claude.edit("src/a.ts", "1", "2"), claude.full());
+    const { diagnosis, resume } = (await recover(new TestRepo(), content, "--yes")).json();
+    expect([diagnosis.category, resume.command]).toEqual(["BUDGET_EXHAUSTION", "claude"]);
+    expect(resume.prompt).toMatch(/Port it all[\s\S]*- src\/a.ts/);
+  });
+
+  test("--list has this repository's, its worktrees' and subagents', the stalled ones first", async () => {
+    const repo = createRepo({ "a.txt": "" });
+    const tree = join(tempFolder(), "tree");
+    repo.git("worktree", "add", "--quiet", tree);
+    const folder = (cwd) => `.claude/projects/${cwd.replace(/[^A-Za-z0-9]/g, "-")}`;
+    const quiet = (cwd) => jsonl(user("Go", { cwd }), say("Done."));
+    const session = (cwd) => jsonl({ type: "session_meta", payload: { id: "1", cwd } }, codex.user("Go"));
+    const home = new TestRepo().write({
+      [`${folder(repo.root)}/main.jsonl`]: quiet(repo.root),
+      [`${folder(repo.root)}/old.jsonl`]: quiet(repo.root),
+      [`${folder(tree)}/s/subagents/agent.jsonl`]: stuck({ cwd: tree, isSidechain: true }),
+      [`${folder(`${repo.root}-fork`)}/sibling.jsonl`]: quiet(`${repo.root}-fork`),
+      ".codex/sessions/2026/01/02/ours.jsonl": session(join(repo.root, "src")),
+      ".codex/sessions/2026/01/02/theirs.jsonl": session("/elsewhere"),
+    });
+    utimesSync(join(home.root, folder(repo.root), "old.jsonl"), 1, 1);
+    const { transcripts } = (
+      await signalbox(repo.root, ["recover", "--list", "--json"], { env: { HOME: home.root } })
+    ).json();
+    expect(transcripts[0]).toMatchObject({ subagent: true, stalls: [{ kind: "repeated_failure" }] });
+    expect(transcripts.map(({ path }) => path.split("/").at(-1)).sort()).toEqual([
+      "agent.jsonl",
+      "main.jsonl",
+      "ours.jsonl",
+    ]);
+  });
+});
