@@ -127,7 +127,12 @@ describe("the files", () => {
       codex.tool("exec_command", { cmd: "npm test" }, "Process running with session ID 7\nOutput:\n"),
       codex.tool("write_stdin", { session_id: 7 }, `Process exited with code 1\nOutput:\n${MISSING}`),
     ];
-    expect((await summaryOf(jsonl(script(), slow(), script()))).stalls).toMatchObject([
+    const bare = codex.custom(
+      "exec",
+      "text((await tools.exec_command({cmd: 'npm test'})).output)",
+      `Script completed\nOutput:\n${MISSING}`,
+    );
+    expect((await summaryOf(jsonl(script(), slow(), bare))).stalls).toMatchObject([
       { command: "npm test", output: MISSING },
     ]);
   });

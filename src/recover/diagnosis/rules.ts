@@ -1,5 +1,6 @@
 import type { Category } from "../../project/context-index/categories.ts";
 import { truncate } from "../../text/terminal.ts";
+import { FROM_USER } from "../evidence/detect.ts";
 import { citation } from "../evidence/documents.ts";
 import type { Evidence } from "../evidence/gather.ts";
 import { describeStale, isRaised } from "../evidence/stale-names.ts";
@@ -57,13 +58,21 @@ export const MANY_CRITERIA = 10;
 
 const quote = (text: string) => `"${truncate(text, 240)}"`;
 
+function speakerOf(sentence: string, accounts: Evidence["accounts"]): string {
+  return accounts.some(({ source, text }) => source === FROM_USER && text.includes(sentence))
+    ? "The user"
+    : "The agent";
+}
+
 const ownAssessment: Rule = ({ accounts, problem, need }) => [
   ...accounts.flatMap(({ category, source }) =>
     category ? [{ category, weight: 2.5, text: `${source} names the category ${category}.` }] : [],
   ),
   ...WORDINGS.flatMap(({ category, pattern, distilled }) => {
     const said = sentencesOf(`${problem}\n\n${need}`).find((sentence) => pattern.test(sentence.slice(0, 1000)));
-    return said ? [{ category, weight: 2.5, text: `The agent said: ${quote(said)}`, distilled }] : [];
+    return said
+      ? [{ category, weight: 2.5, text: `${speakerOf(said, accounts)} said: ${quote(said)}`, distilled }]
+      : [];
   }),
 ];
 
@@ -76,7 +85,7 @@ const openQuestion: Rule = ({ accounts, transcript, packet }, { answer, question
           {
             category,
             weight,
-            text: `The agent asked: ${quote(text)}`,
+            text: `${speakerOf(text, accounts)} asked: ${quote(text)}`,
             distilled: "The agent stopped on an open question.",
           },
         ];

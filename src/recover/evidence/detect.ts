@@ -42,6 +42,9 @@ export interface Subject extends Project {
 
 export class NoPlanError extends SignalboxError {}
 
+/** The source of an account that the user typed. */
+export const FROM_USER = "the user's description";
+
 const SAME_TITLE = 0.6;
 
 export async function detect(options: RecoverOptions, notes: OutcomeNotes, signal?: AbortSignal): Promise<Subject> {
@@ -62,7 +65,7 @@ export async function detect(options: RecoverOptions, notes: OutcomeNotes, signa
   if (plan?.spec && !spec)
     notes.notChecked(plan.spec, `${plan.path} names this spec, which is missing. Correct its Spec line`);
 
-  const described = options.problem ? parseAccount("your description", options.problem) : null;
+  const described = options.problem ? parseAccount(FROM_USER, options.problem) : null;
   // A transcript's own words may hold anything, and the record is tracked.
   const session = transcript && `session ${slugOf(transcript.summary.session_id ?? "").slice(-12) || "without an id"}`;
   const label = task ? `Task ${task.id}: ${task.title}` : (session ?? blocker?.slug ?? "work outside any plan");

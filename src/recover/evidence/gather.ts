@@ -15,7 +15,7 @@ import type { PreflightReport } from "../preflight/report.ts";
 import { withoutSecrets } from "../secrets.ts";
 import { sharedTerms } from "../terms.ts";
 import { clip } from "../transcript/events.ts";
-import type { Subject } from "./detect.ts";
+import { FROM_USER, type Subject } from "./detect.ts";
 import { type Documents, readDocuments, repositoryFiles } from "./documents.ts";
 import { findPacket, type Packet } from "./packet.ts";
 import { findStaleNames, type StaleName } from "./stale-names.ts";
@@ -82,7 +82,7 @@ export async function gather(
 /** Adds what the user says about the stall, to be weighed like the agent's own account. */
 export function withRemark(evidence: Evidence, remark: string): Evidence {
   const said = withoutSecrets(remark);
-  const account = { ...parseAccount("your remark", said), category: categoryIn(said) };
+  const account = { ...parseAccount(FROM_USER, said), category: categoryIn(said) };
   return {
     ...evidence,
     accounts: [...evidence.accounts, account],

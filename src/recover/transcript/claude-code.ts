@@ -4,6 +4,8 @@ import { asRecord, asRecords, asText, contentText } from "./json-lines.ts";
 const BOOKKEEPING = new Set([
   ...["progress", "summary", "file-history-snapshot", "queue-operation", "pr-link", "attachment"],
   ...["last-prompt", "custom-title", "ai-title", "agent-name", "permission-mode", "tag"],
+  ...["api-request", "api-request-route", "api-request-blob", "api-request-shape", "atis-latch"],
+  ...["call-started", "cost-state", "tools-used"],
 ]);
 
 /** The CLI writes these in the user's name. */

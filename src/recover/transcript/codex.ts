@@ -38,6 +38,8 @@ export const readCodexLine: LineReader = (line) => {
     case "compacted":
       return [{ type: "compaction" }];
     case "turn_context":
+    case "token_usage_record":
+    case "world_state":
       return [];
     default:
       return null;
@@ -72,6 +74,7 @@ function itemEvents(item: Record<string, unknown>): TranscriptEvent[] | null {
     case "function_call_output":
     case "custom_tool_call_output":
       return [{ type: "result", id, result: resultOf(contentText(item.output)) }];
+    case "additional_tools":
     case "reasoning":
     case "web_search_call":
     case "ghost_snapshot":
@@ -133,7 +136,7 @@ function changesIn(patch: string): Change[] {
 function resultOf(text: string): Result {
   if (/^(aborted|exec command rejected|patch rejected)/.test(text)) return { status: "not-run", output: text };
   const [, header = "", body = text] = /^((?:.+\n){1,6}?)Output:\n?([\s\S]*)/.exec(text) ?? [];
-  const wrapped = body.split("\n").flatMap((line) => (line.startsWith("{") ? asRecords([parseJson(line)]) : []));
+  const wrapped = body.split(/\n(?=\{)/).flatMap((line) => (line.startsWith("{") ? asRecords([parseJson(line)]) : []));
   const reports = wrapped.filter((report) => typeof report.output === "string");
   const output = reports.length > 0 ? reports.map((report) => report.output).join("\n") : body;
   const process = /running with session ID (\d+)/.exec(header)?.[1] ?? reports.at(-1)?.session_id;
@@ -142,7 +145,11 @@ function resultOf(text: string): Result {
     /(?:Exit code:?|exited with code) (-?\d+)/.exec(header || text.slice(0, 80))?.[1],
     ...reports.map((report) => report.exit_code ?? asRecord(report.metadata).exit_code),
   ];
+  // A script may print a command's output and drop its exit code.
+  const isSilent = header.startsWith("Script") && reports.length === 0;
   const failed =
-    codes.some(Number) || /^(Script failed|apply_patch verification failed|failed to |execution error)/.test(text);
+    codes.some(Number) ||
+    (isSilent && /^\w*Error: |: command not found$/m.test(output)) ||
+    /^(Script failed|apply_patch verification failed|failed to |execution error)/.test(text);
   return { status: failed ? "failed" : "ok", output };
 }
