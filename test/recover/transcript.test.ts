@@ -67,6 +67,10 @@ describe.each([
     ],
     ["searches for different things", () => [search("alpha"), search("beta"), search("gamma")]],
     ["an answered question", () => [say("What status should it get?"), user("422"), say("Done.")]],
+    [
+      "a question in a discussion",
+      () => [say("Done."), user("Why is it slow?"), say("It sorts. What size do you expect?")],
+    ],
     ["an offer", () => say("All done. Want me to commit this?")],
     [
       "a choice in a conversation",
@@ -138,7 +142,7 @@ describe("the files", () => {
   });
 
   test("unknown types, an endless line and a torn last line are skipped and counted", async () => {
-    const content = `${jsonl(user("Go"), { type: "novelty" }, say("x".repeat(7_000_000)), say("Done."))}\n{"type":"assis`;
+    const content = `${jsonl(user("Go"), { type: "novelty" }, say("x".repeat(4_000_000)), say("Done."))}\n{"type":"assis`;
     expect(await summaryOf(content)).toMatchObject({ turns: 1, unknown_lines: 1, unreadable_lines: 2, stalls: [] });
   });
 

@@ -3,7 +3,7 @@ import { isRecord } from "../../project/data-file.ts";
 import { detectEncoding } from "../../text/decode.ts";
 
 /** Longer lines hold pictures or dumps. Parsing one takes several times its size in memory. */
-const LONGEST_LINE = 6_000_000;
+const LONGEST_LINE = 3_000_000;
 
 /** Each line's object with its number from 1; null for a line that is torn, too long or no JSON object. */
 export async function* readJsonLines(path: string): AsyncGenerator<[Record<string, unknown> | null, number]> {

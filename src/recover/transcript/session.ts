@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { reportsFailure } from "../failure-text.ts";
 import { checksRunBy, soughtBy } from "./commands.ts";
 import { editLoop } from "./edit-loop.ts";
@@ -110,8 +111,13 @@ function clipped(action: Action): Action {
   if (action.kind !== "edit") return action;
   const changes = action.changes.map(({ path, before, after }) => ({
     path,
-    before: before && clip(before, 100_000),
-    after: clip(after, 100_000),
+    before: before && abridged(before),
+    after: abridged(after),
   }));
   return { ...action, changes };
+}
+
+/** Two long texts that differ only in the middle must still differ. */
+function abridged(text: string): string {
+  return text.length <= 4000 ? text : `${clip(text, 4000)}\n${createHash("sha1").update(text).digest("base64")}`;
 }
