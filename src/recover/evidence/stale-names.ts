@@ -60,9 +60,10 @@ async function inTask(view: View, root: string, plan: Plan, task: PlanTask, note
   const home = repository.prefix + plan.path;
   const { lines } = plan.outline;
   const own = new Set(`${task.text}\n${task.context ?? ""}`.split("\n"));
-  const citations = readDocument(lines.join("\n"), { dialect: "markdown", withPast: true })
+  const page = lines.join("\n");
+  const citations = readDocument(page, { dialect: "markdown", withPast: true })
     .filter(({ line }) => own.has(lines[line - 1] ?? ""))
-    .map((placed) => ({ ...placed, home }));
+    .map((placed) => ({ ...placed, home, page }));
   const isCommitted = (await history.snapshot(head)).file(home) && history.files.has(home);
   const saved = isCommitted ? undefined : writtenAt(view, (await stat(join(root, plan.path))).mtimeMs);
   const date = async (suspects: typeof citations) =>
