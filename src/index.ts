@@ -1,6 +1,7 @@
 export type { AgentJob } from "./agents/agent.ts";
 export { type CheckOptions, check } from "./check/check.ts";
-export type { CheckResult, DocFinding, SpecCheck, SpecDrift } from "./check/result.ts";
+export { checkAndJudge } from "./check/judge.ts";
+export type { CheckResult, DocFinding, Judgement, SpecCheck, SpecDrift } from "./check/result.ts";
 export type { Category, RecoveryOutcome } from "./project/context-index/categories.ts";
 export type { Confidence, Heuristic, HeuristicEvidence } from "./project/context-index/heuristic-file.ts";
 export type { NewHeuristic } from "./project/context-index/heuristic-store.ts";
@@ -42,5 +43,10 @@ export { type ScanValidation, validateScanConfig } from "./scan/plan/validate.ts
 export type { Handoff, ScanIssue, ScanResult } from "./scan/result.ts";
 export { scan } from "./scan/scan.ts";
 export { type AcceptOptions, type AcceptResult, acceptSpecs } from "./specs/accept.ts";
+export type { SpecUpdate } from "./specs/apply-update.ts";
+export { type BuildSpecsOptions, type BuildSpecsResult, buildSpecs } from "./specs/build.ts";
+export { type RenderSpecsOptions, type RenderSpecsResult, renderSpecs } from "./specs/render.ts";
+export { type ShownSpec, type ShowSpecsOptions, type ShowSpecsResult, showSpecs } from "./specs/show.ts";
+export { type UpdateSpecsOptions, type UpdateSpecsResult, updateSpecs } from "./specs/update.ts";
 export { SignalboxError } from "./system/errors.ts";
 export type { Omission, Outcome } from "./system/outcome.ts";

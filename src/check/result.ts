@@ -1,3 +1,4 @@
+import type { QuotedCode } from "../drift/specs/brief.ts";
 import type { ChangedFiles } from "../drift/specs/changed-files.ts";
 import type { CommitNote } from "../git/view.ts";
 import type { Outcome } from "../system/outcome.ts";
@@ -29,6 +30,15 @@ export interface SpecDrift {
   affected_files: string[];
   summary: string;
   changes: { file: string; definition: string | null; commit: string | null; renamed_to: string | null }[];
+  /** Null unless an agent judged it. */
+  judgement: Judgement | null;
+}
+
+export interface Judgement {
+  verdict: "holds" | "broken" | "unclear";
+  reason: string;
+  /** Null only when the verdict is unclear. */
+  evidence: QuotedCode | null;
 }
 
 /** ShadowRepo's check result. */
@@ -37,6 +47,8 @@ export interface SpecCheck {
   git_range: string;
   changed_files: ChangedFiles;
   drifts: SpecDrift[];
+  /** The drifts whose specs an agent found to hold. They are not in `drifts`. Null when none was asked. */
+  held: SpecDrift[] | null;
   new_file_gaps: string[];
   stats: { files_changed: number; specs_affected: number; new_files_unanchored: number; orphaned_anchors: number };
 }

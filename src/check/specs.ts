@@ -1,13 +1,12 @@
 import { createContext } from "../drift/context.ts";
-import { inCommit } from "../drift/describe.ts";
 import type { Since } from "../drift/since.ts";
 import type { AnchorChange } from "../drift/specs/anchor.ts";
 import { findBase } from "../drift/specs/base.ts";
 import { findChangedFiles } from "../drift/specs/changed-files.ts";
-import { ABSENT } from "../drift/specs/fingerprint.ts";
+import { describeChange } from "../drift/specs/describe.ts";
 import { isAccepted, type StoredSpecs, surveySpecs } from "../drift/specs/survey.ts";
 import { isAncestor } from "../git/repository.ts";
-import type { CommitNote, View } from "../git/view.ts";
+import type { View } from "../git/view.ts";
 import type { Spec } from "../project/shadowrepo/specs.ts";
 import { groupBy, unique } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
@@ -66,6 +65,7 @@ export async function checkSpecs(
     git_range: `${start}..${view.isWorkingTree ? "HEAD" : view.head}`,
     changed_files: files,
     drifts,
+    held: null,
     new_file_gaps: files.added,
     stats: {
       files_changed: files.modified.length + files.added.length + files.deleted.length + files.renamed.length,
@@ -78,7 +78,7 @@ export async function checkSpecs(
 
 async function toDrift(view: View, spec: Spec, changes: AnchorChange[]): Promise<SpecDrift> {
   const notes = await Promise.all(changes.map(({ commit }) => (commit ? view.describe(commit) : null)));
-  const sentences = unique(changes.map((change, index) => describe(change, notes[index] ?? null)));
+  const sentences = unique(changes.map((change, index) => describeChange(change, notes[index] ?? null)));
   const more = sentences.length - MOST_CHANGES_NAMED;
   return {
     spec_id: spec.id,
@@ -92,17 +92,6 @@ async function toDrift(view: View, spec: Spec, changes: AnchorChange[]): Promise
       commit: notes[index]?.commit ?? null,
       renamed_to: type === "anchor_missing" ? file : (heir?.name ?? null),
     })),
+    judgement: null,
   };
-}
-
-function describe({ type, anchor, file, part, state, heir }: AnchorChange, note: CommitNote | null): string {
-  const when = note ? inCommit(note) : "since the base commit";
-  if (type === "anchor_orphaned") return `${file} was deleted ${when}`;
-  if (type === "anchor_missing") return `${anchor.file} was renamed to ${file} ${when}`;
-  if (!part) return `${file} changed ${when}`;
-  const subject = `${part.name} in ${file}${part.isUsed ? ", which the anchored code uses," : ""}`;
-  if (heir?.name === part.name) return `${subject} was moved to ${heir.file} ${when}`;
-  if (heir)
-    return `${subject} was renamed to ${heir.name}${heir.file === file ? "" : ` (now in ${heir.file})`} ${when}`;
-  return `${subject} ${state === ABSENT ? "was removed" : "changed"} ${when}`;
 }

@@ -14,6 +14,9 @@ export interface Resumable<Options = never, Result extends Outcome = Outcome> {
 export const resumables: Record<string, () => Promise<Resumable>> = {
   scan: async () => (await import("./scan/report.ts")).resumableScan,
   recover: async () => (await import("./recover/report.ts")).resumableRecover(),
+  "check-judge": async () => (await import("./specs-runs.ts")).resumableJudge,
+  "specs-build": async () => (await import("./specs-runs.ts")).resumableBuild,
+  "specs-update": async () => (await import("./specs-runs.ts")).resumableUpdate,
 };
 
 export function loadResumable(workflow: string): Promise<Resumable> {

@@ -44,7 +44,7 @@ export class Sources {
   readonly #objects: ObjectStore;
   readonly #texts = new RecentCache<Promise<string>>(200);
   readonly #code = new RecentCache<Promise<string>>(200);
-  readonly #parsed = new RecentCache<Promise<Parsed>>(16);
+  readonly #parsed = new RecentCache<Promise<Parsed>>(32);
   readonly #outlines = new Map<string, Promise<Definition[]>>();
   readonly #named = new Map<string, Promise<Located[]>>();
 

@@ -1,13 +1,14 @@
-import type { CheckResult, DocFinding, SpecCheck, SpecDrift } from "../check/result.ts";
+import type { CheckResult, DocFinding, Judgement, SpecCheck, SpecDrift } from "../check/result.ts";
 import { groupBy, unique } from "../system/collections.ts";
 import { markdownCode, markdownTable, markdownText } from "../text/markdown.ts";
-import { count, oneLine } from "../text/terminal.ts";
+import { count, oneLine, truncate } from "../text/terminal.ts";
 import { blocks, notCheckedMarkdown, notCheckedText } from "./outcome.ts";
 import type { Painter } from "./paint.ts";
 
 const SEVERITY_COLOURS = { high: "red", medium: "yellow", low: "dim" } as const;
 const NO_SPEC_DRIFT = "No drift detected. ShadowRepo is up to date.";
-const SPEC_ADVICE = "Update these specs, or run `signalbox specs accept ID` for one that still holds.";
+const SPEC_ADVICE =
+  "Run `signalbox specs update` to resolve these drifts, or `signalbox specs accept ID` for a spec that still holds.";
 
 export const checkViews = {
   text(result: CheckResult, paint: Painter): string {
@@ -69,6 +70,16 @@ function totals({ changed_files: files, drifts, stats }: SpecCheck): string[] {
   ];
 }
 
+function heldLine({ held }: SpecCheck): string {
+  return held ? `Judged to hold: ${count(held.length, "spec")} whose code changed` : "";
+}
+
+function judgementText({ verdict, reason, evidence }: Judgement): string {
+  if (!evidence) return `${verdict}: ${reason}`;
+  const place = evidence.line === null ? `removed from ${evidence.file}` : `${evidence.file}:${evidence.line}`;
+  return `${verdict}: ${reason} (${place}: ${truncate(oneLine(evidence.quote).trim(), 120)})`;
+}
+
 const verdict = (complete: boolean) => (complete ? NO_SPEC_DRIFT : "No drift detected in what could be checked.");
 
 function specsText(specs: SpecCheck, complete: boolean, paint: Painter): string {
@@ -76,23 +87,29 @@ function specsText(specs: SpecCheck, complete: boolean, paint: Painter): string 
   const gapRows = gaps.map((path) => `  ${oneLine(path)}`);
   if (drifts.length === 0) {
     const gapBlock = gaps.length > 0 && [totals(specs)[2], ...gapRows].join("\n");
-    return blocks(paint("bold", titleOf(specs)), verdict(complete), gapBlock);
+    return blocks(paint("bold", titleOf(specs)), verdict(complete), heldLine(specs), gapBlock);
   }
   const rows = drifts.map(
-    ({ severity, spec_id, summary }) =>
-      `  ${paint(SEVERITY_COLOURS[severity], `[${severity}]`)} ${oneLine(`${spec_id} — ${summary}`)}`,
+    ({ severity, spec_id, summary, judgement }) =>
+      `  ${paint(SEVERITY_COLOURS[severity], `[${severity}]`)} ${oneLine(`${spec_id} — ${summary}`)}` +
+      (judgement ? `\n      ${oneLine(judgementText(judgement))}` : ""),
   );
   return blocks(
     paint("bold", titleOf(specs)),
     [...totals(specs), ...gapRows].join("\n"),
     ["Drifts:", ...rows].join("\n"),
+    heldLine(specs),
     SPEC_ADVICE,
   );
 }
 
 function specsMarkdown(specs: SpecCheck, complete: boolean): string {
   const { drifts, new_file_gaps: gaps } = specs;
-  const rows = drifts.map((drift) => [drift.severity, markdownCode(drift.spec_id), markdownText(drift.summary)]);
+  const rows = drifts.map(({ severity, spec_id, summary, judgement }) => [
+    severity,
+    markdownCode(spec_id),
+    markdownText(judgement ? `${summary}. Judged ${judgementText(judgement)}` : summary),
+  ]);
   const found = [
     totals(specs)
       .map((line) => `- ${line.replace(/ +/g, " ")}`)
@@ -103,6 +120,7 @@ function specsMarkdown(specs: SpecCheck, complete: boolean): string {
   return blocks(
     `## ${titleOf(specs)}`,
     ...(drifts.length > 0 ? found : [verdict(complete)]),
+    heldLine(specs),
     gaps.length > 0 && ["New files with no spec:", "", ...gaps.map((path) => `- ${markdownCode(path)}`)].join("\n"),
   );
 }

@@ -1,6 +1,6 @@
 import { createContext } from "../drift/context.ts";
 import { findBase } from "../drift/specs/base.ts";
-import { acceptanceKey, isAccepted, loadSpecs, noSpecsError, surveySpecs } from "../drift/specs/survey.ts";
+import { acceptanceOf, isAccepted, requireSpecs, surveySpecs } from "../drift/specs/survey.ts";
 import { openRepository } from "../git/repository.ts";
 import { withView } from "../git/view.ts";
 import { ACCEPTED_FILE, type Acceptance, withAcceptances } from "../project/shadowrepo/accepted.ts";
@@ -27,8 +27,7 @@ export async function acceptSpecs({ cwd = process.cwd(), ids }: AcceptOptions): 
   if (repository.bare) throw new SignalboxError("This repository has no working tree. Accept specs in a checkout.");
   const notes = new OutcomeNotes();
   return withView(repository, { notes }, async (view) => {
-    const stored = await loadSpecs(view);
-    if ("missing" in stored) throw noSpecsError(stored);
+    const stored = await requireSpecs(view);
     const specs = unique(ids)
       .flatMap((id) => specsNamed(stored.specs, id))
       .filter(({ isStale }) => !isStale);
@@ -40,15 +39,13 @@ export async function acceptSpecs({ cwd = process.cwd(), ids }: AcceptOptions): 
     for (const [id, entries] of groupBy(surveyed, ([spec]) => spec.id)) {
       if (entries.every(([spec, changes]) => changes.every((one) => isAccepted(stored.acceptances, spec, one))))
         continue;
-      const byFile = groupBy(
-        entries.flatMap(([, changes]) => changes),
-        ({ anchor }) => anchor.file,
+      added.set(
+        id,
+        acceptanceOf(
+          entries.flatMap(([, changes]) => changes),
+          view.head,
+        ),
       );
-      const anchors = [...byFile].map(([file, changes]) => [
-        file,
-        Object.fromEntries(changes.map((one) => [acceptanceKey(one), one.state])),
-      ]);
-      added.set(id, { accepted_at: new Date().toISOString(), commit: view.head, anchors: Object.fromEntries(anchors) });
     }
     if (added.size > 0) await writeInside(repository.root, ACCEPTED_FILE, withAcceptances(stored.acceptances, added));
     return { ...notes.outcome(), accepted: [...added.keys()], unchanged: unique(ids).filter((id) => !added.has(id)) };

@@ -111,3 +111,11 @@ export function continuesChain(node: Node): boolean {
   while (parent?.type === "parenthesized_expression") parent = parent.parent;
   return operatorOf(parent) === operator;
 }
+
+/** Python joins strings that stand side by side, and formatters split and merge them. Null unless all are alike. */
+export function joinedString(node: Node): string | null {
+  const pieces = node.namedChildren.filter((piece) => !isComment(piece));
+  if (!pieces.every(isPlainString)) return null;
+  const texts = pieces.map(({ text }) => canonicalString("python", text, false));
+  return texts.every((text) => text.startsWith('"')) ? `"${texts.map((text) => text.slice(1, -1)).join("")}"` : null;
+}

@@ -3,7 +3,15 @@ import { partitionPoint } from "../text/lines.ts";
 import { stripComments } from "./comments.ts";
 import type { Span } from "./definitions.ts";
 import type { Grammar } from "./languages.ts";
-import { canonicalLeaf, canonicalString, continuesChain, isEmbeddedCode, isLayout, STRING_TYPES } from "./layout.ts";
+import {
+  canonicalLeaf,
+  canonicalString,
+  continuesChain,
+  isEmbeddedCode,
+  isLayout,
+  joinedString,
+  STRING_TYPES,
+} from "./layout.ts";
 import { wordTokens } from "./words.ts";
 
 /** Two pieces of code have the same tokens when they differ only in comments and formatting. */
@@ -77,7 +85,10 @@ export function findTokens(grammar: Grammar, root: Node, source: string): Token[
     if (isLayout(grammar, { node: child, type, parent: frame.type, siblings: frame.children, index: frame.next - 1 })) {
       continue;
     }
-    if (
+    const joined = grammar === "python" && type === "concatenated_string" ? joinedString(child) : null;
+    if (joined) {
+      emit(frame, joined, start, end);
+    } else if (
       STRING_TYPES.has(type) &&
       child.isNamed &&
       !child.namedChildren.some((part) => INTERPOLATIONS.test(part.type))

@@ -146,3 +146,12 @@ test("the commit inside a merge is the one named", async () => {
   repo.merge("side");
   expect((await checkSpecs(repo)).specs.drifts[0].changes[0].commit).toBe(commit);
 });
+
+test("removing a decorator or a last statement is laid to its own commit", async () => {
+  const code = "import a\n\n@cached\ndef f():\n    one()\n    two()\n";
+  const repo = specRepo([spec(CENTS, { file: "a.py", symbols: ["f"] })], { "a.py": code });
+  for (const line of ["@cached\n", "    two()\n"]) {
+    const commit = repo.edit("a.py", line, "").commit("Remove a line");
+    expect((await checkSpecs(repo)).specs.drifts[0].changes[0].commit).toBe(commit);
+  }
+});

@@ -69,3 +69,8 @@ test("the preconditions have the procedure's messages, and plain check needs no 
   expect((await signalbox(repo.root, ["check", "--json"])).json()).toMatchObject({ specs: null, complete: true });
   expect((await signalbox(repo.write({ [SPECS]: "[]" }).root, ["check"])).code).toBe(3);
 });
+
+test("finds a file whose accent the anchor spells in another way", async () => {
+  const repo = specRepo([spec(CENTS, "é.ts".normalize("NFD"))], { "é.ts": "one();" });
+  expect((await checkSpecs(repo.edit("é.ts", "one", "two"))).specs.drifts).toHaveLength(1);
+});

@@ -58,3 +58,10 @@ export const checkSpecs = (repo, options = {}) => check({ cwd: repo.root, specsO
 export async function drifts(repo, options = {}) {
   return (await checkSpecs(repo, options)).specs.drifts.map((drift) => `${drift.spec_id} ${drift.drift_type}`);
 }
+
+/** A spec as a writer answers it. */
+export function draft(slug, file, symbols = [], fields = {}) {
+  const words = { summary: `The claim of ${slug}.`, detail: "Totals would drift.", evidence: "A comment." };
+  const kind = { feature_id: "billing", type: "constraint", provenance: "code_scan", confidence: 0.8 };
+  return { slug, ...words, ...kind, anchors: [{ file, symbols }], ...fields };
+}

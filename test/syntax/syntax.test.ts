@@ -80,6 +80,7 @@ test.each([
   ],
   ["a.py", "from a import b, c\nx = 1 + \\\n  2", "from a import (\n    b,\n    c,\n)\nx = (1 + 2)"],
   ["a.rs", "fn f() { match a { Some(x) => g(x), } }", "fn f() { match a { Some(\n x,\n) => { g(x) } } }"],
+  ["a.py", "x = ('a ' \n 'b')", 'x = "a b"'],
   ["a.rs", "use b::{d, c};\nuse a::e;", "use a::e;\nuse b::{c, d};"],
   [
     "a.go",

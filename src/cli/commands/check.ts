@@ -1,15 +1,11 @@
 import type { Command } from "commander";
-import {
-  addFailOnOption,
-  addFormatOptions,
-  collect,
-  exitCodeFor,
-  type OutputFlags,
-  printResult,
-  workingFolder,
-} from "../output.ts";
+import type { CheckOptions } from "../../check/check.ts";
+import { SignalboxError } from "../../system/errors.ts";
+import { addFailOnOption, addFormatOptions, collect, exitCodeFor, printResult, workingFolder } from "../output.ts";
+import { addRunOptions, type RunFlags } from "../run-flags.ts";
 
-interface CheckFlags extends OutputFlags {
+interface CheckFlags extends RunFlags {
+  judge?: boolean;
   since?: string;
   at?: string;
   specs?: boolean;
@@ -33,15 +29,30 @@ export function addCheckCommand(program: Command): void {
     .option("--specs", "check .shadowrepo/ alone")
     .option("--ignore <glob>", "leave out matching docs (repeatable)", collect)
     .option("--fix", "rewrite the renames in docs that are certain")
+    .option("--judge", "have an agent read each spec whose code changed, and keep those that may be broken")
     .addHelpText("after", EXAMPLES);
-  addFailOnOption(addFormatOptions(command)).action(async (paths: string[], flags: CheckFlags) => {
+  addRunOptions(addFailOnOption(addFormatOptions(command))).action(async (paths: string[], flags: CheckFlags) => {
+    const { since, at, specs: specsOnly, ignore, fix } = flags;
+    const options = { cwd: workingFolder(command), paths, since, at, specsOnly, ignore, fix };
+    if (flags.judge) return judge(options, flags);
+    if (flags.agent || flags.agentCommand || flags.model || flags.detach) {
+      throw new SignalboxError("check asks an agent only with --judge. Add it, or leave out the agent's flags.");
+    }
     const [{ check }, { checkViews }] = await Promise.all([
       import("../../check/check.ts"),
       import("../../report/check.ts"),
     ]);
-    const { since, at, specs: specsOnly, ignore, fix } = flags;
-    const result = await check({ cwd: workingFolder(command), paths, since, at, specsOnly, ignore, fix });
+    const result = await check(options);
     printResult(result, checkViews, flags);
     process.exitCode = exitCodeFor(result, result.docs.length + (result.specs?.drifts.length ?? 0) > 0, flags);
   });
+}
+
+async function judge(options: CheckOptions, flags: RunFlags): Promise<void> {
+  const [{ prepareJudging }, { resumableJudge }, { launch }] = await Promise.all([
+    import("../../check/judge.ts"),
+    import("../specs-runs.ts"),
+    import("../launch.ts"),
+  ]);
+  await prepareJudging(options, (request) => launch(resumableJudge, request, flags));
 }

@@ -1,20 +1,103 @@
 import type { Command } from "commander";
-import { addFormatOptions, exitCodeFor, type OutputFlags, printResult, workingFolder } from "../output.ts";
+import {
+  addFailOnOption,
+  addFormatOptions,
+  exitCodeFor,
+  type OutputFlags,
+  printResult,
+  workingFolder,
+} from "../output.ts";
+import { addRunOptions, type RunFlags } from "../run-flags.ts";
 
 export function addSpecsCommands(program: Command): void {
   const specs = program.command("specs").description("work with the specs in .shadowrepo/");
-  const accept = specs
+  for (const add of [addBuild, addUpdate, addAccept, addShow, addRender]) add(specs);
+}
+
+function addBuild(specs: Command): void {
+  const command = specs
+    .command("build")
+    .description("have an agent write this repository's specs")
+    .option("--force", "replace the specs that exist")
+    .addHelpText("after", "\nExample:\n  signalbox specs build --max-cost 5");
+  addRunOptions(addFailOnOption(addFormatOptions(command))).action(async (flags: RunFlags & { force?: boolean }) => {
+    const [{ prepareBuild }, { resumableBuild }, { launch }] = await Promise.all([
+      import("../../specs/build.ts"),
+      import("../specs-runs.ts"),
+      import("../launch.ts"),
+    ]);
+    await prepareBuild({ cwd: workingFolder(command), force: flags.force }, (request) =>
+      launch(resumableBuild, request, flags),
+    );
+  });
+}
+
+function addUpdate(specs: Command): void {
+  const command = specs
+    .command("update")
+    .description("mend moved anchors, and have an agent revise changed specs and cover new files")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  signalbox specs update\n  signalbox specs update --max-jobs 0   only what needs no model",
+    );
+  addRunOptions(addFailOnOption(addFormatOptions(command))).action(async (flags: RunFlags) => {
+    const [{ prepareUpdate }, { resumableUpdate }, { launch }] = await Promise.all([
+      import("../../specs/update.ts"),
+      import("../specs-runs.ts"),
+      import("../launch.ts"),
+    ]);
+    await prepareUpdate({ cwd: workingFolder(command) }, (request) => launch(resumableUpdate, request, flags));
+  });
+}
+
+function addAccept(specs: Command): void {
+  const command = specs
     .command("accept")
     .description("record that you read these specs and they still hold")
     .argument("<ids...>", "the ids that `check` printed")
     .addHelpText("after", "\nExample:\n  signalbox specs accept billing/constraint/whole-cents");
-  addFormatOptions(accept).action(async (ids: string[], flags: OutputFlags) => {
+  addFormatOptions(command).action(async (ids: string[], flags: OutputFlags) => {
     const [{ acceptSpecs }, { acceptViews }] = await Promise.all([
       import("../../specs/accept.ts"),
       import("../../report/specs.ts"),
     ]);
-    const result = await acceptSpecs({ cwd: workingFolder(accept), ids });
+    const result = await acceptSpecs({ cwd: workingFolder(command), ids });
     printResult(result, acceptViews, flags);
+    process.exitCode = exitCodeFor(result, false, flags);
+  });
+}
+
+function addShow(specs: Command): void {
+  const command = specs
+    .command("show")
+    .description("print the specs that govern a file")
+    .argument("<file>", "a file or a folder")
+    .addHelpText("after", "\nExample:\n  signalbox specs show src/money.ts");
+  addFormatOptions(command).action(async (path: string, flags: OutputFlags) => {
+    const [{ showSpecs }, { showViews }] = await Promise.all([
+      import("../../specs/show.ts"),
+      import("../../report/specs.ts"),
+    ]);
+    const result = await showSpecs({ cwd: workingFolder(command), path });
+    printResult(result, showViews, flags);
+    process.exitCode = exitCodeFor(result, false, flags);
+  });
+}
+
+function addRender(specs: Command): void {
+  const command = specs
+    .command("render")
+    .description("write a Markdown guide from the specs, with no model")
+    .argument("[feature]", "only this feature and those below it")
+    .option("-o, --output <file>", "write to this file in place of stdout")
+    .addHelpText("after", "\nExample:\n  signalbox specs render billing -o docs/billing.md");
+  addFormatOptions(command).action(async (feature: string | undefined, flags: OutputFlags & { output?: string }) => {
+    const [{ renderSpecs }, { renderViews }] = await Promise.all([
+      import("../../specs/render.ts"),
+      import("../../report/specs.ts"),
+    ]);
+    const result = await renderSpecs({ cwd: workingFolder(command), feature, output: flags.output });
+    printResult(result, renderViews, flags);
     process.exitCode = exitCodeFor(result, false, flags);
   });
 }

@@ -3,7 +3,7 @@ import type { Anchor } from "../../project/shadowrepo/specs.ts";
 import { qualifiedName } from "../../syntax/definitions.ts";
 import { tokensIn } from "../../syntax/tokens.ts";
 import { unique } from "../../system/collections.ts";
-import { hasWord } from "../../text/names.ts";
+import { hasWord, occurrences } from "../../text/names.ts";
 import type { Context } from "../context.ts";
 import { findLoss } from "../history/loss.ts";
 import type { Fate } from "../history/renames.ts";
@@ -12,6 +12,9 @@ import type { Parsed, Version } from "../sources.ts";
 import { ABSENT, fingerprintFile, fingerprintOf } from "./fingerprint.ts";
 import { type Part, partsOf, symbolName } from "./parts.ts";
 
+const NEIGHBOURHOOD = 40;
+const EDGE = "\0".repeat(NEIGHBOURHOOD);
+
 /** One way in which an anchor's code is not as it was. */
 export interface AnchorChange {
   type: "content_changed" | "anchor_orphaned" | "anchor_missing";
@@ -19,7 +22,7 @@ export interface AnchorChange {
   /** Where the file is now; for a deleted one, where it was. */
   file: string;
   /** Null for the file as a whole. */
-  part: Pick<Part, "name" | "isUsed"> | null;
+  part: Part | null;
   /** What it is like now. An acceptance holds for as long as this stays the same. */
   state: string;
   /** Null when no commit behind the tip did it, as with a base on another branch. */
@@ -58,7 +61,7 @@ export async function compareAnchor(context: Context, anchor: Anchor, base: Snap
 }
 
 /** The base's version, unless the spec is younger than the base or its anchor was already dead there. */
-async function findBaseline(context: Context, anchor: Anchor, base: Snapshot): Promise<Baseline | null> {
+export async function findBaseline(context: Context, anchor: Anchor, base: Snapshot): Promise<Baseline | null> {
   const { history, sources } = context;
   const atBase = await versionAtBase(context, anchor.file, base);
   const names = anchor.symbols.map((symbol) => symbolName(symbol).split(".").at(-1) as string);
@@ -81,7 +84,7 @@ async function findBaseline(context: Context, anchor: Anchor, base: Snapshot): P
 }
 
 /** An anchor that was mended after a rename names a path that the base does not have yet. */
-async function versionAtBase(
+export async function versionAtBase(
   { history, renames }: Context,
   path: string,
   base: Snapshot,
@@ -139,17 +142,33 @@ async function compareContent(context: Context, anchor: Anchor, baseline: Baseli
   for (const part of parts) {
     const state = stateOf(part, after);
     if (state === stateOf(part, before)) continue;
-    // A version that has the same code letter for letter, with its neighbouring characters, needs no parsing.
-    const lines = part.find(after).map(({ start, end }) => after.text.slice(Math.max(0, start - 1), end + 1));
-    const change = await lastChange(async (file) => {
-      const text = await sources.text(file.id);
-      const isVerbatim = lines.length > 0 && lines.every((code) => text.includes(code));
-      return !isVerbatim && stateOf(part, await sources.parse(file)) !== state;
+    const looksSame = sameCodeTest(part, after);
+    const differs = async (file: Version) =>
+      !looksSame(await sources.text(file.id)) && stateOf(part, await sources.parse(file)) !== state;
+    const question = ["last change", baseline.snapshot.commit, ...paths, part.name, state];
+    const change = await context.once(question, async () => {
+      const exact = async (file: Version) => stateOf(part, await sources.parse(file)) !== state;
+      return (await lastChange(differs)) ?? lastChange(exact);
     });
     const heir = state === ABSENT && change ? await findHeirOf(context, part, change) : undefined;
     changes.push({ ...changed, part, state, commit: change?.commit ?? null, ...(heir && { heir }) });
   }
   return changes;
+}
+
+/**
+ * Spares parsing a version that has the same code letter for letter. The text around it counts too, since a decorator
+ * or a last statement may have been removed, and so does how often its name occurs, for an overload.
+ */
+function sameCodeTest(part: Part, parsed: Parsed): (text: string) => boolean {
+  // The edge of the file is a neighbour too.
+  const padded = (text: string) => `${EDGE}${text}${EDGE}`;
+  const own = padded(parsed.text);
+  const pieces = part.find(parsed).map(({ start, end }) => own.slice(start, end + 2 * NEIGHBOURHOOD));
+  const mentions = (text: string) => [...occurrences(text, part.name.split(".").at(-1) as string)].length;
+  const expected = mentions(parsed.text);
+  return (text) =>
+    pieces.length > 0 && pieces.every((code) => padded(text).includes(code)) && mentions(text) === expected;
 }
 
 async function findHeirOf(context: Context, part: Part, loss: Change): Promise<AnchorChange["heir"]> {

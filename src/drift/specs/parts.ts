@@ -61,7 +61,7 @@ function outermost<S extends Span>(spans: S[]): S[] {
   return kept;
 }
 
-function symbolParts(symbol: string, base: Parsed): Part[] {
+export function symbolParts(symbol: string, base: Parsed): Part[] {
   const bare = /^[\w$.]+$/.test(symbol) ? (symbol.split(".").at(-1) as string) : symbol;
   const exact = base.definitions.filter((one) => qualifiedName(one) === symbol);
   const defined = exact.length > 0 ? exact : base.definitions.filter(({ name }) => name === bare);
@@ -72,7 +72,7 @@ function symbolParts(symbol: string, base: Parsed): Part[] {
 }
 
 /** The definitions that lie wholly on the lines, and the stretches of code between them. */
-function lineParts([first, last]: [number, number], base: Parsed): Part[] {
+export function lineParts([first, last]: [number, number], base: Parsed): Part[] {
   const lineAt = lineFinder(base.text);
   const isOnLines = ({ start, end }: Span) => lineAt(start) >= first && lineAt(end - 1) <= last;
   const touchesLines = ({ start, end }: Span) => lineAt(start) <= last && lineAt(end - 1) >= first;

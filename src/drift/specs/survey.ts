@@ -1,7 +1,12 @@
 import type { View } from "../../git/view.ts";
-import { type Acceptances, acceptedState, readAcceptances } from "../../project/shadowrepo/accepted.ts";
+import {
+  type Acceptance,
+  type Acceptances,
+  acceptedState,
+  readAcceptances,
+} from "../../project/shadowrepo/accepted.ts";
 import { type Absent, readShadowRepo, type ShadowRepo, SPECS_FILE, type Spec } from "../../project/shadowrepo/specs.ts";
-import { mapLimited } from "../../system/collections.ts";
+import { groupBy, mapLimited } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { readInside } from "../../system/files.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
@@ -21,13 +26,15 @@ export async function loadSpecs(view: View): Promise<StoredSpecs | Absent> {
     history.files.has(SPECS_FILE) ||
     (await history.git.ask(["cat-file", "-e", `${repository.head}:${SPECS_FILE}`])) !== null;
   const read = isInView ? view.read : (path: string) => readInside(repository.root, path);
-  const found = await readShadowRepo(read);
+  const found = await readShadowRepo(read, (path) => history.files.has(path));
   return "missing" in found ? found : { ...found, acceptances: await readAcceptances(read) };
 }
 
 export function noSpecsError({ missing, hasOtherFiles }: Absent): SignalboxError {
   const detail = hasOtherFiles ? ` (.shadowrepo/ lacks ${missing.join(" and ")})` : "";
-  return new SignalboxError(`No shadowRepo found. Run /shadowrepo build first.${detail}`);
+  return new SignalboxError(
+    `No shadowRepo found. Run /shadowrepo build first.${detail} With signalbox, that is \`signalbox specs build\`.`,
+  );
 }
 
 /** Everything that differs under each spec since `base`, accepted or not. Specs with no difference are left out. */
@@ -56,10 +63,25 @@ export async function surveySpecs(
 }
 
 /** The name under which a change is accepted, within its anchor's file. */
-export function acceptanceKey({ type, part }: AnchorChange): string {
+function acceptanceKey({ type, part }: AnchorChange): string {
   return type === "content_changed" ? (part?.name ?? "(file)") : "(path)";
 }
 
 export function isAccepted(acceptances: Acceptances, spec: Spec, change: AnchorChange): boolean {
   return acceptedState(acceptances, spec.id, change.anchor.file, acceptanceKey(change)) === change.state;
+}
+
+/** The record that accepts exactly these changes. */
+export function acceptanceOf(changes: AnchorChange[], commit: string): Acceptance {
+  const anchors = [...groupBy(changes, ({ anchor }) => anchor.file)].map(([file, inFile]) => [
+    file,
+    Object.fromEntries(inFile.map((one) => [acceptanceKey(one), one.state])),
+  ]);
+  return { accepted_at: new Date().toISOString(), commit, anchors: Object.fromEntries(anchors) };
+}
+
+export async function requireSpecs(view: View): Promise<StoredSpecs> {
+  const stored = await loadSpecs(view);
+  if ("missing" in stored) throw noSpecsError(stored);
+  return stored;
 }

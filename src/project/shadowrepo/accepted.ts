@@ -41,12 +41,13 @@ export function acceptedState({ specs }: Acceptances, specId: string, file: stri
   );
 }
 
-/** The new content of the file. Specs are sorted, so that acceptances on two branches merge cleanly. */
-export function withAcceptances(stored: Acceptances, added: Map<string, Acceptance>): string {
+/** The new content of the file. Specs are sorted, so that acceptances on two branches merge cleanly. Null removes one. */
+export function withAcceptances(stored: Acceptances, added: Map<string, Acceptance | null>): string {
   const specs = new Map(Object.entries(stored.specs));
   for (const [id, acceptance] of added) {
     const earlier = specs.get(id);
-    specs.set(id, { ...(isRecord(earlier) ? earlier : {}), ...acceptance });
+    if (!acceptance) specs.delete(id);
+    else specs.set(id, { ...(isRecord(earlier) ? earlier : {}), ...acceptance });
   }
   const sorted = Object.fromEntries([...specs].sort(([a], [b]) => (a < b ? -1 : 1)));
   return `${JSON.stringify({ ...stored, specs: sorted }, null, 2)}\n`;

@@ -4,8 +4,8 @@ import { type DataFile, isRecord, type KeyPath, parseJsonFile } from "../data-fi
 
 export const SPECS_FILE = ".shadowrepo/specs.json";
 export const META_FILE = ".shadowrepo/meta.json";
-const FEATURE_FILES = [".shadowrepo/features.json", ".shadowrepo/feature.json"];
-const REMEDY = "Correct the file, or rebuild the specs.";
+export const FEATURE_FILES = [".shadowrepo/features.json", ".shadowrepo/feature.json"] as const;
+export const REMEDY = "Correct the file, or rebuild the specs.";
 
 export interface Anchor {
   /** From the repository's root. It may still name nothing, or a place outside. */
@@ -21,8 +21,11 @@ export interface Spec {
   type: string;
   summary: string;
   detail: string | null;
+  evidence: string | null;
+  confidence: number | null;
   isStale: boolean;
   anchors: Anchor[];
+  relations: { type: string; target: string }[];
 }
 
 export interface ShadowRepo {
@@ -38,13 +41,16 @@ export interface Absent {
 }
 
 /** Reads `.shadowrepo/` leniently, since models write it: wrappers, aliases and bare anchors are all accepted. */
-export async function readShadowRepo(read: ReadFile): Promise<ShadowRepo | Absent> {
+export async function readShadowRepo(
+  read: ReadFile,
+  exists: (path: string) => boolean = () => true,
+): Promise<ShadowRepo | Absent> {
   const open = async (path: string) => {
     const bytes = await read(path);
     return bytes && parseJsonFile(path, bytes, REMEDY);
   };
   const specs = await open(SPECS_FILE);
-  const features = (await open(FEATURE_FILES[0] as string)) ?? (await open(FEATURE_FILES[1] as string));
+  const features = (await open(FEATURE_FILES[0])) ?? (await open(FEATURE_FILES[1]));
   const meta = await open(META_FILE);
   if (!specs || !features) {
     const missing = [specs ? [] : "specs.json", features ? [] : "features.json"].flat();
@@ -55,27 +61,32 @@ export async function readShadowRepo(read: ReadFile): Promise<ShadowRepo | Absen
   if (meta && hash != null && typeof hash !== "string")
     throw meta.errorAt(["last_commit_hash"], "expected a commit id");
   const [list, keys] = listIn(specs, "specs");
+  const locate = (written: string) => {
+    const path = repositoryPath(written, text(builtIn));
+    // macOS and git may spell one accent in two ways.
+    return [path, path.normalize("NFC"), path.normalize("NFD")].find(exists) ?? path;
+  };
   return {
-    specs: list.map((item, index) => readSpec(specs, item, [...keys, index], text(builtIn))),
+    specs: list.map((item, index) => readSpec(specs, item, [...keys, index], locate)),
     baseCommit: text(hash),
   };
 }
 
 /** The array in a file that holds either a bare one or `{key: […]}`, and the way to it. */
-function listIn(file: DataFile, key: string): [unknown[], KeyPath] {
+export function listIn(file: DataFile, key: string): [unknown[], KeyPath] {
   if (Array.isArray(file.value)) return [file.value, []];
   const wrapped = isRecord(file.value) ? file.value[key] : undefined;
   if (Array.isArray(wrapped)) return [wrapped, [key]];
   throw file.errorAt([key], `expected a list of ${key}`);
 }
 
-function text(value: unknown): string | null {
+export function text(value: unknown): string | null {
   return typeof value === "string" && value.trim() !== "" ? value.trim() : null;
 }
 
-const asList = (value: unknown): unknown[] => (value == null ? [] : [value].flat());
+export const asList = (value: unknown): unknown[] => (value == null ? [] : [value].flat());
 
-function readSpec(file: DataFile, item: unknown, keys: KeyPath, builtIn: string | null): Spec {
+function readSpec(file: DataFile, item: unknown, keys: KeyPath, locate: (written: string) => string): Spec {
   if (!isRecord(item)) throw file.errorAt(keys, "expected a spec, which is an object");
   const id = text(item.spec_id) ?? text(item.id);
   if (!id) throw file.errorAt(keys, "this spec has no spec_id");
@@ -84,7 +95,7 @@ function readSpec(file: DataFile, item: unknown, keys: KeyPath, builtIn: string 
     if (!path) throw file.errorAt([...keys, "anchors", index], `an anchor of ${id} names no file`);
     const { symbols, line_range: range } = isRecord(anchor) ? anchor : {};
     return {
-      file: repositoryPath(path, builtIn),
+      file: locate(path),
       symbols: asList(symbols).flatMap((symbol) => text(symbol) ?? []),
       lines: lineRange(range),
     };
@@ -95,8 +106,15 @@ function readSpec(file: DataFile, item: unknown, keys: KeyPath, builtIn: string 
     type: (text(item.type) ?? id.split("/").at(-2) ?? "").toLowerCase(),
     summary: text(item.summary) ?? text(item.title) ?? "",
     detail: text(item.detail) ?? text(item.why),
+    evidence: text(item.evidence),
+    confidence: typeof item.confidence === "number" ? item.confidence : null,
     isStale: text(item.state)?.toLowerCase() === "stale",
     anchors,
+    relations: asList(item.relations).flatMap((relation) => {
+      const fields = isRecord(relation) ? relation : { target: relation };
+      const target = text(fields.target_spec_id) ?? text(fields.target);
+      return target ? { type: text(fields.type) ?? "relates_to", target } : [];
+    }),
   };
 }
 

@@ -1,0 +1,87 @@
+import { mkdir, readFile } from "node:fs/promises";
+import { basename, dirname, resolve } from "node:path";
+import { requireSpecs } from "../drift/specs/survey.ts";
+import { openRepository } from "../git/repository.ts";
+import { withView } from "../git/view.ts";
+import { type Feature, readFeature, withDescendants } from "../project/shadowrepo/features.ts";
+import { openRecords } from "../project/shadowrepo/records.ts";
+import { text } from "../project/shadowrepo/specs.ts";
+import { only } from "../system/collections.ts";
+import { messageOf, SignalboxError } from "../system/errors.ts";
+import { writeInside } from "../system/files.ts";
+import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { redact } from "../text/redact.ts";
+import { count } from "../text/terminal.ts";
+import { GUIDE_MARK, writeGuide } from "./guide.ts";
+import { withDrift } from "./show.ts";
+
+export interface RenderSpecsOptions {
+  cwd?: string | undefined;
+  /** A feature's id or name. By default, the whole project. */
+  feature?: string | undefined;
+  /** A file to write the guide to, relative to `cwd`. It may replace only an earlier guide. */
+  output?: string | undefined;
+}
+
+export interface RenderSpecsResult extends Outcome {
+  format: "onboarding" | "feature-detail";
+  /** Markdown. */
+  content: string;
+  source_specs: string[];
+  target_path: string | null;
+}
+
+/** A Markdown guide made from the specs alone, with no model. */
+export async function renderSpecs(options: RenderSpecsOptions = {}): Promise<RenderSpecsResult> {
+  const { cwd = process.cwd(), feature: named, output } = options;
+  const repository = await openRepository(cwd);
+  const notes = new OutcomeNotes();
+  return withView(repository, { notes }, async (view) => {
+    const stored = await requireSpecs(view);
+    const records = await openRecords(view.read);
+    const features = records.features.map(readFeature);
+    const focus = named === undefined ? null : findFeature(features, named);
+    const ids = focus && withDescendants(features, focus).map(({ feature_id }) => feature_id);
+    const wanted = stored.specs.filter(({ feature }) => !ids || ids.includes(feature ?? ""));
+    const found = await withDrift(view, stored, wanted, notes);
+    const specs = found.map(({ spec }) => spec);
+    const drifted = new Set(found.filter((one) => one.drifted).map(({ spec }) => spec));
+    if (drifted.size > 0) {
+      notes.warn(
+        `The code under ${count(drifted.size, "spec")} in this guide has changed. Run \`signalbox specs update\`.`,
+      );
+    }
+    const project = text(records.meta.repo_name) ?? basename(repository.root);
+    const allSpecs = stored.specs.filter(({ isStale }) => !isStale);
+    const content = redact(writeGuide({ project, features, focus, specs, allSpecs, drifted }));
+    if (output !== undefined) await saveGuide(resolve(cwd, output), content);
+    return {
+      ...notes.outcome(),
+      format: focus ? "feature-detail" : "onboarding",
+      content,
+      source_specs: specs.map(({ id }) => id),
+      target_path: output ?? null,
+    };
+  });
+}
+
+function findFeature(features: Feature[], named: string): Feature {
+  const wanted = named.toLowerCase();
+  const found =
+    features.find(({ feature_id }) => feature_id === named) ??
+    only(features.filter(({ feature_id, name }) => name.toLowerCase() === wanted || feature_id.endsWith(`/${wanted}`)));
+  if (found) return found;
+  const known = features.map(({ feature_id }) => feature_id).join(", ");
+  throw new SignalboxError(`There is no feature ${named}. The features are: ${known || "none"}.`);
+}
+
+async function saveGuide(path: string, content: string): Promise<void> {
+  const existing = await readFile(path, "utf8").catch(() => "");
+  if (existing.trim() !== "" && !existing.includes(GUIDE_MARK)) {
+    throw new SignalboxError(`${path} is not a guide that signalbox wrote. Name another file, or delete it first.`);
+  }
+  await mkdir(dirname(path), { recursive: true }).catch((error) => {
+    throw new SignalboxError(`Cannot write ${path}: ${messageOf(error)}`, { cause: error });
+  });
+  await writeInside(dirname(path), basename(path), content);
+}

@@ -1,0 +1,90 @@
+import { createContext } from "../drift/context.ts";
+import { findBase } from "../drift/specs/base.ts";
+import { isAccepted, requireSpecs, type StoredSpecs, surveySpecs } from "../drift/specs/survey.ts";
+import { openRepository } from "../git/repository.ts";
+import { namedPaths, type View, withView } from "../git/view.ts";
+import { type Feature, ownerOf, readFeature } from "../project/shadowrepo/features.ts";
+import { openRecords } from "../project/shadowrepo/records.ts";
+import type { Spec } from "../project/shadowrepo/specs.ts";
+import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { isUnder } from "../text/paths.ts";
+
+/** What must not be broken comes first. */
+const TYPE_ORDER = ["constraint", "contract", "decision", "intent", "convention", "context", "change"];
+
+export interface ShowSpecsOptions {
+  cwd?: string | undefined;
+  /** A file or a folder, relative to `cwd`. */
+  path: string;
+}
+
+export interface ShownSpec {
+  spec_id: string;
+  feature_name: string | null;
+  type: string;
+  summary: string;
+  detail: string | null;
+  evidence: string | null;
+  confidence: number | null;
+  anchors: { file: string; symbols: string[]; line_range: [number, number] | null }[];
+  /** Whether its code has changed since it was last confirmed. Null when the clone lacks the history to tell. */
+  drifted: boolean | null;
+}
+
+export interface ShowSpecsResult extends Outcome {
+  /** From the repository's root. */
+  path: string;
+  /** The feature that owns the file. */
+  feature: Pick<Feature, "feature_id" | "name" | "description"> | null;
+  specs: ShownSpec[];
+}
+
+/** The active specs that are anchored to a file, under its present name or an earlier one. */
+export async function showSpecs({ cwd = process.cwd(), path: typed }: ShowSpecsOptions): Promise<ShowSpecsResult> {
+  const notes = new OutcomeNotes();
+  return withView(await openRepository(cwd), { notes }, async (view) => {
+    const stored = await requireSpecs(view);
+    const [path = ""] = await namedPaths(view, [typed]);
+    const isHere = ({ file }: { file: string }) => isUnder(path, file);
+    const candidates = stored.specs.filter(({ anchors }) =>
+      anchors.some((anchor) => isHere(anchor) || !view.history.files.has(anchor.file)),
+    );
+    const shown = (await withDrift(view, stored, candidates, notes)).filter(
+      ({ spec, changes }) => spec.anchors.some(isHere) || changes.some(isHere),
+    );
+    const owner = ownerOf((await openRecords(view.read)).features.map(readFeature), path);
+    return {
+      ...notes.outcome(),
+      path: path || ".",
+      feature: owner ? { feature_id: owner.feature_id, name: owner.name, description: owner.description } : null,
+      specs: shown.map(({ spec: { id, feature, type, summary, detail, evidence, confidence, anchors }, drifted }) => ({
+        spec_id: id,
+        feature_name: feature,
+        type,
+        summary,
+        detail,
+        evidence,
+        confidence,
+        anchors: anchors.map(({ file, symbols, lines }) => ({ file, symbols, line_range: lines })),
+        drifted,
+      })),
+    };
+  });
+}
+
+/** The active ones among the specs, by type and then by confidence, each with how its code has changed. */
+export async function withDrift(view: View, stored: StoredSpecs, specs: Spec[], notes: OutcomeNotes) {
+  const rank = ({ type }: Spec) => (TYPE_ORDER.includes(type) ? TYPE_ORDER.indexOf(type) : TYPE_ORDER.length);
+  const active = specs
+    .filter(({ isStale }) => !isStale)
+    .sort((a, b) => rank(a) - rank(b) || (b.confidence ?? 0) - (a.confidence ?? 0));
+  // The specs are what was asked for, so history that is missing is only worth a warning.
+  const aside = new OutcomeNotes();
+  const base = await findBase(view, stored.baseCommit, null, aside);
+  for (const { why } of aside.outcome().not_checked) notes.warn(`These specs may be out of date: ${why}.`);
+  const surveyed = base ? await surveySpecs(createContext(view.history, aside), active, base, aside) : null;
+  return active.map((spec) => {
+    const changes = surveyed?.get(spec) ?? [];
+    return { spec, changes, drifted: surveyed && changes.some((one) => !isAccepted(stored.acceptances, spec, one)) };
+  });
+}
