@@ -34,6 +34,7 @@ const SHAPES: Record<string, (id: number) => string> = {
 
 const scratch = createScratchFolder();
 const path = join(scratch.path, "transcript.jsonl");
+console.log("| Transcript | Peak MB | Seconds | Diagnosis |\n|-|-|-|-|");
 for (const [shape, piece] of Object.entries(SHAPES)) {
   const file = openSync(path, "w");
   let size = writeSync(file, line("user", { type: "text", text: "Make the tests pass" }));
@@ -47,7 +48,7 @@ for (const [shape, piece] of Object.entries(SHAPES)) {
   const seconds = (performance.now() - started) / 1000;
   const peak = (Number(stderr) * 1024) / 1e6;
   const found = JSON.parse(stdout).diagnosis?.category;
-  console.log(`${shape}: ${peak.toFixed(0)} MB, ${seconds.toFixed(1)} s, ${found}`);
+  console.log(`| ${shape} | ${peak.toFixed(0)} | ${seconds.toFixed(1)} | ${found} |`);
   if (!(peak <= LIMIT_MB) || found !== "TOOL_FAILURE") process.exitCode = 1;
 }
 scratch.remove();

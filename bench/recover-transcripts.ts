@@ -43,26 +43,42 @@ for (const blob of blobs) {
   }
 }
 
-/** The stalls that `recover` would have named just before each of the user's messages. */
-async function* stallsAtTurnEnds(file: TranscriptSummary) {
+/** The stalls that `recover` would have named before each of the user's messages, and after each result. */
+async function* stallsOnTheWay(file: TranscriptSummary) {
   const [session, read] = [new Session(), createClaudeCodeReader()];
+  const now = (moment: "turn" | "call", number: number) => ({ moment, number, ...session.finish(file).summary });
   let turns = 0;
   for await (const [line, number] of readJsonLines(file.path)) {
     for (const event of (line && read(line)) ?? []) {
-      if (event.type === "prompt" && turns++ > 0) yield { number, stalls: session.finish(file).summary.stalls };
+      if (event.type === "prompt" && turns++ > 0) yield now("turn", number);
       session.take(event, number);
+      if (event.type === "result") yield now("call", number);
     }
   }
 }
 
-const turnEnds = { all: 0, flagged: 0 };
+const moments = { turn: { all: 0, flagged: 0 }, call: { all: 0, flagged: 0 } };
 for (const file of sessions.values()) {
-  for await (const { number, stalls } of stallsAtTurnEnds(file)) {
-    turnEnds.all++;
-    turnEnds.flagged += Number(stalls.length > 0);
-    for (const stall of stalls) console.log(`turn\t${file.path.slice(-8)}:${number}\t${stall.summary}`);
+  const shown = new Set<string>();
+  for await (const { moment, number, stalls } of stallsOnTheWay(file)) {
+    moments[moment].all++;
+    moments[moment].flagged += Number(stalls.length > 0);
+    for (const { kind, places, summary } of stalls) {
+      const key = `${moment} ${kind} ${places[0]?.line}`;
+      if (!shown.has(key)) console.log(`${moment}\t${file.path.slice(-8)}:${number}\t${summary}`);
+      shown.add(key);
+    }
   }
 }
 const flagged = [...sessions.values()].filter(({ stalls }) => stalls.length > 0).length;
-console.log({ ...counts, sessions: sessions.size, flagged_sessions: flagged, turn_ends: turnEnds });
+console.log(`
+| Read at | Moments | Flagged |
+|-|-|-|
+| the end of each file | ${counts.files} | ${counts.flagged_files} |
+| the end of each session | ${sessions.size} | ${flagged} |
+| the end of each earlier turn | ${moments.turn.all} | ${moments.turn.flagged} |
+| each tool result | ${moments.call.all} | ${moments.call.flagged} |
+
+Files absent from the clone: ${counts.absent}. In another format: ${counts.other_format}.
+Unknown lines: ${counts.unknown_lines}. Unreadable lines: ${counts.unreadable_lines}.`);
 scratch.remove();
