@@ -40,7 +40,7 @@ export function withoutIncidentals(line: string): string {
 
 /** The one line that best says what went wrong. */
 export function failureHeadline(output: string): string {
-  const lines = linesOf(output);
+  const lines = linesOf(output).filter((line) => !/^(hint|help|note):/.test(line));
   const specific = /\w*error\b[^:]{0,20}: \S|^--- FAIL|^FAILED |^FAIL .*[>›]|^(fatal|panic): |\.\w+:\d+(:\d+)?: /i;
   return (
     lines.find((line) => specific.test(line)) ?? lines.find((line) => TELLING.test(line)) ?? lines[0] ?? "no output"

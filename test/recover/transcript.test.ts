@@ -31,6 +31,11 @@ describe.each([
       "whose exit code a pipe hides",
       () => times(3, (n) => run(`go test ./... | tail -${n + 9}`, `--- FAIL: TestSum (0.0${n}s)`)),
     ],
+    [
+      "repeated_failure",
+      "of the search program itself",
+      () => times(3, () => fail("rg retryPolicy", "bash: rg: command not found")),
+    ],
     ["edit_loop", "", flipping],
     ["fruitless_search", "", searching],
     ["unanswered_question", "", () => say("I read the code. What status should a bad coupon get?")],
@@ -70,6 +75,10 @@ describe.each([
     [
       "a question in a discussion",
       () => [say("Done."), user("Why is it slow?"), say("It sorts. What size do you expect?")],
+    ],
+    [
+      "a question that the agent has its own answer to",
+      () => [say("Done."), user("Plan the next part"), say("I'd recommend a queue. What should carry the events?")],
     ],
     ["an offer", () => say("All done. Want me to commit this?")],
     [
@@ -114,6 +123,14 @@ describe("the files", () => {
         times(3, () => tool("Bash", { command: "make" }, "The user doesn't want to proceed", true)),
       ),
     ).toEqual([]);
+  });
+
+  test("a search tool that cannot start is a failure, until another search works", async () => {
+    const broken = times(3, () =>
+      tool("Grep", { pattern: "retryPolicy" }, "ENOENT: no such file or directory, posix_spawn 'rg'", true),
+    );
+    expect(await kindsIn(user("Go"), broken)).toEqual(["repeated_failure"]);
+    expect(await kindsIn(user("Go"), broken, run("grep -r retryPolicy .", "a.ts"))).toEqual([]);
   });
 
   test("the question tool counts until it has a result", async () => {

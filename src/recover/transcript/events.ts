@@ -78,6 +78,11 @@ export interface Ending {
   steps: number;
 }
 
+/** The search or read itself broke down, which says nothing of whether its target exists. */
+export function isBrokenLookup({ failed, output }: Step): boolean {
+  return failed && /spawn\b.* ENOENT|ENOENT.*spawn|command not found/.test(output.slice(0, 300));
+}
+
 const CITED = 8;
 
 /** Adds a place. Past a few, each new one takes the last one's seat. */

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { unique } from "../../system/collections.ts";
 import { truncate } from "../../text/terminal.ts";
 import { soughtBy } from "./commands.ts";
-import { cite, type Detector, type Place, type Step } from "./events.ts";
+import { cite, type Detector, isBrokenLookup, type Place, type Step } from "./events.ts";
 
 const TIMES = 3;
 const LEFT_BEHIND = 8;
@@ -35,7 +35,7 @@ export function fruitlessSearch(): Detector {
       }
       const pattern = patternOf(step);
       const words = wordsOf(pattern);
-      if (words.length === 0) return;
+      if (words.length === 0 || isBrokenLookup(step)) return;
       if (!foundNothing(step)) {
         misses = misses.filter((miss) => !isFoundBy(miss, words, step.output));
       } else if (!removed.includes(words.join(""))) {

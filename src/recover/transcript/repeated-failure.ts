@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { truncate } from "../../text/terminal.ts";
 import { failureHeadline, failureSignature } from "../failure-text.ts";
 import { checksRunBy, commits, coreCommand, programOf, soughtBy } from "./commands.ts";
-import { cite, clip, type Detector, keepRecent, type Place, type Step } from "./events.ts";
+import { cite, clip, type Detector, isBrokenLookup, keepRecent, type Place, type Step } from "./events.ts";
 
 const TIMES = 3;
 /** After this many steps without it, a failure of an earlier turn has been left behind. */
@@ -67,14 +67,20 @@ export function repeatedFailure(): Detector {
   };
 }
 
-/** Null for searches and reads, whose failures are another kind of stall. */
-function attemptOf({ action }: Step): Attempt | null {
+/** Null for a search or read that finds nothing, which is another kind of stall. */
+function attemptOf(step: Step): Attempt | null {
+  const { action } = step;
+  if (action.kind === "search" || (action.kind === "command" && soughtBy(action.command))) {
+    const command = action.kind === "command" ? coreCommand(action.command) : null;
+    const attempt = { call: command ?? "search", command, families: ["search"] };
+    return !step.failed || isBrokenLookup(step) ? attempt : null;
+  }
   if (action.kind === "edit") {
     const call = `edit ${action.changes[0]?.path}`;
     return { call, command: null, families: [call] };
   }
   if (action.kind === "other") return { call: action.tool, command: null, families: [action.tool] };
-  if (action.kind !== "command" || soughtBy(action.command)) return null;
+  if (action.kind !== "command") return null;
   const checks = checksRunBy(action.command);
   const command = coreCommand(action.command);
   return { call: command, command, families: checks.length > 0 ? checks : [programOf(action.command)] };

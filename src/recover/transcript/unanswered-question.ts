@@ -10,13 +10,15 @@ const OFFER = anyOf(
   "what('s| is)? next|what would you like|how can I help|on your mind",
   "(looks?|sounds?|feels?) (good|right|ok)|makes? sense|does (this|that) (\\w+ )?(match|work)",
   "any (\\w+ )?(questions|adjustments|changes|feedback|concerns|preferences)",
-  "(should|shall) I (now|also|commit|push|go ahead|proceed|start|finish|write this)",
+  "(should|shall) (I|we) (now|also|commit|push|go ahead|proceed|start|finish|write this)",
 );
 /** The agent has laid out options, and asks for the user's taste. */
 const CHOICE = anyOf(
   "prefer\\w*|(do|would) you (want|like|think)|your (instinct|read|thoughts?|concern|take)|to you|useful",
   "^which (approach|option|ones?|way|items|of these)|^what if",
 );
+/** The agent has an answer of its own, so it could go on. */
+const LEANING = anyOf("I('m| am) leaning|I('d| would)? (recommend|suggest)|my (instinct|recommendation)|seems best");
 /** The agent asks the user for something that only they have. */
 const REQUEST = anyOf(
   "(could|can|would) you (please )?(tell|provide|share|clarify|confirm|specify|point|give|paste)",
@@ -80,7 +82,8 @@ function blockingQuestion(reply: string, { discussing, unattended, failing }: Si
   // A question with much text after it was rhetorical.
   if (ending.length - ending.lastIndexOf("?") > 250) return undefined;
   const questions = questionsIn(ending);
-  const isNeeded = (text: string) => REQUEST.test(text) || (!discussing && OPEN_QUESTION.test(text));
+  const isConversation = discussing || LEANING.test(ending) || questions.some((text) => OFFER.test(text));
+  const isNeeded = (text: string) => REQUEST.test(text) || (!isConversation && OPEN_QUESTION.test(text));
   const needed = questions.findLast((text) => isNeeded(text) && !CHOICE.test(text) && !OFFER.test(text));
   const isAlone = unattended && !discussing && !OFFER.test(ending);
   return needed ?? (failing || isAlone || BLOCKED.test(ending) ? questions.join(" ") : undefined);
