@@ -22,6 +22,15 @@ export interface Decision {
   confirmed: boolean;
 }
 
+const MEANINGS: Record<Category, string> = {
+  MISSING_CONTEXT: "it lacked something that the project has written down",
+  AMBIGUOUS_SPEC: "a requirement can be read in several ways",
+  CONSTRAINT_CONFLICT: "two requirements cannot both be met",
+  NOVEL_PROBLEM: "the project has no example to follow",
+  TOOL_FAILURE: "a tool or service failed",
+  BUDGET_EXHAUSTION: "the task is too large for one dispatch",
+};
+
 /** Diagnoses, and lets the user correct that until it is confirmed or declined. Writes nothing. */
 export async function decide(
   given: Evidence,
@@ -40,7 +49,7 @@ export async function decide(
     if (reply === "adjust") {
       evidence = withRemark(evidence, (await dialogue.ask("What did the diagnosis miss?")) ?? "");
     } else {
-      const choices = CATEGORIES.map((value) => ({ value, label: value }));
+      const choices = CATEGORIES.map((value) => ({ value, label: `${value}: ${MEANINGS[value]}` }));
       const chosen = await dialogue.choose<Category | "stop">("What is the cause?", [
         ...choices,
         { value: "stop", label: "Stop, and write nothing" },

@@ -11,6 +11,8 @@ export interface RecoverOptions {
   blocker?: string | undefined;
   /** A file with the subagent's last report. */
   report?: string | undefined;
+  /** The report itself, in place of a file. */
+  reportText?: string | undefined;
   /** What went wrong, where no file says it. */
   problem?: string | undefined;
   transcript?: string | undefined;
@@ -47,9 +49,9 @@ export interface Dialogue {
 
 /** The options alone, out of an object that also has others. They are stored with a run. */
 export function ownOptions(all: RecoverOptions): RecoverOptions {
-  const { cwd, task, plan, blocker, report, problem, transcript, yes, category, answer } = all;
+  const { cwd, task, plan, blocker, report, reportText, problem, transcript, yes, category, answer } = all;
   const { applyEdit, runFix, fixCommand, verifyCommand, createIndex, infra, timeout } = all;
-  const subject = { cwd, task, plan, blocker, report, problem, transcript };
+  const subject = { cwd, task, plan, blocker, report, reportText, problem, transcript };
   return {
     ...subject,
     yes,

@@ -52,8 +52,8 @@ function unconfirmed(decision: Decision, { options, notes }: Context): RecoverRe
 }
 
 export function validate(options: RecoverOptions): void {
-  const { task, blocker, report, problem, transcript, category } = options;
-  if (task === undefined && !(blocker || report || problem || transcript)) {
+  const { task, blocker, report, reportText, problem, transcript, category } = options;
+  if (task === undefined && !(blocker || report || reportText || problem || transcript)) {
     throw new SignalboxError("Say what is stuck, with --task, --blocker, --report, --problem or --transcript.");
   }
   if (category && !CATEGORIES.includes(category)) {

@@ -114,6 +114,7 @@ function endingParts({
 }: RecoverResult): Parts {
   const open = { unconfirmed: "Nothing was written.", pending: "The correction is not made yet." }[status as string];
   return [
+    resume && { title: "Prompt for the agent", verbatim: resume.prompt },
     (needs.length > 0 || !!open) && {
       title: [open, needs.length > 0 && "To answer, run this again with:"].filter(Boolean).join(" "),
       items: needs.map(({ flag, question }) => `${flag.padEnd(14)} ${question}`),
@@ -127,7 +128,6 @@ function endingParts({
           "Mend the infrastructure and run this again, or bypass it with --no-infra (the user's decision only).",
       ],
     },
-    resume && { title: "Prompt for the agent", verbatim: resume.prompt },
     resume && { title: "Ready to resume.", items: [resume.command && `Next step: ${resume.command}`] },
     ...patterns.map(describePattern).map(([title = "", ...items]) => ({ title, items })),
     !!record && {

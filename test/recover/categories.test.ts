@@ -129,6 +129,28 @@ test("a conflict shows both sides, and records the decision", async () => {
   }
 });
 
+test("one rule that is written twice is not both sides of a conflict", async () => {
+  const project = createProject({ "AGENTS.md": "# Rules\n\n- No CommonJS modules\n- Never write CommonJS modules\n" });
+  const text = report("BLOCKED", "Blocker", "The loader needs CommonJS modules, which violates a rule.");
+  const { diagnosis } = await project.recover(2, text);
+  expect(diagnosis).toMatchObject({ category: "CONSTRAINT_CONFLICT", confidence: "medium" });
+  expect(diagnosis.evidence.filter((line) => line.startsWith("AGENTS.md"))).toHaveLength(1);
+});
+
+test("a title that is only alike does not outweigh a blocker's task number", async () => {
+  const blocker = `${INDEX}/hygiene/blockers/refunds.md`;
+  const project = createProject({ [blocker]: "> **Task:** Task 9: Sum refund lines\n\nIt did not work.\n" });
+  const { task, warnings } = (await project.run(["--blocker", blocker, "--json"])).json();
+  expect({ task, warnings }).toEqual({ task: null, warnings: [expect.stringContaining("matches no task")] });
+});
+
+test("a report can be piped in", async () => {
+  const project = createProject();
+  const args = ["--task", "1", "--report", "-", "--json"];
+  expect((await project.run(args, { input: REPORTS.context })).json().diagnosis.category).toBe("MISSING_CONTEXT");
+  expect((await project.run(args, { input: "" })).stderr).toContain("got no text");
+});
+
 test("a novel problem gets a guide, and a lesson with no anti-pattern", async () => {
   const project = createProject();
   const guide = "# Sockets\n\nUse one ws server in src/socket.ts.";

@@ -24,7 +24,7 @@ export function addRecoverCommand(program: Command): void {
     .option("--task <id>", "a task of the active plan")
     .option("--plan <path>", "the plan, if not the active one")
     .option("--blocker <path>", "a blocker file")
-    .option("--report <file>", "the subagent's last report")
+    .option("--report <file>", "the subagent's last report, or - for stdin")
     .option("--problem <text>", "what went wrong, in your own words")
     .option("--transcript <file>", "a Claude Code or Codex transcript")
     .addOption(

@@ -46,13 +46,18 @@ export function createDialogue(): TerminalDialogue {
       this.hasReviewed = true;
       output.write(`\n${diagnosisViews.text(JSON.parse(redactedJson(result)), createPainter(output.hasColors()))}\n`);
       const replies = { y: "yes", n: "no", a: "adjust" } as const;
+      const hasCause = !!result.diagnosis?.category;
       const options: { value: keyof typeof replies; label: string }[] = [
-        ...(result.diagnosis?.category ? [{ value: "y" as const, label: "yes" }] : []),
-        { value: "n", label: "no: I will name the cause, or stop" },
+        ...(hasCause ? [{ value: "y" as const, label: "yes" }] : []),
+        { value: "n", label: hasCause ? "no: I will name the cause, or stop" : "name the cause, or stop" },
         { value: "a", label: "adjust: I will add what I know" },
       ];
       const key = answered<keyof typeof replies | undefined>(
-        await clack.selectKey({ message: "Is this diagnosis correct?", options, output }),
+        await clack.selectKey({
+          message: hasCause ? "Is this diagnosis correct?" : "The cause is unclear. What next?",
+          options,
+          output,
+        }),
       );
       return replies[key ?? "n"];
     },

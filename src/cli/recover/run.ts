@@ -1,3 +1,5 @@
+import { buffer } from "node:stream/consumers";
+import { textOf } from "../../project/context-index/folder.ts";
 import { commandWords } from "../../recover/decide.ts";
 import { NoPlanError } from "../../recover/evidence/detect.ts";
 import { recover } from "../../recover/library.ts";
@@ -24,7 +26,9 @@ export async function runRecover(cwd: string, flags: RecoverFlags): Promise<void
   const dialogue = canAsk ? (await import("./dialogue.ts")).createDialogue() : undefined;
   const subject = await chooseSubject(cwd, flags, dialogue);
   if (!subject) return;
-  const options = ownOptions({ ...flags, ...subject, cwd, infra: flags.infra && process.env.ADEV_NO_INFRA !== "1" });
+  const piped = flags.report === "-" && { report: undefined, reportText: await pipedReport() };
+  const infra = flags.infra && process.env.ADEV_NO_INFRA !== "1";
+  const options = ownOptions({ ...flags, ...subject, ...piped, cwd, infra });
 
   const finish = async (result: RecoverResult) => {
     const code = report(result, flags, dialogue?.hasReviewed && result.diagnosis?.decided_by !== "user");
@@ -38,6 +42,12 @@ export async function runRecover(cwd: string, flags: RecoverFlags): Promise<void
     return launch({ workflow: recoverWorkflow({ inform }), report: finish }, await recoverRequest(options), flags);
   }
   process.exitCode = await finish(await attend(options, flags, dialogue));
+}
+
+async function pipedReport(): Promise<string> {
+  const text = process.stdin.isTTY ? "" : textOf("--report -", await buffer(process.stdin));
+  if (!text.trim()) throw new SignalboxError("--report - got no text. Pipe the report in, or name its file.");
+  return text;
 }
 
 /** A run's live progress line would draw over the questions, so here each job gets a plain line. */

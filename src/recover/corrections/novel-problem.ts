@@ -41,5 +41,5 @@ function sampleAdvice({ plan, task }: Evidence): string {
   const sample = `\`/adev:sample${reference ? ` --from ${reference}` : ""}\``;
   if (alike.length === 0)
     return `If the pattern will come again, keep it as a golden sample with ${sample} once it works.`;
-  return `Task ${alike.map(({ id }) => id).join(", ")} will need the pattern too. Once it works, keep it with ${sample}.`;
+  return `Task ${alike.map(({ id }) => id).join(", ")} may need the pattern too. Once it works, keep it with ${sample}.`;
 }

@@ -71,7 +71,11 @@ export function conflictingRequirements({ spec, plan, task, documents, problem, 
     ...steps,
   ];
   const sides = [bestOf(rules, fit, 1), bestOf(required, fit, 1)].filter((side) => side !== undefined);
-  const others = [...rules, ...required].filter((other) => !sides.includes(other));
+  // Two lines that echo the same words of the account are one rule said twice, and no conflict.
+  const explained = new Set(termsOf(sides[0]?.text ?? ""));
+  const saysMore = ({ text }: Requirement) =>
+    termsOf(text).filter((term) => terms.has(term) && !explained.has(term)).length >= 2;
+  const others = [...rules, ...required].filter(saysMore);
   const second = sides.length === 1 ? bestOf(others, fit, 1.5) : undefined;
   return second ? [...sides, second] : sides;
 }

@@ -76,7 +76,7 @@ const ownAssessment: Rule = ({ accounts, problem, need }) => [
   }),
 ];
 
-const openQuestion: Rule = ({ accounts, transcript, packet }, { answer, questions: [question] }) => {
+const openQuestion: Rule = ({ accounts, transcript, packet, documents }, { answer, questions: [question] }) => {
   const needsContext = accounts.some(({ status }) => status === "NEEDS_CONTEXT");
   const asked = (category: Category, text: string, weight: number): Sign[] =>
     transcript && accounts.length === 0
@@ -91,7 +91,8 @@ const openQuestion: Rule = ({ accounts, transcript, packet }, { answer, question
         ];
   if (!answer) {
     if (!question || !needsContext) return [];
-    const text = "No document of the project answers it.";
+    const [closest] = documents.search(question);
+    const text = `A search of the project's documents found no answer.${closest ? ` The closest is ${citation(closest)}.` : ""}`;
     return [...asked("NOVEL_PROBLEM", question, 1), { category: "NOVEL_PROBLEM", weight: 1, text }];
   }
   const where = citation(answer.passage);

@@ -54,7 +54,8 @@ export async function detect(options: RecoverOptions, notes: OutcomeNotes, signa
   const warn = (message: string) => notes.warn(message);
   const transcript = options.transcript ? await readTranscript(resolve(cwd, options.transcript), signal) : null;
   const named = options.blocker ? await openBlocker(root, cwd, options.blocker) : null;
-  const report = options.report ? await openReport(root, cwd, options.report) : null;
+  const pasted = options.reportText ? parseAccount("the pasted report", options.reportText) : null;
+  const report = options.report ? await openReport(root, cwd, options.report) : pasted;
 
   const { plan, task } =
     options.task !== undefined
@@ -117,7 +118,9 @@ async function impliedTask(
   const id = taskIdIn(account.task ?? current ?? "");
   const fit = ({ task }: { task: PlanTask }) => {
     const alike = titleLikeness(account, task);
-    return alike >= SAME_TITLE ? alike + Number(task.id === id) : 0;
+    // Tasks of one plan share words, so only a whole title outweighs the number that the account gives.
+    const least = account.task && id !== null && task.id !== id ? 1 : SAME_TITLE;
+    return alike >= least ? alike + Number(task.id === id) : 0;
   };
   const found = bestOf(tasks, fit, SAME_TITLE) ?? tasks.find(({ plan, task }) => plan === plans[0] && task.id === id);
   if (!found && first) warn(`${account.source} matches no task of a plan. Name the task with --task.`);
