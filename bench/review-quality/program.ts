@@ -1,0 +1,103 @@
+// signalbox with three more commands, so that every arm has the same backends, checkouts and limits.
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import { launch } from "../../src/cli/launch.ts";
+import { addFormatOptions, exitCodeFor, printResult } from "../../src/cli/output.ts";
+import { commands, runProgram } from "../../src/cli/program.ts";
+import { resumables } from "../../src/cli/resumable.ts";
+import { addRunOptions } from "../../src/cli/run-flags.ts";
+import { resolveCommands } from "../../src/findings/commands.ts";
+import { describeSeverities, refute } from "../../src/findings/refute.ts";
+import { tryProbe } from "../../src/findings/run-probe.ts";
+import { withCommitFiles } from "../../src/git/commit-files.ts";
+import { openRepository } from "../../src/git/repository.ts";
+import { SEVERITIES } from "../../src/review/finding.ts";
+import { defineRole } from "../../src/runs/role.ts";
+import type { Run } from "../../src/runs/run.ts";
+import { codeBlock } from "../../src/text/markdown.ts";
+import { fillTemplate } from "../../src/text/template.ts";
+import type { Claim } from "./cases.ts";
+import judgePrompt from "./judge.md";
+import plainPrompt from "./plain.md";
+
+// A host's agents call this program for helpers and to hand in answers, with an environment of their own.
+process.env.SIGNALBOX_HOME = fileURLToPath(new URL("../state", import.meta.url));
+
+const severities = {
+  BLOCKER: "wrong behaviour on a main path, lost data, or a security hole",
+  MAJOR: "wrong behaviour on a less common path, or a requirement that is not met",
+  MINOR: "worth mending, with no wrong behaviour",
+  NIT: "wording, layout or clarity",
+  INFO: "an observation",
+};
+
+const finding = { file: z.string(), line: z.number().nullable(), claim: z.string(), trigger: z.string() };
+const reader = defineRole("reader", z.object({ findings: z.array(z.object({ ...finding, severity: z.enum(SEVERITIES) })) }));
+const label = z.object({ number: z.number(), reason: z.string(), true: z.boolean(), known: z.boolean() });
+const judge = defineRole("judge", z.object({ labels: z.array(label) }));
+
+const json = (value: unknown) => codeBlock(JSON.stringify(value, null, 2), "json");
+
+async function describeChange({ git, commit }: Run, base: string) {
+  return {
+    messages: codeBlock(await git.run(["log", "--format=%B", `${base}..${commit}`])),
+    diff: codeBlock(await git.run(["diff-tree", "-p", "-M", base, commit]), "diff"),
+  };
+}
+
+async function read(run: Run, { base }: { base: string }) {
+  const change = await describeChange(run, base);
+  const prompt = fillTemplate(plainPrompt, { ...change, severities: describeSeverities(severities) });
+  const result = await run.ask({ id: "reader", role: reader, prompt, input: { base }, retries: 1 });
+  const findings = result.status === "done" ? result.answer.findings : [];
+  return { findings: findings.map((one, index) => ({ finding_id: `${index + 1}`, ...one })) };
+}
+
+async function verify(run: Run, { base, claim }: { base: string; claim: Omit<Claim, "case" | "true"> }) {
+  await run.workspace.requireSandbox();
+  const { messages, diff } = await describeChange(run, base);
+  const [quote = "", commands] = await withCommitFiles(run.git, run.commit, async (files) => [
+    (await files.text(claim.file))?.split("\n")[claim.line - 1]?.trim(),
+    await resolveCommands({ root: run.root, config: {}, files }),
+  ]);
+  const context = `## What the change is for\n\n${messages}\n\n## The change\n\n${diff}`;
+  const whole = { finding_id: "critical-MAJ-1", severity: "MAJOR", quote, ...claim };
+  return refute(run, whole, { base, commands, severities, context });
+}
+
+async function labelFindings(run: Run, { base, findings, known }: { base: string; findings: unknown[]; known: object | null }) {
+  const values = { base, findings: json(findings), known: known ? json(known) : "None is known." };
+  const result = await run.ask({
+    id: "judge",
+    role: judge,
+    prompt: fillTemplate(judgePrompt, { ...values, ...(await describeChange(run, base)) }),
+    input: { findings, known },
+    retries: 1,
+    shell: true,
+    check: ({ labels }) =>
+      findings.every((_, index) => labels.some(({ number }) => number === index + 1)) ? null : "a finding has no label",
+  });
+  return result.status === "done" ? result.answer : { labels: [] };
+}
+
+for (const [name, work] of Object.entries({ read, verify, judge: labelFindings })) {
+  const resumable = {
+    workflow: {
+      name,
+      tools: [tryProbe],
+      run: async (run: Run, options: never) => ({ ...(await work(run, options)), ...run.notes.outcome() }),
+    },
+    report(result, flags) {
+      printResult(result, { text: json, markdown: json }, flags);
+      return exitCodeFor(result, false, flags);
+    },
+  };
+  resumables[name] = async () => resumable;
+  commands.push((program) =>
+    addRunOptions(addFormatOptions(program.command(`${name} <json>`))).action(async (options, flags) =>
+      launch(resumable, { repository: await openRepository("."), config: {}, options: JSON.parse(options) }, flags),
+    ),
+  );
+}
+
+await runProgram(process.argv.slice(2), "0.0.0");
