@@ -35,16 +35,20 @@ export interface CommandSources {
   paths?: readonly string[];
 }
 
-/** Flags outrank config, and config outranks detection. A set-up is never detected: what is installed is linked. */
+/**
+ * Flags outrank config, and config outranks detection. An empty flag turns its stage off. A set-up is never detected:
+ * what is installed is linked.
+ */
 export async function resolveCommands(sources: CommandSources, choices: CommandChoices = {}): Promise<ProjectCommands> {
   const chosen = (stage: Stage): ProjectCommand[] => {
     const line = choices[stage];
+    if (line === "") return [];
     return line ? [{ line, folder: "", source: "flag" }] : configured(stage, sources);
   };
   const setup = chosen("setup");
   const detected = await detect(sources, setup.length > 0);
   const orDetected = (stage: "build" | "test"): ProjectCommand[] => {
-    const line = detected[stage];
+    const line = choices[stage] === undefined && detected[stage];
     return chosen(stage).length > 0 || !line ? chosen(stage) : [{ line, folder: "", source: "detected" }];
   };
   return { setup, build: orDetected("build"), test: orDetected("test"), setup_network: choices.setupNetwork ?? false };
