@@ -4,6 +4,7 @@ import { Command, Option } from "commander";
 import { splitWords } from "../src/text/words.ts";
 import { ARMS, unitsOf } from "./review-quality/arms.ts";
 import { type Case, type Claim, prepareCase, readCases, readLines } from "./review-quality/cases.ts";
+import { Desk } from "./review-quality/desk.ts";
 import { type Label, report } from "./review-quality/report.ts";
 import { Trial } from "./review-quality/trial.ts";
 
@@ -13,6 +14,15 @@ interface Flags {
   only?: string[];
   claims?: string;
   trial: string;
+}
+
+interface RunFlags extends Flags {
+  arms: string[];
+  reviewFlags: Record<string, string>;
+  buildCommand?: string;
+  testCommand?: string;
+  jobs?: string;
+  parallel: number;
 }
 
 const list = (text: string) => text.split(",");
@@ -56,14 +66,20 @@ command("prepare")
 trialCommand("run")
   .addOption(new Option("--arms <names>", ARMS.join(", ")).argParser(list).default(["plain", "review", "refuter"]))
   .option("--review-flags <name=flags>", "more flags for a repository's reviews; may be repeated", perRepository, {})
+  .option("--build-command <line>", "in place of the detected build; empty for none")
+  .option("--test-command <line>", "in place of the detected tests; empty for none")
+  .option("--jobs <folder>", "where the host's job files go (default: jobs under --work)")
   .option("--parallel <n>", "runs at the same time", Number, 2)
   .argument("<agent flags...>", "after --, such as: --agent host")
-  .action(async (agent: string[], flags: Flags & { arms: string[]; reviewFlags: Record<string, string>; parallel: number }) => {
+  .action(async (agent: string[], flags: RunFlags) => {
     const { cases, claims, trial } = open(flags);
-    const reviewFlags = ({ name }: Case) => ["*", name].flatMap((key) => splitWords(flags.reviewFlags[key] ?? "") ?? []);
-    const units = flags.arms.flatMap((arm) => unitsOf(arm, { cases, claims, trial, reviewFlags }));
-    const { pending, problems } = await trial.advance(units, agent, flags.parallel);
-    for (const file of pending) console.log(file);
+    const reviewFlags = ({ name }: Case) =>
+      ["*", name].flatMap((key) => splitWords(flags.reviewFlags[key] ?? "") ?? []);
+    const commands = { build: flags.buildCommand, test: flags.testCommand };
+    const units = flags.arms.flatMap((arm) => unitsOf(arm, { cases, claims, trial, reviewFlags, commands }));
+    const desk = new Desk(resolve(flags.jobs ?? join(flags.work, "jobs")));
+    const { pending, problems } = await trial.advance(units, { agent, desk, parallel: flags.parallel });
+    for (const { file, role, isNew } of pending) console.log(`${file} ${role} ${isNew ? "new" : "waiting"}`);
     for (const problem of problems) console.error(problem);
     const finished = units.filter(({ key }) => trial.result(key)).length;
     console.error(`${finished} of ${units.length} runs have ended. ${pending.length} jobs wait for an answer.`);

@@ -31,16 +31,35 @@ interface Sources {
   claims: Claim[];
   trial: Trial;
   reviewFlags(one: Case): string[];
+  /** In place of the detected commands. An empty one is not run. */
+  commands: { build?: string | undefined; test?: string | undefined };
 }
 
-export function unitsOf(arm: string, { cases, claims, trial, reviewFlags }: Sources): Unit[] {
-  const unit = (one: Case, key: string, args: string[]) => ({ key, name: `${arm} ${one.id}`, cwd: one.folder, args });
+export function unitsOf(arm: string, { cases, claims, trial, reviewFlags, commands }: Sources): Unit[] {
+  const unit = (one: Case, key: string, args: string[]) => ({
+    key,
+    arm,
+    name: `${arm} ${one.id}`,
+    cwd: one.folder,
+    args,
+  });
   const bench = (command: string, one: Case, facts = {}) => [command, JSON.stringify({ base: one.base, ...facts })];
   if (arm === "plain") return cases.map((one) => unit(one, reviewKey(arm, one), bench("read", one)));
   if (arm === "review") {
+    const flags = Object.entries(commands).flatMap(([stage, line]) =>
+      line === undefined ? [] : [`--${stage}-command`, line],
+    );
     return cases.map((one) => {
       const key = reviewKey(arm, one);
-      return unit(one, key, ["review", "--scope", "branch[main]", "--out", trial.path("out", key), ...reviewFlags(one)]);
+      return unit(one, key, [
+        "review",
+        "--scope",
+        "branch[main]",
+        "--out",
+        trial.path("out", key),
+        ...flags,
+        ...reviewFlags(one),
+      ]);
     });
   }
   if (arm === "refuter") {
@@ -49,7 +68,11 @@ export function unitsOf(arm: string, { cases, claims, trial, reviewFlags }: Sour
         .filter((claim) => claim.case === one.id)
         .map((whole) => {
           const { file, line, claim, trigger } = whole;
-          return unit(one, claimKey(whole), bench("verify", one, { claim: { file, line, claim, trigger } }));
+          return unit(
+            one,
+            claimKey(whole),
+            bench("verify", one, { claim: { file, line, claim, trigger }, ...commands }),
+          );
         }),
     );
   }

@@ -57,7 +57,8 @@ export function prepareCase({ id, name, folder, base, head }: Case, clones: stri
   git("reset", "--quiet", "--hard", head);
   git("branch", "main", base);
   if (setup) execSync(setup, { cwd: folder, stdio: ["ignore", 2, 2] });
-  if (git("status", "--porcelain", "--untracked-files=no")) throw new Error(`The set-up changed tracked files of ${id}.`);
+  if (git("status", "--porcelain", "--untracked-files=no"))
+    throw new Error(`The set-up changed tracked files of ${id}.`);
   const made = git("ls-files", "--others", "--directory", "--exclude-standard");
   appendFileSync(join(folder, ".git/info/exclude"), made.replace(/^(?=.)/gm, "/"));
   writeFileSync(stamp, opaque(setup));

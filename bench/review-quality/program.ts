@@ -6,7 +6,8 @@ import { addFormatOptions, exitCodeFor, printResult } from "../../src/cli/output
 import { commands, runProgram } from "../../src/cli/program.ts";
 import { resumables } from "../../src/cli/resumable.ts";
 import { addRunOptions } from "../../src/cli/run-flags.ts";
-import { resolveCommands } from "../../src/findings/commands.ts";
+import { type CommandChoices, resolveCommands } from "../../src/findings/commands.ts";
+import { borrowInstalled } from "../../src/findings/installed.ts";
 import { describeSeverities, refute } from "../../src/findings/refute.ts";
 import { tryProbe } from "../../src/findings/run-probe.ts";
 import { withCommitFiles } from "../../src/git/commit-files.ts";
@@ -32,7 +33,10 @@ const severities = {
 };
 
 const finding = { file: z.string(), line: z.number().nullable(), claim: z.string(), trigger: z.string() };
-const reader = defineRole("reader", z.object({ findings: z.array(z.object({ ...finding, severity: z.enum(SEVERITIES) })) }));
+const reader = defineRole(
+  "reader",
+  z.object({ findings: z.array(z.object({ ...finding, severity: z.enum(SEVERITIES) })) }),
+);
 const label = z.object({ number: z.number(), reason: z.string(), true: z.boolean(), known: z.boolean() });
 const judge = defineRole("judge", z.object({ labels: z.array(label) }));
 
@@ -53,19 +57,25 @@ async function read(run: Run, { base }: { base: string }) {
   return { findings: findings.map((one, index) => ({ finding_id: `${index + 1}`, ...one })) };
 }
 
-async function verify(run: Run, { base, claim }: { base: string; claim: Omit<Claim, "case" | "true"> }) {
+async function verify(
+  run: Run,
+  { base, claim, ...choices }: { base: string; claim: Omit<Claim, "case" | "true"> } & CommandChoices,
+) {
   await run.workspace.requireSandbox();
   const { messages, diff } = await describeChange(run, base);
   const [quote = "", commands] = await withCommitFiles(run.git, run.commit, async (files) => [
     (await files.text(claim.file))?.split("\n")[claim.line - 1]?.trim(),
-    await resolveCommands({ root: run.root, config: {}, files }),
+    await resolveCommands({ root: run.root, config: {}, files }, choices),
   ]);
   const context = `## What the change is for\n\n${messages}\n\n## The change\n\n${diff}`;
   const whole = { finding_id: "critical-MAJ-1", severity: "MAJOR", quote, ...claim };
   return refute(run, whole, { base, commands, severities, context });
 }
 
-async function labelFindings(run: Run, { base, findings, known }: { base: string; findings: unknown[]; known: object | null }) {
+async function labelFindings(
+  run: Run,
+  { base, findings, known }: { base: string; findings: unknown[]; known: object | null },
+) {
   const values = { base, findings: json(findings), known: known ? json(known) : "None is known." };
   const result = await run.ask({
     id: "judge",
@@ -74,6 +84,7 @@ async function labelFindings(run: Run, { base, findings, known }: { base: string
     input: { findings, known },
     retries: 1,
     shell: true,
+    prepare: (checkout) => borrowInstalled(checkout, run.root),
     check: ({ labels }) =>
       findings.every((_, index) => labels.some(({ number }) => number === index + 1)) ? null : "a finding has no label",
   });

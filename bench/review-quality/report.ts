@@ -42,7 +42,8 @@ const jobs = (reviews: Review[]) => {
 
 const FIGURES: Record<string, (reviews: Review[]) => string | number> = {
   "Reviews that are complete": (all) => share(all, ({ complete }) => complete),
-  "Findings with no label, which count as false": (all) => findingsOf(all).filter((one) => one.true === undefined).length,
+  "Findings with no label, which count as false": (all) =>
+    findingsOf(all).filter((one) => one.true === undefined).length,
   "Known bugs found": (all) => share(bugs(all), (found) => found.length > 0),
   "Known bugs found at major or above": (all) => share(bugs(all), (found) => found.some(isSerious)),
   "Of those found, with an executed proof": (all) =>
