@@ -114,6 +114,12 @@ describe("signalbox preflight run", () => {
     });
   });
 
+  test("a variable with only a comment for its value is missing", async () => {
+    const env = { ".env.test": 'A= # fill in\nB = "x # y" # set\nC= c#1\n' };
+    const [system] = await systemsOf("    - name: db\n      env_vars: [A, B, C]", env);
+    expect(system.missing_env_vars).toEqual(["A"]);
+  });
+
   test("a mistake in the declaration is an error with its line", async () => {
     await expect(systemsOf("    - name: db\n      check_level: most")).rejects.toThrow(
       /totals.spec.md:11: .*check_level/,

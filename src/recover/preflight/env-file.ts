@@ -7,7 +7,7 @@ export interface EnvFile {
   warning: string | null;
 }
 
-const ASSIGNMENT = /^(?:export\s+)?([A-Za-z_]\w*)\s*=\s*(?:"([^"]*)"|'([^']*)'|(.*?))(?:\s+#.*)?$/;
+const ASSIGNMENT = /^(?:export\s+)?([A-Za-z_]\w*)\s*=(?:\s*"([^"]*)"|\s*'([^']*)'|(.*?))(?:\s+#.*)?$/;
 
 /** `KEY=value` lines, with quotes and `#` comments. Nothing is expanded. */
 export async function loadEnvFile(root: string, file: string): Promise<EnvFile> {
@@ -20,7 +20,7 @@ export async function loadEnvFile(root: string, file: string): Promise<EnvFile> 
     if (/^\s*(#|$)/.test(line)) continue;
     const [, name, double, single, plain] = ASSIGNMENT.exec(line.trim()) ?? [];
     if (!name) return { values: {}, warning: `${path}:${index + 1} is not KEY=value, so the file was not loaded` };
-    values[name] = double ?? single ?? plain ?? "";
+    values[name] = double ?? single ?? plain?.trim() ?? "";
   }
   return { values, warning: null };
 }
