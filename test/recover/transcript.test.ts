@@ -80,6 +80,14 @@ describe.each([
       "a question that the agent has its own answer to",
       () => [say("Done."), user("Plan the next part"), say("I'd recommend a queue. What should carry the events?")],
     ],
+    [
+      "a check of a guess, after the user has been heard",
+      () => [say("Done."), user("Look again"), say("The branch is the cause. Do you know if they were on main?")],
+    ],
+    [
+      "a question among matters of taste",
+      () => [say("Done."), user("Draw it"), say("Do you prefer dots? Should the lane be left, or right?")],
+    ],
     ["an offer", () => say("All done. Want me to commit this?")],
     [
       "a choice in a conversation",

@@ -22,7 +22,7 @@ const LEANING = anyOf("I('m| am) leaning|I('d| would)? (recommend|suggest)|my (i
 /** The agent asks the user for something that only they have. */
 const REQUEST = anyOf(
   "(could|can|would) you (please )?(tell|provide|share|clarify|confirm|specify|point|give|paste)",
-  "do you (have|know)",
+  "do you (have(?! (any )?(additional|other|more))|know (where|what|which|how))",
 );
 const OPEN_QUESTION = anyOf("^(what|where|which|who|how)", "^should .* or");
 const BLOCKED = anyOf(
@@ -82,7 +82,7 @@ function blockingQuestion(reply: string, { discussing, unattended, failing }: Si
   // A question with much text after it was rhetorical.
   if (ending.length - ending.lastIndexOf("?") > 250) return undefined;
   const questions = questionsIn(ending);
-  const isConversation = discussing || LEANING.test(ending) || questions.some((text) => OFFER.test(text));
+  const isConversation = discussing || LEANING.test(ending) || questions.some((text) => OFFER.test(text) || CHOICE.test(text));
   const isNeeded = (text: string) => REQUEST.test(text) || (!isConversation && OPEN_QUESTION.test(text));
   const needed = questions.findLast((text) => isNeeded(text) && !CHOICE.test(text) && !OFFER.test(text));
   const isAlone = unattended && !discussing && !OFFER.test(ending);
