@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { parseAccount } from "../../src/project/context-index/blocker.ts";
 import { createProject, ERRORS, INDEX, LESSONS, PLAN, REPORTS, report, SPEC, TODAY } from "./project.ts";
 
 const PACKET = `${INDEX}/packets/sum-cart-lines.md`;
@@ -135,6 +136,23 @@ test("one rule that is written twice is not both sides of a conflict", async () 
   const { diagnosis } = await project.recover(2, text);
   expect(diagnosis).toMatchObject({ category: "CONSTRAINT_CONFLICT", confidence: "medium" });
   expect(diagnosis.evidence.filter((line) => line.startsWith("AGENTS.md"))).toHaveLength(1);
+});
+
+test("a remark that points back is quoted with what it points to", async () => {
+  const text = "The route must query the database, and must not. I cannot satisfy both.";
+  const { diagnosis } = await createProject().recover(1, report("BLOCKED", "Blocker", text));
+  expect(diagnosis.evidence[0]).toBe(`The agent said: "${text}"`);
+});
+
+test("one sentence is evidence once", async () => {
+  const text = "It is unclear whether shipping is free above 50 euros.";
+  const { diagnosis } = await createProject().recover(3, report("NEEDS_CONTEXT", "Missing context", text));
+  expect(diagnosis.evidence.filter((line) => line.includes(text))).toHaveLength(1);
+});
+
+test("a report that was copied from a terminal or a chat reads the same", () => {
+  const pasted = REPORTS.context.replaceAll(" ", "\u00a0").replace(/.+/g, "\x1b[31m$&\x1b[0m");
+  expect(parseAccount("report", pasted)).toEqual(parseAccount("report", REPORTS.context));
 });
 
 test("a title that is only alike does not outweigh a blocker's task number", async () => {

@@ -103,6 +103,12 @@ describe("confidence", () => {
     expect((await createProject().recover(2, text)).diagnosis.confidence).toBe("low");
   });
 
+  test("a transcript with no turn that can be read is not clean", async () => {
+    const project = createProject({ "session.jsonl": '{"type":"summary"}\n{"type":"user_v2"}\n' });
+    const ended = await project.run(["--transcript", "session.jsonl", "--json"]);
+    expect([ended.code, ended.json().not_checked[0].why]).toEqual([3, expect.stringContaining("none of its turns")]);
+  });
+
   test("a report that says DONE is not stuck", async () => {
     const result = await createProject().recover(1, report("DONE", "Self-review findings", "none"), "--yes");
     expect(result).toMatchObject({ code: 0, diagnosis: null, record: null });

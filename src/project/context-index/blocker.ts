@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../system/errors.ts";
 import { type Category, categoryIn } from "./categories.ts";
 import { CONTEXT_INDEX, listFiles, readText } from "./folder.ts";
@@ -31,7 +32,9 @@ const PROBLEM = "What Went Wrong|What I Tried|Blockers?|Concerns?|Errors?(?: out
 const NEED = "What I Need|Missing context|Questions?";
 const OTHER = "Status|What (?:you|I) implemented|Files changed|Self-review findings|Task|Date|Category";
 
-export function parseAccount(source: string, text: string): Account {
+export function parseAccount(source: string, pasted: string): Account {
+  // Text that is copied from a terminal or a chat brings colour codes and no-break spaces.
+  const text = stripVTControlCharacters(pasted).replace(/[\u00a0\u202f]/g, " ");
   const outline = outlineOf(text);
   const status = /\b(DONE_WITH_CONCERNS|NEEDS_CONTEXT|BLOCKED|DONE)\b/;
   const [problem, need] = [partsOf(outline, PROBLEM), partsOf(outline, NEED)];
@@ -66,11 +69,12 @@ function partsOf(outline: Outline, names: string): string {
 }
 
 export function parseBlocker(path: string, text: string, modified: Date): Blocker {
-  const outline = outlineOf(text);
+  const account = parseAccount(path, text);
+  const outline = outlineOf(account.text);
   const [, datePrefix, name = ""] = /^(?:(\d{4}-\d\d-\d\d)-)?(.*)/s.exec(basename(path, ".md")) ?? [];
   const stated = /\d{4}-\d\d-\d\d/.exec(fieldIn(outline.prose, "Date") ?? "")?.[0];
   return {
-    ...parseAccount(path, text),
+    ...account,
     slug: slugOf(name || (findSection(outline, /^Blocker:/i)?.title.slice(8) ?? "")),
     date: stated ?? datePrefix ?? modified.toISOString().slice(0, 10),
   };

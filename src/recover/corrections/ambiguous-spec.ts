@@ -25,7 +25,9 @@ export function clarify({
   if (!answer)
     return {
       ...known,
-      question: `What exactly is required${ids && ` by ${ids}`}? Say it so that a test can check it.`,
+      question: spec
+        ? `What exactly is required${ids && ` by ${ids}`}? Say it so that a test can check it.`
+        : "What should the agent be told?",
     };
   const lesson = {
     summary: "a requirement had no result to test",

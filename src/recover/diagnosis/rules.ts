@@ -58,6 +58,10 @@ export const MANY_CRITERIA = 10;
 
 const quote = (text: string) => `"${truncate(text, 240)}"`;
 
+function isWordedAs(category: Category, text: string): boolean {
+  return WORDINGS.some((wording) => wording.category === category && wording.pattern.test(text));
+}
+
 function speakerOf(sentence: string, accounts: Evidence["accounts"]): string {
   return accounts.some(({ source, text }) => source === FROM_USER && text.includes(sentence))
     ? "The user"
@@ -69,17 +73,23 @@ const ownAssessment: Rule = ({ accounts, problem, need }) => [
     category ? [{ category, weight: 2.5, text: `${source} names the category ${category}.` }] : [],
   ),
   ...WORDINGS.flatMap(({ category, pattern, distilled }) => {
-    const said = sentencesOf(`${problem}\n\n${need}`).find((sentence) => pattern.test(sentence.slice(0, 1000)));
-    return said
-      ? [{ category, weight: 2.5, text: `${speakerOf(said, accounts)} said: ${quote(said)}`, distilled }]
-      : [];
+    const sentences = sentencesOf(`${problem}\n\n${need}`);
+    const index = sentences.findIndex((sentence) => pattern.test(sentence.slice(0, 1000)));
+    const said = sentences[index];
+    if (!said) return [];
+    // "I cannot satisfy both" means nothing without the sentence before it.
+    const shown = /\b(both|these|they)\b/i.test(said)
+      ? `${truncate(sentences[index - 1] ?? "", 170)} ${said}`.trim()
+      : said;
+    return [{ category, weight: 2.5, text: `${speakerOf(said, accounts)} said: ${quote(shown)}`, distilled }];
   }),
 ];
 
 const openQuestion: Rule = ({ accounts, transcript, packet, documents }, { answer, questions: [question] }) => {
   const needsContext = accounts.some(({ status }) => status === "NEEDS_CONTEXT");
+  // A transcript's stall, or the agent's own assessment, may have counted this sentence already.
   const asked = (category: Category, text: string, weight: number): Sign[] =>
-    transcript && accounts.length === 0
+    (transcript && accounts.length === 0) || isWordedAs(category, text)
       ? []
       : [
           {
@@ -129,9 +139,7 @@ const staleNames: Rule = (evidence) => {
 const requirements: Rule = ({ spec, problem }, { vague, conflict }) => {
   const unclear = vague.filter(({ wording }) => wording).slice(0, 3);
   // Two lines that share words with the account are a conflict only if the account says so.
-  const isClaimed = WORDINGS.some(
-    ({ category, pattern }) => category === "CONSTRAINT_CONFLICT" && pattern.test(problem),
-  );
+  const isClaimed = isWordedAs("CONSTRAINT_CONFLICT", problem);
   return [
     ...unclear.map(
       ({ id, line, text, wording, raised }): Sign => ({

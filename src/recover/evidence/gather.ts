@@ -92,7 +92,10 @@ export function withRemark(evidence: Evidence, remark: string): Evidence {
 }
 
 function noteSkippedLines({ transcript }: Subject, notes: OutcomeNotes): void {
-  const { unknown_lines = 0, unreadable_lines = 0, path = "" } = transcript?.summary ?? {};
+  const { unknown_lines = 0, unreadable_lines = 0, path = "", turns, calls } = transcript?.summary ?? {};
+  if (turns === 0 && calls === 0 && unknown_lines + unreadable_lines > 0) {
+    notes.notChecked(path, "none of its turns could be read. Describe the stall with --problem");
+  }
   if (unknown_lines > 0) notes.skipped(path, `${count(unknown_lines, "line")} of an unknown type`);
   if (unreadable_lines > 0) notes.skipped(path, `${count(unreadable_lines, "line")} torn, too long or not JSON`);
 }

@@ -82,7 +82,8 @@ function blockingQuestion(reply: string, { discussing, unattended, failing }: Si
   // A question with much text after it was rhetorical.
   if (ending.length - ending.lastIndexOf("?") > 250) return undefined;
   const questions = questionsIn(ending);
-  const isConversation = discussing || LEANING.test(ending) || questions.some((text) => OFFER.test(text) || CHOICE.test(text));
+  const isConversation =
+    discussing || LEANING.test(ending) || questions.some((text) => OFFER.test(text) || CHOICE.test(text));
   const isNeeded = (text: string) => REQUEST.test(text) || (!isConversation && OPEN_QUESTION.test(text));
   const needed = questions.findLast((text) => isNeeded(text) && !CHOICE.test(text) && !OFFER.test(text));
   const isAlone = unattended && !discussing && !OFFER.test(ending);
