@@ -1,4 +1,5 @@
 import { unique } from "../system/collections.ts";
+import { withoutSharedSecrets } from "./cite.ts";
 import type { Scan } from "./context.ts";
 import { askMatcher, describeFinding } from "./dedupe/matcher.ts";
 import {
@@ -15,8 +16,8 @@ import { matcherOf, type Policy } from "./plan/policy.ts";
 /** Tiers, the confidence filter and severity sanity, and then one candidate for each defect. */
 export async function aggregate(scan: Scan, findings: ScanFinding[]): Promise<ScanFinding[]> {
   const tierOf = await tiers(scan.brief.policy);
-  const filtered = findings.map((finding) => filter({ ...withSaneSeverity(finding), tier: tierOf(finding.paths) }));
-  return mergeAcrossJobs(scan, collapseRepeats(filtered));
+  const filtered = (await withoutSharedSecrets(findings, scan.files)).map((finding) => filter({ ...withSaneSeverity(finding), tier: tierOf(finding.paths) }));
+  return mergeRivals(scan, collapseRepeats(filtered));
 }
 
 async function tiers(policy: Policy): Promise<(paths: string[]) => ScanFinding["tier"]> {
@@ -55,21 +56,25 @@ export function collapseRepeats(findings: ScanFinding[]): ScanFinding[] {
   });
 }
 
-/** A defect that spans two areas can be reported from both ends, each with its own quote. */
-function mergeAcrossJobs(scan: Scan, findings: ScanFinding[]): Promise<ScanFinding[]> {
+/** A defect can be reported from both ends when it spans two areas, and under two types from the same lines. */
+function mergeRivals(scan: Scan, findings: ScanFinding[]): Promise<ScanFinding[]> {
   const candidates = findings.filter(isCandidate);
   const mergeOne = async (finding: Candidate) => {
-    const rivals = candidates
-      .slice(0, candidates.indexOf(finding))
-      .filter((other) => other.job !== finding.job)
-      .filter((other) => other.paths.includes(finding.file) || finding.paths.includes(other.file));
+    const rivals = candidates.slice(0, candidates.indexOf(finding)).filter((other) => mayBeOneDefect(finding, other));
     const records = rivals.map((other) => ({ id: other.finding_id, text: JSON.stringify(describeFinding(other)) }));
     const match = await askMatcher(scan, "areas", finding, records);
-    if (match.status === "unknown") return setAside(finding, "match_unknown", "it may repeat another area's finding");
+    if (match.status === "unknown") return setAside(finding, "match_unknown", "it may repeat another finding");
     const first = match.status === "same" && rivals.find(({ finding_id }) => finding_id === match.id);
     return first ? asRepeatOf(first, finding) : finding;
   };
   return scan.run.all(findings.map((finding) => (isCandidate(finding) ? mergeOne(finding) : finding)));
+}
+
+function mayBeOneDefect(a: Candidate, b: Candidate): boolean {
+  if (a.job !== b.job) return a.paths.includes(b.file) || b.paths.includes(a.file);
+  const startsWithin = ({ line }: Candidate, other: Candidate) =>
+    line !== null && other.line !== null && other.line <= line && line <= (other.end_line ?? other.line);
+  return a.file === b.file && (startsWithin(a, b) || startsWithin(b, a));
 }
 
 function asRepeatOf(first: ScanFinding, finding: ScanFinding): ScanFinding {

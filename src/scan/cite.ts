@@ -2,7 +2,7 @@ import { checkCitation, type Place, pathSpellings } from "../findings/citation.t
 import { fingerprintOf } from "../findings/fingerprint.ts";
 import type { CommitFiles } from "../git/commit-files.ts";
 import { digest } from "../runs/keys.ts";
-import { unique } from "../system/collections.ts";
+import { mapLimited, unique } from "../system/collections.ts";
 import { truncate } from "../text/terminal.ts";
 import { type ScanFinding, setAside } from "./finding.ts";
 import type { Reported } from "./scanner.ts";
@@ -86,6 +86,18 @@ function linesOf(text: string, place: Pick<Place, "line" | "end_line"> | null): 
   const lines = text.split("\n").slice(place.line - 1, place.end_line ?? place.line);
   const margin = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
   return lines.map((line) => line.slice(margin)).join("\n");
+}
+
+/** Only a security finding may say that a literal is a password, and another finding in its file may quote it too. */
+export async function withoutSharedSecrets(findings: ScanFinding[], files: CommitFiles): Promise<ScanFinding[]> {
+  const telling = findings.filter(({ type }) => type === "security");
+  const told = await mapLimited(telling, 4, async (one) => ({ file: one.file, secrets: await secretsAround(one, files) }));
+  return findings.map((finding) => {
+    const secrets = told.flatMap(({ file, secrets }) => (finding.paths.includes(file) ? secrets : []));
+    const { quote, description, justification, suggested_fix, probe, probe_output, why } = finding;
+    const words = { quote, description, justification, suggested_fix, probe, probe_output, why };
+    return secrets.length > 0 ? { ...finding, ...withoutSecrets(words, secrets) } : finding;
+  });
 }
 
 /** The values that nothing said of this finding may repeat. */

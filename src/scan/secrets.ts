@@ -1,5 +1,6 @@
 import { languageOf } from "../syntax/languages.ts";
 import { unique } from "../system/collections.ts";
+import { escapeRegExp } from "../text/names.ts";
 import { redact } from "../text/redact.ts";
 
 /* `redact` knows credentials by their shape. A password has none, so here one is known by where it stands. */
@@ -54,7 +55,7 @@ export function withoutSecrets<T>(data: T, secrets: string[]): T {
   const pattern = unique(secrets)
     .filter((value) => value.length >= SHORTEST_SECRET && !NAME_ONLY.test(value) && !PLACEHOLDER.test(value))
     .sort((a, b) => b.length - a.length)
-    .map((value) => value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
+    .map(escapeRegExp)
     .map((value) => (/^[a-z]+$/i.test(value) ? `(?<![A-Za-z])${value}(?![A-Za-z])` : value))
     .join("|");
   const known = pattern ? new RegExp(pattern, "g") : null;

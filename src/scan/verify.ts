@@ -3,7 +3,7 @@ import { refute } from "../findings/refute.ts";
 import refuterPrompt from "../findings/refuter.md";
 import { SignalboxError } from "../system/errors.ts";
 import { fillTemplate } from "../text/template.ts";
-import { secretsAround } from "./cite.ts";
+import { secretsAround, withoutSharedSecrets } from "./cite.ts";
 import type { Scan } from "./context.ts";
 import { type Candidate, isCandidate, type ScanFinding, SEVERITIES, setAside, withSaneSeverity } from "./finding.ts";
 import refuterContext from "./refuter-context.md";
@@ -29,9 +29,10 @@ export async function verify(scan: Scan, findings: ScanFinding[]): Promise<ScanF
   if (!scan.brief.refute || !findings.some(isDue)) return findings;
   await requireProbeSandbox(scan);
   const tree = (await scan.run.git.run(["rev-parse", `${scan.run.commit}^{tree}`])).trim();
-  return scan.run.all(
+  const heard = await scan.run.all(
     findings.map(async (finding) => (isDue(finding) ? judged(finding, await verdictOn(scan, finding, tree)) : finding)),
   );
+  return withoutSharedSecrets(heard, scan.files);
 }
 
 async function verdictOn(scan: Scan, finding: Candidate, tree: string): Promise<Verdict> {

@@ -2,7 +2,7 @@ import { tryProbe } from "../findings/run-probe.ts";
 import { withCommitFiles } from "../git/commit-files.ts";
 import { RunPaused } from "../runs/job.ts";
 import type { Workflow } from "../runs/workflow.ts";
-import { messageOf } from "../system/errors.ts";
+import { messageOf, SignalboxError } from "../system/errors.ts";
 import { redact } from "../text/redact.ts";
 import { count, oneLine } from "../text/terminal.ts";
 import { aggregate } from "./aggregate.ts";
@@ -40,13 +40,15 @@ async function runScan(scan: Scan): Promise<ScanResult> {
     await progress.phases.end();
     return result;
   } catch (error) {
-    if (run.signal.aborted) run.notes.warn(interruptionReport(brief, progress));
-    else if (!(error instanceof RunPaused)) await progress.phases.end(oneLine(redact(messageOf(error))));
+    if (run.signal.aborted) run.notes.warn(earlyReport(brief, progress));
+    if (run.signal.aborted || error instanceof RunPaused) throw error;
+    await progress.phases.end(oneLine(redact(messageOf(error))));
+    if (error instanceof SignalboxError && progress.raw !== null) error.message += ` ${earlyReport(brief, progress)}`;
     throw error;
   }
 }
 
-/** How far the scan has come, for the report of one that is interrupted. */
+/** How far the scan has come, for the report of one that is interrupted or fails. */
 interface Progress {
   phases: Phases;
   raw: number | null;
@@ -118,7 +120,7 @@ async function dedupeAndOpen(scan: Scan, aggregated: ScanFinding[], progress: Pr
   return { findings, duplicatesChecked: true, opened, handoffs: await handOff(scan, opened, settled) };
 }
 
-function interruptionReport({ codename }: Brief, { phases, raw, filer }: Progress): string {
+function earlyReport({ codename }: Brief, { phases, raw, filer }: Progress): string {
   const numbers = [...(filer?.opened.values() ?? [])].map(({ number }) => `#${number}`);
   const found = raw === null ? "before its scanners were done" : `with ${count(raw, "raw finding")}`;
   return `${codename} stopped in its ${phases.current} phase, ${found}. Issues known to be opened: ${numbers.join(", ") || "none"}.`;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { SignalboxError } from "../../system/errors.ts";
 import { joinInside } from "../../text/paths.ts";
-import { type KeyPath, parseYamlFile } from "../data-file.ts";
+import { isRecord, type KeyPath, parseYamlFile } from "../data-file.ts";
 import { CONSENT_MODES, SCOPES } from "./consent.ts";
 
 const text = z.string().min(1);
@@ -50,10 +50,14 @@ const REMEDY = "Correct the file and run this again.";
 export async function parseKeelProject(
   path: string,
   bytes: Buffer,
+  warn: (message: string) => void,
 ): Promise<{ project: KeelProject } | { problems: string[] }> {
   try {
     const file = await parseYamlFile(path, bytes, REMEDY);
     const parsed = projectSchema.safeParse(file.value ?? {}, { reportInput: true });
+    for (const [written, meant] of misspeltKeys(projectSchema, file.value)) {
+      warn(`${path}: unknown key ${written.join(".")} is ignored. Did you mean ${meant}?`);
+    }
     if (parsed.success) return { project: parsed.data };
     return {
       problems: parsed.error.issues.map((issue) => file.errorAt(issue.path as KeyPath, causeOf(issue)).message),
@@ -62,6 +66,20 @@ export async function parseKeelProject(
     if (error instanceof SignalboxError) return { problems: [error.message] };
     throw error;
   }
+}
+
+/** Other keys are many and grow with keel, so only one that nearly spells a missing key of ours is worth a word. */
+function misspeltKeys(schema: z.core.$ZodType, value: unknown): [written: string[], meant: string][] {
+  const definition = (schema as z.core.$ZodTypes)._zod.def;
+  if (definition.type === "optional" || definition.type === "nullable") return misspeltKeys(definition.innerType, value);
+  if (definition.type !== "object" || !isRecord(value)) return [];
+  const stem = (key: string) => key.toLowerCase().replace(/s?(?:[_-]|$)/g, "");
+  return Object.entries(value).flatMap(([key, item]): [string[], string][] => {
+    const inner = Object.hasOwn(definition.shape, key) && definition.shape[key];
+    if (inner) return misspeltKeys(inner, item).map(([keys, meant]) => [[key, ...keys], meant]);
+    const meant = Object.keys(definition.shape).find((known) => !(known in value) && stem(known) === stem(key));
+    return meant ? [[[key], meant]] : [];
+  });
 }
 
 function causeOf({ path, message, input }: z.core.$ZodIssue): string {

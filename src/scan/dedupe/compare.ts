@@ -62,8 +62,9 @@ async function outcomeOf(scan: Scan, finding: Candidate, hits: Hit[]): Promise<S
   if (issue.state === "open") return skip("open", "is open");
   if (issue.state === "not_planned") return skip("not_planned", "was closed as not planned");
   if (issue.state === "duplicate") return skip("closed_duplicate", "was closed as a duplicate");
-  if (Date.parse(issue.closedAt ?? "") > Date.parse(scan.brief.fetchedAt)) {
-    return skip("just_closed", "was closed after this scan read the branch, which may now hold its fix");
+  const { fetchedAt, target } = scan.brief;
+  if ([fetchedAt, target.supersededAt].some((time) => Date.parse(issue.closedAt ?? "") > Date.parse(time ?? ""))) {
+    return skip("just_closed", "was closed after the scanned commit was read or superseded, so a later one may fix it");
   }
   if (issue.regressionOf !== null && !(await hasComeBack(scan, finding, issue))) {
     return skip("already_promoted", `was filed as a regression of #${issue.regressionOf}, and closed too`);

@@ -24,7 +24,7 @@ export interface Deduped {
 export async function dedupe(scan: Scan, aggregated: ScanFinding[]): Promise<Deduped> {
   const { run } = scan;
   const findings = await withoutRejected(scan, aggregated);
-  const subjects = await run.all(findings.filter(isCandidate).map((finding) => Subject.of(scan, finding)));
+  const subjects = await run.all(findings.filter(isCandidate).map((finding) => Subject.of(scan, finding, findings)));
   if (subjects.length === 0) return { findings, tracker: null, checked: true };
   const tracker = await readTracker(scan, subjects);
   if (!tracker) return { findings, tracker, checked: false };

@@ -1,10 +1,10 @@
 import type { GitHub } from "../../github/client.ts";
-import { type Issue, listIssues, whoAmI } from "../../github/issues.ts";
+import { type Issue, listIssues } from "../../github/issues.ts";
 import { readScanMarker } from "../../github/scan-marker.ts";
+import { Trust } from "../../github/trust.ts";
 import { mapLimited } from "../../system/collections.ts";
 import { redact } from "../../text/redact.ts";
 import type { Comparable, Subject } from "./subject.ts";
-import { Trust } from "./trust.ts";
 
 const KEPT_BODY_LENGTH = 4000;
 /** More than a matcher is shown, since some turn out to have been closed by a stranger. */
@@ -25,8 +25,8 @@ export interface KnownIssue extends Comparable {
 
 export interface KnownIssues {
   issues: KnownIssue[];
-  /** Whatever changed after this time may be missing. */
-  asOf: string;
+  /** Whatever changed after this time may be missing. Null when there was no issue: GitHub lists none "since 1970". */
+  asOf: string | null;
 }
 
 /**
@@ -39,11 +39,11 @@ export async function readKnownIssues(
   earlier?: KnownIssues,
 ): Promise<KnownIssues> {
   const started = Date.now();
-  const trust = new Trust(github, github.hasToken ? await whoAmI(github) : null);
+  const trust = await Trust.of(github);
   const known = new Map(earlier?.issues.map((issue) => [issue.number, issue]));
   const related: (KnownIssue & { raw: Issue })[] = [];
   let newest = 0;
-  for await (const page of listIssues(github, { state: "all", since: earlier?.asOf })) {
+  for await (const page of listIssues(github, { state: "all", since: earlier?.asOf ?? undefined })) {
     for (const raw of page) {
       newest = Math.max(newest, Date.parse(raw.updated_at ?? raw.created_at));
       known.delete(raw.number);
@@ -67,11 +67,11 @@ export async function readKnownIssues(
   return {
     issues: [...known.values()].sort((a, b) => a.number - b.number),
     // The newest change bounds it by the server's clock, in case ours runs ahead.
-    asOf: newest === 0 && earlier ? earlier.asOf : timestamp(Math.min(started, newest) - CLOCK_SLACK_MS),
+    asOf: newest === 0 ? (earlier?.asOf ?? null) : timestamp(Math.min(started, newest) - CLOCK_SLACK_MS),
   };
 }
 
-const timestamp = (time: number) => new Date(Math.max(0, time)).toISOString().replace(/\.\d+/, "");
+const timestamp = (time: number) => new Date(time).toISOString().replace(/\.\d+/, "");
 
 async function describe(raw: Issue, trust: Trust): Promise<KnownIssue> {
   const body = raw.body ?? "";

@@ -30,7 +30,7 @@ export async function withoutRejected(scan: Scan, findings: ScanFinding[]): Prom
   if (rejections.length === 0) return findings;
   return scan.run.all(
     findings.map(async (finding) =>
-      isCandidate(finding) ? compareWithLedgers(scan, await Subject.of(scan, finding), rejections) : finding,
+      isCandidate(finding) ? compareWithLedgers(scan, await Subject.of(scan, finding, findings), rejections) : finding,
     ),
   );
 }

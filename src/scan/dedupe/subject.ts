@@ -1,9 +1,10 @@
-import { type FilesNow, isNearby, isSameFingerprint } from "../../findings/fingerprint.ts";
+import { type FilesNow, type Fingerprint, isNearby, isSameFingerprint } from "../../findings/fingerprint.ts";
 import type { ScanMarker } from "../../github/scan-marker.ts";
 import { unique } from "../../system/collections.ts";
+import { escapeRegExp } from "../../text/names.ts";
 import { baseName } from "../../text/paths.ts";
 import type { Scan } from "../context.ts";
-import type { Candidate } from "../finding.ts";
+import type { Candidate, ScanFinding } from "../finding.ts";
 import { isDuplicateByRule, type RuleIssue, similarity, wordsOf } from "./rule.ts";
 
 /** What a finding is compared with. */
@@ -16,6 +17,9 @@ export interface Comparable extends RuleIssue {
 /** How much each sign that an issue is about the same code counts, on top of the likeness of the words (0 to 1). */
 const WEIGHTS = { sameCode: 1, file: 0.25, definition: 0.25, sameType: 0.1 };
 
+/** A finding that was set aside for one of these may be the same defect as a candidate. */
+const NOT_TOLD_APART: ScanFinding["reason"][] = ["repeat", "confidence", "nit", "out_of_scope", "match_unknown"];
+
 /** A candidate, with what it takes to recognise it in an older text. */
 export class Subject {
   readonly finding: Candidate;
@@ -24,18 +28,23 @@ export class Subject {
   readonly #words: Set<string>;
   readonly #fileNames: RegExp;
   readonly #definitionName: RegExp | null;
+  readonly #commit: string;
+  readonly #otherDefects: Fingerprint[];
 
-  static async of(scan: Scan, finding: Candidate): Promise<Subject> {
+  /** `all` are the scan's findings, this one among them. */
+  static async of(scan: Scan, finding: Candidate, all: ScanFinding[]): Promise<Subject> {
     const { file } = finding;
-    return new Subject(
-      scan,
-      finding,
-      await scan.run.step("former-names", () => formerNames(scan, file), { input: file }),
-    );
+    const former = await scan.run.step("former-names", () => formerNames(scan, file), { input: file });
+    return new Subject(scan, finding, former, all);
   }
 
-  private constructor({ files, brief }: Scan, finding: Candidate, former: string[]) {
+  private constructor({ run, files, brief }: Scan, finding: Candidate, former: string[], all: ScanFinding[]) {
     this.finding = finding;
+    this.#commit = run.commit;
+    this.#otherDefects = all
+      .filter(({ finding_id }) => finding_id !== finding.finding_id)
+      .filter(({ reason }) => !NOT_TOLD_APART.includes(reason))
+      .flatMap(({ fingerprint }) => fingerprint ?? []);
     this.files = {
       exists: (path) => files.entries.has(path),
       renames: new Map(former.map((path) => [path, finding.file])),
@@ -66,8 +75,14 @@ export class Subject {
       .map(({ issue }) => issue);
   }
 
-  /** 0 for an issue that names neither the file nor the definition. */
+  /** An issue that was filed at this very commit for another of this scan's findings needs no matcher. */
+  #isAboutAnother(marker: ScanMarker | null): boolean {
+    return marker?.commit === this.#commit && this.#otherDefects.some((one) => isSameFingerprint(marker, one, this.files));
+  }
+
+  /** 0 for an issue that names neither the file nor the definition, or is known to be about another defect. */
   closeness({ title, body, marker }: Comparable): number {
+    if (this.#isAboutAnother(marker)) return 0;
     const { fingerprint } = this.finding;
     const text = `${title}\n${body}`;
     const isMarkedHere = marker !== null && isNearby(marker, fingerprint, this.files);
@@ -84,7 +99,7 @@ export class Subject {
 }
 
 function wholeWords(words: string[]): RegExp {
-  const escaped = unique(words).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const escaped = unique(words).map(escapeRegExp);
   return new RegExp(`(?<![\\w-])(?:${escaped.join("|")})(?!\\w)`);
 }
 

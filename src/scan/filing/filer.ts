@@ -38,7 +38,7 @@ export class Filer {
     const { run } = this.#scan;
     const concerned = findings.filter((finding) => isCandidate(finding) || finding.reason === "open").sort(byPriority);
     for (const finding of concerned) {
-      this.#outcomes.set(await Subject.of(this.#scan, { ...finding, reason: null } as Candidate), finding);
+      this.#outcomes.set(await Subject.of(this.#scan, { ...finding, reason: null } as Candidate, findings), finding);
     }
     const hasWork = [...this.#outcomes].some(
       ([subject, finding]) => isCandidate(finding) || this.#twinsOf(subject).length > 1,
@@ -140,7 +140,10 @@ export class Filer {
       if (oldest) await this.#closeAsTwin(github, subject, twin, oldest.number);
     }
     const own = this.#ownIssue(subject);
-    if (!own || !this.opened.has(subject.finding.finding_id)) return;
+    const outcome = this.#outcomes.get(subject) as Candidate;
+    if (!own || !this.opened.has(outcome.finding_id)) return;
+    // A resumed run files again what GitHub did not list yet, and is then its own twin.
+    this.#record(subject, outcome, own);
     // The other scan may have quoted other lines, and so given its issue another fingerprint.
     const seenBefore = new Set(this.#first.issues.map(({ number }) => number));
     const rivals = this.#known.issues.filter(
@@ -154,8 +157,14 @@ export class Filer {
     const written = (await getIssue(github, twin.number)).body ?? "";
     const body = twin.marker ? replaceScanMarker(written, { ...twin.marker, twin_of: original }) : written;
     const note = `Duplicate of #${original}, which another scan filed at the same time.\n\n`;
-    await closeIssue(github, twin.number, "duplicate", written.startsWith(note) ? body : note + body);
-    if (twin.marker?.run === this.#scan.run.id) this.#giveWay(subject, twin.number, original);
+    const close = (reason: "duplicate" | "not_planned") =>
+      closeIssue(github, twin.number, reason, written.startsWith(note) ? body : note + body);
+    const closed = await close("duplicate").catch((error) => {
+      if (!failedWith(error, "rejected")) throw error;
+    });
+    // A server that does not know that reason refuses it, or records the twin as completed.
+    if (closed?.state_reason !== "duplicate") await close("not_planned");
+    if (twin.number === this.#ownIssue(subject)?.number) this.#giveWay(subject, twin.number, original);
     else this.#scan.run.notes.warn(`Closed #${twin.number}, a twin of #${original} that another scan left open.`);
   }
 

@@ -43,7 +43,7 @@ export interface Project {
 
 /** Each setting comes from keel's project file, else from ours, else from the defaults. */
 export async function loadProject(read: ReadFile, warn: (message: string) => void): Promise<Project> {
-  const [config, keel, own] = await Promise.all([loadConfig(read, warn), readKeelProject(read), read(CONFIG_FILE)]);
+  const [config, keel, own] = await Promise.all([loadConfig(read, warn), readKeelProject(read, warn), read(CONFIG_FILE)]);
   const ours = config.scan ?? {};
   const theirs = keel?.policy_pack?.scan ?? {};
   const prefer = <T>(key: string, fromKeel: T | null | undefined, fromOurs: T | null | undefined) => {
@@ -78,10 +78,10 @@ export async function loadProject(read: ReadFile, warn: (message: string) => voi
   return { policy, config, keel };
 }
 
-async function readKeelProject(read: ReadFile): Promise<KeelProject | null> {
+async function readKeelProject(read: ReadFile, warn: (message: string) => void): Promise<KeelProject | null> {
   const bytes = await read(KEEL_FILE);
   if (!bytes) return null;
-  const parsed = await parseKeelProject(KEEL_FILE, bytes);
+  const parsed = await parseKeelProject(KEEL_FILE, bytes, warn);
   if ("project" in parsed) return parsed.project;
   const [first, ...others] = parsed.problems;
   throw new SignalboxError(others.length > 0 ? `${first} \`signalbox scan validate\` lists every mistake.` : first);

@@ -16,6 +16,8 @@ const LARGE_LAG = 10;
 export interface Target extends BaseBranch {
   /** How many of its commits the user's HEAD lacks. */
   behind: number;
+  /** When the branch moved on from it, by the next commit's date. Null for its head. */
+  supersededAt: string | null;
 }
 
 /** The base branch as its remote has it, so that what is already fixed there is not reported from a stale checkout. */
@@ -39,7 +41,9 @@ export async function findTarget(
       `Your checkout is ${count(behind, "commit")} behind ${nameOf(base)}. The scan reads ${nameOf(base)}, so its lines may not be yours: update your branch before you fix anything.`,
     );
   }
-  return { ...base, commit, behind };
+  const later = await git.run(["rev-list", "--first-parent", "--timestamp", `${commit}..${base.commit}`, "--"]);
+  const next = Number.parseInt(later.trim().split("\n").at(-1) ?? "", 10);
+  return { ...base, commit, behind, supersededAt: next ? new Date(next * 1000).toISOString() : null };
 }
 
 export function nameOf({ remote, branch }: Pick<BaseBranch, "remote" | "branch">): string {

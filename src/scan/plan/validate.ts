@@ -42,13 +42,14 @@ export async function validateScanConfig(options: { cwd?: string; files?: string
 async function validate(path: string, bytes: Buffer | null, notes: OutcomeNotes): Promise<ValidatedFile> {
   const file: ValidatedFile = { path, status: "ok", repo: null, base_branch: null, problems: [] };
   if (!bytes) return { ...file, status: "missing" };
+  const warn = (warning: string) => notes.warn(warning);
   if (basename(path) !== CONFIG_FILE) {
-    const parsed = await parseKeelProject(path, bytes);
+    const parsed = await parseKeelProject(path, bytes, warn);
     if ("problems" in parsed) return { ...file, status: "invalid", problems: parsed.problems };
     return { ...file, repo: parsed.project.repo ?? null, base_branch: parsed.project.base_branch };
   }
   try {
-    const config = await parseConfig(path, bytes, configSchema, (warning) => notes.warn(warning));
+    const config = await parseConfig(path, bytes, configSchema, warn);
     return { ...file, base_branch: config.base_branch ?? null };
   } catch (error) {
     if (!(error instanceof SignalboxError)) throw error;

@@ -1,7 +1,7 @@
-import type { GitHub } from "../../github/client.ts";
-import { getIssue, type Issue, isCollaborator, isOurs } from "../../github/issues.ts";
-import { canTriage } from "../../github/repository.ts";
-import { remember } from "../../system/collections.ts";
+import type { GitHub } from "./client.ts";
+import { getIssue, type Issue, isCollaborator, isOurs, whoAmI } from "./issues.ts";
+import { canTriage } from "./repository.ts";
+import { remember } from "../system/collections.ts";
 
 /** Only the repository's own workflows write under this name, as a nightly scan does. */
 const WORKFLOW_LOGIN = "github-actions[bot]";
@@ -12,7 +12,11 @@ export class Trust {
   readonly #me: string | null;
   readonly #permissions = new Map<string, Promise<boolean | null>>();
 
-  constructor(github: GitHub, me: string | null) {
+  static async of(github: GitHub): Promise<Trust> {
+    return new Trust(github, github.hasToken ? await whoAmI(github) : null);
+  }
+
+  private constructor(github: GitHub, me: string | null) {
     this.#github = github;
     this.#me = me;
   }
