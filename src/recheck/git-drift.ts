@@ -15,13 +15,15 @@ export interface Activity {
   written: Snapshot | null;
   /** Whether to compare the cited definitions too, which takes parsing. */
   withDefinitions: boolean;
+  /** For an issue that `scan` filed: where the lines that it cited still stand. */
+  scannedCodeAt: string | null;
 }
 
 /** The mainline commits since the issue that touched what it cites, or any commit when it cites no path. */
 export async function findGitDrift(
   view: View,
   context: Context,
-  { references, written: then, withDefinitions }: Activity,
+  { references, written: then, withDefinitions, scannedCodeAt }: Activity,
 ): Promise<Signal[]> {
   const { history, layout } = context;
   const first = then ?? (await history.snapshot(history.mainline.at(-1)?.id as string));
@@ -43,8 +45,9 @@ export async function findGitDrift(
 
   const where = citesPaths ? "on cited paths" : "in the repository";
   const definitions = changed.length > 0 ? `; changed: ${changed.join(", ")}` : "";
+  const intact = scannedCodeAt ? `; the cited code is unchanged, at ${scannedCodeAt}` : "";
   const evidence = commits.slice(0, MOST_EVIDENCE).map((id) => id.slice(0, 7));
   return [
-    signal("git-drift", `${count(commits.length, "commit")} ${where} since issue created${definitions}`, evidence),
+    signal("git-drift", `${count(commits.length, "commit")} ${where} since issue created${definitions}${intact}`, evidence),
   ];
 }

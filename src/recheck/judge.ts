@@ -10,6 +10,8 @@ import { Blockers } from "./blockers.ts";
 import { Fixes } from "./fixes.ts";
 import { findGitDrift } from "./git-drift.ts";
 import { classOf, type IssueResult, type Signal, signal } from "./result.ts";
+import { readScanMarkers } from "./scan-markers.ts";
+import { followScannedCode } from "./scanned-code.ts";
 import type { Subject } from "./subject.ts";
 import { findWrittenAt, type WrittenAt } from "./written-at.ts";
 
@@ -54,10 +56,12 @@ export async function judgeIssues(
   { view, github, slug, since, options, notes, onProgress }: Judging,
 ): Promise<Judged[]> {
   const { history } = view;
-  const writtenAt = findWrittenAt(view, subjects, since, notes);
+  const markers = await readScanMarkers(since ? [] : subjects, { view, github, notes });
+  const writtenAt = findWrittenAt(view, subjects, (subject) => since ?? markers.get(subject)?.commit ?? null, notes);
   const thenOf = (subject: Subject) => (writtenAt.get(subject) as WrittenAt).commit;
   const citations = subjects.flatMap((subject) => {
-    const page = `${subject.title}\n${subject.body}`;
+    const definition = markers.get(subject)?.definition;
+    const page = `${subject.title}\n${definition ? `\`${definition}\`\n` : ""}${subject.body}`;
     return readIssue(page, slug).map((reference): IssueCitation => ({ reference, home: null, page, subject }));
   });
   const date = async (suspects: IssueCitation[]) => {
@@ -80,9 +84,12 @@ export async function judgeIssues(
   let done = 0;
   return mapLimited([...subjects.entries()], 4, async ([index, subject]) => {
     const own = citationsOf.get(subject) ?? [];
+    const [marker, written = null] = [markers.get(subject), thens[index]];
+    const scanned = marker && written && (await followScannedCode(view, marker, written));
     const activity = {
       references: own.map(({ reference }) => reference),
-      written: thens[index] ?? null,
+      written,
+      scannedCodeAt: scanned?.place ?? null,
       withDefinitions: subjects.length === 1,
     };
     const closed = await blockers.check(subject);
@@ -92,6 +99,7 @@ export async function judgeIssues(
         view,
         own.flatMap((one) => drifts.get(one) ?? []),
       )),
+      ...(scanned?.changed ? [scanned.changed] : []),
       ...(await fixes.signalsFor(subject.number, thenOf(subject))),
       ...closed.signals,
     ];

@@ -10,6 +10,7 @@ import type { Subject } from "./subject.ts";
 
 const STALENESS: Record<Signal["kind"], number> = {
   "fix-landed": 1000,
+  "code-changed": 100,
   "path-missing": 10,
   "symbol-missing": 10,
   "dep-resolved": 5,

@@ -1,10 +1,10 @@
 import type { Outcome } from "../system/outcome.ts";
 
 export interface Signal {
-  kind: "git-drift" | "symbol-missing" | "path-missing" | "fix-landed" | "dep-resolved";
+  kind: "git-drift" | "symbol-missing" | "path-missing" | "code-changed" | "fix-landed" | "dep-resolved";
   description: string;
   evidence: string[];
-  /** The bare identifier, or the path as the repository had it. */
+  /** The bare identifier, the path as the repository had it, or the `path:line` that a scan cited. */
   name: string | null;
   /** The commit that did it. Null where there is none, or the change is not committed yet. */
   commit: string | null;

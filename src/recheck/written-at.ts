@@ -13,18 +13,19 @@ export interface WrittenAt {
   isCutOff: boolean;
 }
 
-/** The last mainline commit before each issue, by committer date; or `since` for all of them. */
+/** The last mainline commit before each issue, by committer date, unless `knownAt` gives its commit. */
 export function findWrittenAt(
   view: View,
   subjects: Subject[],
-  since: string | null,
+  knownAt: (subject: Subject) => string | null,
   notes: OutcomeNotes,
 ): Map<Subject, WrittenAt> {
   const commits = view.history.mainline.filter(({ id }) => id === view.head || id !== view.history.tip);
   const oldest = commits.at(-1)?.id as string;
   const isShallow = view.repository.shallowEdge.has(oldest);
   const place = (subject: Subject): WrittenAt => {
-    if (since) return { commit: since, isCutOff: false };
+    const known = knownAt(subject);
+    if (known) return { commit: known, isCutOff: false };
     let time = timeOf(subject.createdAt);
     if (time === null) {
       notes.warn("could not parse issue creation date; using 1-year fallback.");

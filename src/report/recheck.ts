@@ -69,7 +69,7 @@ function decisionBlock(issue: IssueResult, mode: RecheckResult["mode"]): string 
   const option = (decision: Decision) => `Option ${options.indexOf(decision) + 1}`;
   const moot = `${option(options.includes("close") ? "close" : "abort")} if issue is moot`;
   const verbs = options.map((decision) => (decision === "proceed" ? "continue" : decision));
-  const added = ["path-missing", "fix-landed"].filter((kind) => issue.signals.some((one) => one.kind === kind));
+  const added = ["path-missing", "code-changed", "fix-landed"].filter((kind) => issue.signals.some((one) => one.kind === kind));
   return [
     `── Decision: ${nameOf(issue)} ambiguous drift ──`,
     `Context:     ${["symbol-missing", "dep-resolved", ...added].join(" and/or ")} (see ## Drift Signals above)`,
@@ -110,6 +110,7 @@ function verdict(issue: IssueResult, { mode, complete, results }: RecheckResult,
 function reasons({ signals }: IssueResult): string {
   const words = [...groupBy(signals, ({ kind }) => kind)].reverse().flatMap(([kind, same]) => {
     if (kind === "fix-landed") return `fixed in ${same.flatMap(({ evidence }) => evidence).join(", ")}`;
+    if (kind === "code-changed") return `${same[0]?.name} changed`;
     if (kind === "dep-resolved") return `${same.map(({ name }) => name).join(", ")} closed`;
     return kind === "git-drift"
       ? []
