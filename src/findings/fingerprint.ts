@@ -22,11 +22,14 @@ export async function fingerprintOf(type: string, place: Omit<Place, "side">, te
           .slice(line - 1, end_line ?? line)
           .join("");
   const definition = line === null ? null : ((await enclosingDefinition(file, text, line))?.name ?? null);
-  // A formatter may change quotes, and add or drop a semicolon or a trailing comma.
-  const unformatted = squeeze(code)
+  return { type, file, definition, code: digest(unformatted(code)).slice(0, 16) };
+}
+
+/** Code without what a formatter may change: white space, the kind of quotes, semicolons and trailing commas. */
+export function unformatted(code: string): string {
+  return squeeze(code)
     .replace(/['`]/g, '"')
     .replace(/;|,(?=[)\]}]|$)/g, "");
-  return { type, file, definition, code: digest(unformatted).slice(0, 16) };
 }
 
 export interface NamedLines {

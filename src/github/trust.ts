@@ -1,7 +1,7 @@
+import { remember } from "../system/collections.ts";
 import type { GitHub } from "./client.ts";
 import { getIssue, type Issue, isCollaborator, isOurs, whoAmI } from "./issues.ts";
 import { canTriage } from "./repository.ts";
-import { remember } from "../system/collections.ts";
 
 /** Only the repository's own workflows write under this name, as a nightly scan does. */
 const WORKFLOW_LOGIN = "github-actions[bot]";

@@ -48,6 +48,10 @@ export async function findGitDrift(
   const intact = scannedCodeAt ? `; the cited code is unchanged, at ${scannedCodeAt}` : "";
   const evidence = commits.slice(0, MOST_EVIDENCE).map((id) => id.slice(0, 7));
   return [
-    signal("git-drift", `${count(commits.length, "commit")} ${where} since issue created${definitions}${intact}`, evidence),
+    signal(
+      "git-drift",
+      `${count(commits.length, "commit")} ${where} since issue created${definitions}${intact}`,
+      evidence,
+    ),
   ];
 }

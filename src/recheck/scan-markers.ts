@@ -19,7 +19,8 @@ export async function readScanMarkers(
   const { git } = view.repository;
   const markers = new Map<Subject, ScanMarker>();
   const behind = new Map<string, Promise<boolean>>();
-  const isBehind = async (commit: string) => (await findCommit(git, commit)) !== null && isAncestor(git, commit, view.head);
+  const isBehind = async (commit: string) =>
+    (await findCommit(git, commit)) !== null && isAncestor(git, commit, view.head);
   let trust: Promise<Trust> | undefined;
   const isTrusted = async (subject: Subject) => {
     if (!github || !subject.remote) return true;
@@ -37,7 +38,10 @@ export async function readScanMarkers(
     if (!marker || !(await isTrusted(subject))) continue;
     const { commit } = marker;
     if (await remember(behind, commit, () => isBehind(commit))) markers.set(subject, marker);
-    else notes.warn(`This checkout lacks ${commit.slice(0, 12)}, at which a scan filed issues. They are placed by their dates.`);
+    else
+      notes.warn(
+        `This checkout lacks ${commit.slice(0, 12)}, at which a scan filed issues. They are placed by their dates.`,
+      );
   }
   return markers;
 }

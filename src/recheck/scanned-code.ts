@@ -47,7 +47,10 @@ export async function followScannedCode(view: View, marker: ScanMarker, then: Sn
     const evidence = [name, ...(note.commit ? [note.commit.slice(0, 7)] : [])];
     return { place, changed: signal("code-changed", description, evidence, { name, commit: note.commit }) };
   }
-  return { place, changed: signal("code-changed", `the code that the scan cited at ${name} is gone`, [name], { name }) };
+  return {
+    place,
+    changed: signal("code-changed", `the code that the scan cited at ${name} is gone`, [name], { name }),
+  };
 }
 
 function linesOf(text: string, first: number, last: number | undefined): string {

@@ -69,7 +69,9 @@ function decisionBlock(issue: IssueResult, mode: RecheckResult["mode"]): string 
   const option = (decision: Decision) => `Option ${options.indexOf(decision) + 1}`;
   const moot = `${option(options.includes("close") ? "close" : "abort")} if issue is moot`;
   const verbs = options.map((decision) => (decision === "proceed" ? "continue" : decision));
-  const added = ["path-missing", "code-changed", "fix-landed"].filter((kind) => issue.signals.some((one) => one.kind === kind));
+  const added = ["path-missing", "code-changed", "fix-landed"].filter((kind) =>
+    issue.signals.some((one) => one.kind === kind),
+  );
   return [
     `── Decision: ${nameOf(issue)} ambiguous drift ──`,
     `Context:     ${["symbol-missing", "dep-resolved", ...added].join(" and/or ")} (see ## Drift Signals above)`,

@@ -16,7 +16,9 @@ import { matcherOf, type Policy } from "./plan/policy.ts";
 /** Tiers, the confidence filter and severity sanity, and then one candidate for each defect. */
 export async function aggregate(scan: Scan, findings: ScanFinding[]): Promise<ScanFinding[]> {
   const tierOf = await tiers(scan.brief.policy);
-  const filtered = (await withoutSharedSecrets(findings, scan.files)).map((finding) => filter({ ...withSaneSeverity(finding), tier: tierOf(finding.paths) }));
+  const filtered = (await withoutSharedSecrets(findings, scan.files)).map((finding) =>
+    filter({ ...withSaneSeverity(finding), tier: tierOf(finding.paths) }),
+  );
   return mergeRivals(scan, collapseRepeats(filtered));
 }
 

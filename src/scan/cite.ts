@@ -91,7 +91,10 @@ function linesOf(text: string, place: Pick<Place, "line" | "end_line"> | null): 
 /** Only a security finding may say that a literal is a password, and another finding in its file may quote it too. */
 export async function withoutSharedSecrets(findings: ScanFinding[], files: CommitFiles): Promise<ScanFinding[]> {
   const telling = findings.filter(({ type }) => type === "security");
-  const told = await mapLimited(telling, 4, async (one) => ({ file: one.file, secrets: await secretsAround(one, files) }));
+  const told = await mapLimited(telling, 4, async (one) => ({
+    file: one.file,
+    secrets: await secretsAround(one, files),
+  }));
   return findings.map((finding) => {
     const secrets = told.flatMap(({ file, secrets }) => (finding.paths.includes(file) ? secrets : []));
     const { quote, description, justification, suggested_fix, probe, probe_output, why } = finding;

@@ -31,7 +31,9 @@ test("among 1,000 issues, a rate limit on page 2 files nothing, and resuming fin
   shop.findings = [NO_USER, SKIPS_FIRST];
   shop.github.requests.length = 0;
   let isLimited = true;
-  shop.github.intercept((request) => (isLimited && isList(request) && pageOf(request) === 2 ? rateLimited(3600) : null));
+  shop.github.intercept((request) =>
+    isLimited && isList(request) && pageOf(request) === 2 ? rateLimited(3600) : null,
+  );
   const limited = await shop.cli([...LIVE, "--fresh"]);
   expect([limited.code, limited.json().duplicates_checked, shop.writes()]).toEqual([3, false, []]);
   expect(limited.json().not_checked).toEqual([{ what: "duplicates", why: expect.stringContaining("rate limit") }]);
@@ -170,7 +172,13 @@ describe("what is held back", () => {
         finding(3, "security", `The password ${unnamed} is hard-coded.`),
         finding(3, "concurrency", "The connection is never closed."),
       ],
-      script: { refuter: ({ input }) => ({ verdict: "confirmed", reason: `${lines}`, probe: input.claim.line === 2 ? probe : null }) },
+      script: {
+        refuter: ({ input }) => ({
+          verdict: "confirmed",
+          reason: `${lines}`,
+          probe: input.claim.line === 2 ? probe : null,
+        }),
+      },
     });
     const { stdout, stderr, json } = await shop.cli([...CONSENT, "--json"]);
     expect(pick(json().opened, "proof").flat().sort()).toEqual(["executed", "read", "read", "read"]);
@@ -194,7 +202,11 @@ test("labels are created once, and one that exists keeps its look", async () => 
 
 describe("the delegate", () => {
   test("runs once for each opened issue, with its number, the scopes and the probe", async () => {
-    const refuter = ({ input }) => ({ verdict: "confirmed", reason: "So.", probe: input.claim.line === 3 ? PROBE : null });
+    const refuter = ({ input }) => ({
+      verdict: "confirmed",
+      reason: "So.",
+      probe: input.claim.line === 3 ? PROBE : null,
+    });
     const shop = await openShop({ findings: [NO_USER, SKIPS_FIRST], script: { refuter } });
     const folder = tempFolder();
     const keep = `cat >> ${folder}/$0.json; test "$0 $SIGNALBOX_APPROVED_SCOPES" = "2 filesystem,git,github"`;

@@ -23,7 +23,9 @@ const jobsOf = ({ jobs }) => Object.fromEntries(pick(jobs, "name", "files"));
 
 describe("areas", () => {
   test("overlaps go to the more exact glob, and leftovers to their folders", async () => {
-    const code = Object.fromEntries(["src/pay/a/card.js", "packages/ui/a.ts", "vendor/x.js"].map((path) => [path, CART]));
+    const code = Object.fromEntries(
+      ["src/pay/a/card.js", "packages/ui/a.ts", "vendor/x.js"].map((path) => [path, CART]),
+    );
     const repo = createRepo({ ...keelProject(), ...code, "README.md": "# Shop\n" });
     const plan = await planScan({ cwd: repo.root });
     expect(jobsOf(plan)).toEqual({
@@ -117,9 +119,16 @@ describe("a keel project", () => {
 
   test("gives standing consent only in that mode, and never merges sources", async () => {
     const repo = createRepo(keelProject("automation: {approved_scopes: [filesystem, git, github], operator: cron}\n"));
-    const consent = async (options) => (await planScan({ cwd: repo.root, live: true, ...options })).contract.operator_consent;
-    expect(await consent({ consentMode: "standing" })).toMatchObject({ status: "approved", consent_record: { operator: "cron" } });
-    expect((await consent({ consentMode: "standing", approveScope: ["git"] })).missing_scope).toEqual(["filesystem", "github"]);
+    const consent = async (options) =>
+      (await planScan({ cwd: repo.root, live: true, ...options })).contract.operator_consent;
+    expect(await consent({ consentMode: "standing" })).toMatchObject({
+      status: "approved",
+      consent_record: { operator: "cron" },
+    });
+    expect((await consent({ consentMode: "standing", approveScope: ["git"] })).missing_scope).toEqual([
+      "filesystem",
+      "github",
+    ]);
     expect((await consent({ consentMode: "agent" })).status).toBe("agent-delegated");
     const env = { KEEL_CONSENT_MODE: "standing", KEEL_APPROVE_SCOPE: "filesystem,git,github" };
     expect((await signalbox(repo.root, ["scan", "plan", "--live"], { env })).stderr).toContain("Set KEEL_OPERATOR");
@@ -133,9 +142,18 @@ describe("a keel project", () => {
     const repo = createRepo(keelProject());
     const broken = KEEL.replace("base_branch: main\n", "").replace("[bug]", "bug").replace("tier3_globs", "tier3-glob");
     repo.write({ "broken.yaml": broken });
-    const { code, stdout, stderr } = await signalbox(repo.root, ["scan", "validate", ".keel/project.yaml", "no.yaml", "broken.yaml"]);
+    const { code, stdout, stderr } = await signalbox(repo.root, [
+      "scan",
+      "validate",
+      ".keel/project.yaml",
+      "no.yaml",
+      "broken.yaml",
+    ]);
     expect(stdout).toContain("OK       .keel/project.yaml (-, base main)\nMISSING  no.yaml\nINVALID  broken.yaml\n");
     expect(stdout).toMatch(/\n {2}broken.yaml:1: base_branch is missing.*\n {2}broken.yaml:9: .*expected a list/);
-    expect([code, stderr]).toEqual([1, expect.stringContaining("knobs.tier3-glob is ignored. Did you mean tier3_globs?")]);
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringContaining("knobs.tier3-glob is ignored. Did you mean tier3_globs?"),
+    ]);
   });
 });

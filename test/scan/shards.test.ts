@@ -21,9 +21,17 @@ async function shardedShop() {
 test("shards share out the jobs and refute, and a merge with no agent files each finding once", async () => {
   const { repo, github, agent, issues } = await shardedShop();
   const onARunner = (args) => signalbox(repo.root, ["scan", ...args], { env: { SIGNALBOX_HOME: tempFolder() } });
-  const shards = await Promise.all([1, 2].map((i) => onARunner(["--shard", `${i}/2`, "--save", `${i}.json`, ...agent.flags])));
+  const shards = await Promise.all(
+    [1, 2].map((i) => onARunner(["--shard", `${i}/2`, "--save", `${i}.json`, ...agent.flags])),
+  );
   expect([pick(shards, "code"), github.requests]).toEqual([[[0], [0]], []]);
-  expect(agent.jobs.map(({ role, input }) => input.area ?? role).sort()).toEqual(["refuter", "refuter", "root", "src", "web"]);
+  expect(agent.jobs.map(({ role, input }) => input.area ?? role).sort()).toEqual([
+    "refuter",
+    "refuter",
+    "root",
+    "src",
+    "web",
+  ]);
 
   const merge = () => onARunner(["--merge", "2.json", "1.json", ...CONSENT, "--agent", "host", "--json"]);
   const first = await merge();

@@ -10,7 +10,8 @@ import { tempFolder } from "../support/repo.ts";
 describe("the duplicate rule", () => {
   const finding = { paths: ["src/cart.js"], type: "logic", description: "The café total skips items. So it is low." };
   const issue = { title: "Cafe TOTAL skips items", body: "## Problem\n\n`src/cart.js:3`", labels: ["logic"] };
-  const matches = (ours, theirs, threshold = 0.5) => isDuplicateByRule({ ...finding, ...ours }, { ...issue, ...theirs }, threshold);
+  const matches = (ours, theirs, threshold = 0.5) =>
+    isDuplicateByRule({ ...finding, ...ours }, { ...issue, ...theirs }, threshold);
 
   test.each([
     ["all three parts", {}, {}, true],
@@ -34,7 +35,9 @@ describe("the issue body", () => {
   const render = (input) => signalbox(tempFolder(), ["scan", "render", "--payload", "-"], { input });
 
   test("is keel's, with its fallbacks", async () => {
-    const { stdout } = await render('{"problem": " It is low. ", "location": "a.js:3", "evidence": "", "regression_of": 7}');
+    const { stdout } = await render(
+      '{"problem": " It is low. ", "location": "a.js:3", "evidence": "", "regression_of": 7}',
+    );
     const sections = [
       "## Problem\n\nIt is low.",
       "## Location\n\n`a.js:3`",
@@ -52,13 +55,45 @@ describe("the issue body", () => {
   });
 
   test("keeps its headings and its marker, whatever the finding says", () => {
-    const pieces = ["\n", "\n\n", "```", "~~~", "`", "# ", "<!--", "-->", "<b>", "---", "\\", "    ", "> ", "- ", "[a](b)", "x"];
+    const pieces = [
+      "\n",
+      "\n\n",
+      "```",
+      "~~~",
+      "`",
+      "# ",
+      "<!--",
+      "-->",
+      "<b>",
+      "---",
+      "\\",
+      "    ",
+      "> ",
+      "- ",
+      "[a](b)",
+      "x",
+    ];
     const text = fc.array(fc.constantFrom(...pieces), { maxLength: 8 }).map((parts) => parts.join(""));
-    const payload = fc.record({ problem: text, location: text, justification: text, evidence: text, suggested_fix: text });
+    const payload = fc.record({
+      problem: text,
+      location: text,
+      justification: text,
+      evidence: text,
+      suggested_fix: text,
+    });
     const markdown = new MarkdownIt({ html: true });
     fc.assert(
       fc.property(payload, (fields) => {
-        const marker = { type: "logic", file: fields.location, definition: null, code: "c", line: 1, end_line: 1, commit: "a".repeat(40), run: "r" };
+        const marker = {
+          type: "logic",
+          file: fields.location,
+          definition: null,
+          code: "c",
+          line: 1,
+          end_line: 1,
+          commit: "a".repeat(40),
+          run: "r",
+        };
         const body = renderIssueBody(fields, writeScanMarker(marker));
         const html = markdown.render(body);
         expect(html.match(/<h\d>|<!--|<b>|<a /g)).toEqual([...Array(5).fill("<h2>"), "<!--", "<!--"]);

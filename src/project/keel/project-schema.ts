@@ -71,7 +71,8 @@ export async function parseKeelProject(
 /** Other keys are many and grow with keel, so only one that nearly spells a missing key of ours is worth a word. */
 function misspeltKeys(schema: z.core.$ZodType, value: unknown): [written: string[], meant: string][] {
   const definition = (schema as z.core.$ZodTypes)._zod.def;
-  if (definition.type === "optional" || definition.type === "nullable") return misspeltKeys(definition.innerType, value);
+  if (definition.type === "optional" || definition.type === "nullable")
+    return misspeltKeys(definition.innerType, value);
   if (definition.type !== "object" || !isRecord(value)) return [];
   const stem = (key: string) => key.toLowerCase().replace(/s?(?:[_-]|$)/g, "");
   return Object.entries(value).flatMap(([key, item]): [string[], string][] => {

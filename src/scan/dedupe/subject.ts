@@ -77,7 +77,9 @@ export class Subject {
 
   /** An issue that was filed at this very commit for another of this scan's findings needs no matcher. */
   #isAboutAnother(marker: ScanMarker | null): boolean {
-    return marker?.commit === this.#commit && this.#otherDefects.some((one) => isSameFingerprint(marker, one, this.files));
+    return (
+      marker?.commit === this.#commit && this.#otherDefects.some((one) => isSameFingerprint(marker, one, this.files))
+    );
   }
 
   /** 0 for an issue that names neither the file nor the definition, or is known to be about another defect. */

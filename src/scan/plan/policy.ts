@@ -43,7 +43,11 @@ export interface Project {
 
 /** Each setting comes from keel's project file, else from ours, else from the defaults. */
 export async function loadProject(read: ReadFile, warn: (message: string) => void): Promise<Project> {
-  const [config, keel, own] = await Promise.all([loadConfig(read, warn), readKeelProject(read, warn), read(CONFIG_FILE)]);
+  const [config, keel, own] = await Promise.all([
+    loadConfig(read, warn),
+    readKeelProject(read, warn),
+    read(CONFIG_FILE),
+  ]);
   const ours = config.scan ?? {};
   const theirs = keel?.policy_pack?.scan ?? {};
   const prefer = <T>(key: string, fromKeel: T | null | undefined, fromOurs: T | null | undefined) => {
