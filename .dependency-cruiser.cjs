@@ -2,8 +2,8 @@
 const floors = [
   ["cli", "mcp"],
   ["index"],
-  ["report"],
-  ["check", "specs", "recheck", "review", "scan", "recover"],
+  ["report", "library"],
+  ["check", "specs", "recheck", "review", "scan", "recover", "setup"],
   ["drift"],
   ["findings"],
   ["runs"],

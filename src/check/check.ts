@@ -1,3 +1,4 @@
+import { type StepControls, stepReporter } from "../system/progress.ts";
 import { readSince } from "../drift/since.ts";
 import { loadSpecs, noSpecsError } from "../drift/specs/survey.ts";
 import { NotARepositoryError, openRepository, type Repository } from "../git/repository.ts";
@@ -11,7 +12,7 @@ import { OutcomeNotes } from "../system/outcome.ts";
 import { isUnder } from "../text/paths.ts";
 import { checkDocs } from "./docs.ts";
 import { applyFixes } from "./fix.ts";
-import type { CheckResult, DocFinding } from "./result.ts";
+import type { CheckPhase, CheckResult, DocFinding } from "./result.ts";
 import { checkSpecs } from "./specs.ts";
 
 export interface CheckOptions {
@@ -32,7 +33,9 @@ export interface CheckOptions {
 }
 
 /** Finds the docs and specs that the code has left behind. Throws `SignalboxError` when it cannot run. */
-export async function check(options: CheckOptions = {}): Promise<CheckResult> {
+export async function check(options: CheckOptions & StepControls<CheckPhase> = {}): Promise<CheckResult> {
+  const step = stepReporter(options);
+  step("reading the repository");
   const { cwd = process.cwd(), at, specsOnly = false, fix = false } = options;
   const repository = specsOnly ? await openForSpecs(cwd) : await openRepository(cwd);
   if (fix && (at !== undefined || repository.bare)) {
@@ -44,7 +47,8 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
     const paths = await namedPaths(view, options.paths ?? []);
     const since = options.since === undefined ? null : await readSince(view, options.since);
 
-    const stored = await loadSpecs(view);
+    step("checking specs");
+ const stored = await loadSpecs(view);
     if ("missing" in stored && specsOnly) throw noSpecsError(stored);
     if ("missing" in stored && stored.hasOtherFiles) {
       notes.notChecked(
@@ -56,8 +60,9 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
     const specs = "missing" in stored ? null : await checkSpecs(view, stored, { since, isWanted }, notes);
 
     const ignore = [config.check?.ignore ?? [], options.ignore ?? []].flat();
-    const { findings = [], checked = null } = specsOnly ? {} : await checkDocs(view, { paths, ignore }, since, notes);
-    const fixed = new Set(fix ? await applyFixes(repository.root, findings) : []);
+    const { findings = [], checked = null } = specsOnly ? {} : await checkDocs(view, { paths, ignore }, since, notes, step);
+ options.signal?.throwIfAborted();
+ const fixed = new Set(fix ? await applyFixes(repository.root, findings) : []);
     return {
       ...notes.outcome(),
       specs,

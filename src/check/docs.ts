@@ -1,3 +1,4 @@
+import type { StepReporter } from "../system/progress.ts";
 import { describeDrift, inCommit } from "../drift/describe.ts";
 import { findDrift } from "../drift/find-drift.ts";
 import { dateInPages, type PageCitation } from "../drift/history/dating.ts";
@@ -10,7 +11,7 @@ import { mapLimited, unique } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import { escapeRegExp } from "../text/names.ts";
 import { count } from "../text/terminal.ts";
-import type { DocFinding } from "./result.ts";
+import type { CheckPhase, DocFinding } from "./result.ts";
 import { type DocScope, selectDocs } from "./select-docs.ts";
 
 interface DocCitation extends PageCitation {
@@ -28,10 +29,14 @@ export async function checkDocs(
   scope: DocScope,
   since: Since | null,
   notes: OutcomeNotes,
+ step: StepReporter<CheckPhase>,
 ): Promise<DocCheck> {
   const { history } = view;
-  const pages = await mapLimited(await selectDocs(history, scope, notes), 32, async (read) => {
+  const readers = await selectDocs(history, scope, notes);
+  let done = 0;
+  const pages = await mapLimited(readers, 32, async (read) => {
     const doc = await read();
+    step("reading docs", ++done, readers.length);
     if (!doc) return null;
     const dialect = doc.path.endsWith(".mdx") ? "mdx" : "markdown";
     return readDocument(doc.text, { dialect, withPast: doc.isNamed }).map((placed) => ({
@@ -44,8 +49,12 @@ export async function checkDocs(
   const { drifts, unexplained } = await findDrift(
     history,
     citations,
-    (suspects) => dateInPages(history, suspects),
-    notes,
+    (suspects) => {
+ step("reading history");
+ return dateInPages(history, suspects);
+},
+notes,
+(read, total) => step("reading history", read, total),
   );
   if (!since?.isWhole) noteMissingHistory(view, unexplained, notes);
 

@@ -62,3 +62,5 @@ export interface CheckResult extends Outcome {
   /** Null when only specs were asked for. */
   docs_checked: number | null;
 }
+
+export type CheckPhase = "reading the repository" | "checking specs" | "reading docs" | "reading history";

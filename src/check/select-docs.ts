@@ -10,6 +10,8 @@ import { isRecordOfThePast } from "./past-records.ts";
 
 const TEST_DATA = /(?:^|\/)(?:fixtures?|__fixtures__|testdata|__snapshots__)\//;
 
+const OUR_SKILL = /^\.(?:claude|agents)\/skills\/signalbox-(?:check|recheck|recover|review|scan)\/SKILL\.md$/;
+
 export interface DocScope {
   /** Files and folders that the user named, from the root. Empty for the whole repository. */
   paths: string[];
@@ -43,7 +45,8 @@ export async function selectDocs(
     };
     return async () => {
       if (!isNamed && isIgnored(path)) return skip("it matches an ignore glob");
-      if (roleOf(below) === "vendored" || TEST_DATA.test(below)) return skip("it is vendored or test data");
+      if (!isNamed && OUR_SKILL.test(path)) return skip("it is a skill of signalbox, and not about this project");
+ if (roleOf(below) === "vendored" || TEST_DATA.test(below)) return skip("it is vendored or test data");
       const bytes = await history.objects.bytes(entry.id);
       const text = bytes && decode(bytes);
       if (text === null) return skip(bytes ? "it is not text" : TOO_LARGE);

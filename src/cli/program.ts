@@ -1,3 +1,4 @@
+import { suggestSubcommands } from "./typos.ts";
 import { Command, CommanderError } from "commander";
 import { hasCode, SignalboxError } from "../system/errors.ts";
 import { redact } from "../text/redact.ts";
@@ -12,6 +13,7 @@ import { addRunsCommands } from "./commands/runs.ts";
 import { addScanCommand } from "./commands/scan.ts";
 import { addSkillExtCommand } from "./commands/skill-ext.ts";
 import { addSpecsCommands } from "./commands/specs.ts";
+import { addDoctorCommand, addInitCommand } from "./commands/setup.ts";
 import { EXIT } from "./output.ts";
 
 /** Each adds its commands to the program, and loads its job only when that command runs. */
@@ -26,13 +28,23 @@ export const commands: ((program: Command) => void)[] = [
   addSkillExtCommand,
   addRunsCommands,
   addJobsCommands,
+ addInitCommand,
+ addDoctorCommand,
 ];
 
-export async function runProgram(args: string[], version: string): Promise<void> {
-  // A reader such as `head` may close the pipe early. The exit code still tells the result.
-  process.stdout.on("error", (error) => {
-    if (!hasCode(error, "EPIPE")) throw error;
-  });
+const EXAMPLES = `
+Examples:
+  signalbox check         find stale docs; needs no set-up, key or network
+  signalbox init          write a config, and install the skills
+  signalbox scan --help   a command's flags and examples`;
+
+const GROUPS: Record<string, string[]> = {
+  "Around recover:": ["preflight", "heuristics", "skill-ext"],
+  "Work that asks a model:": ["runs", "resume", "jobs"],
+  "Setting up:": ["init", "doctor", "mcp"],
+};
+
+export function createProgram(version: string): Command {
   const program = new Command("signalbox")
     .description("Guards each step of work done with coding agents.")
     .version(version, "--version")
@@ -40,8 +52,23 @@ export async function runProgram(args: string[], version: string): Promise<void>
     .configureOutput({ outputError: (message) => printError(message.replace(/^error: /, "").trim()) })
     .exitOverride();
   for (const add of commands) add(program);
+  for (const command of program.commands) command.helpGroup(groupOf(command.name()));
+  program.commandsGroup("Setting up:").helpCommand("help [command]", "explain a command");
+  suggestSubcommands(program);
+  return program.addHelpText("after", EXAMPLES);
+}
+
+function groupOf(name: string): string {
+  return Object.keys(GROUPS).find((heading) => GROUPS[heading]?.includes(name)) ?? "Guards:";
+}
+
+export async function runProgram(args: string[], version: string): Promise<void> {
+  // A reader such as `head` may close the pipe early. The exit code still tells the result.
+  process.stdout.on("error", (error) => {
+    if (!hasCode(error, "EPIPE")) throw error;
+  });
   try {
-    await program.parseAsync(args, { from: "user" });
+    await createProgram(version).parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = error instanceof CommanderError ? error.exitCode : EXIT.couldNotRun;
     if (error instanceof SignalboxError) printError(error.message);

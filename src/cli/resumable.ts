@@ -1,5 +1,4 @@
-import type { RunResult, Workflow } from "../runs/workflow.ts";
-import { SignalboxError } from "../system/errors.ts";
+import { type RunResult, unknownWorkflowError, type Workflow } from "../runs/workflow.ts";
 import type { Outcome } from "../system/outcome.ts";
 import type { OutputFlags } from "./output.ts";
 
@@ -21,7 +20,6 @@ export const resumables: Record<string, () => Promise<Resumable>> = {
 
 export function loadResumable(workflow: string): Promise<Resumable> {
   const load = Object.hasOwn(resumables, workflow) ? resumables[workflow] : undefined;
-  if (!load)
-    throw new SignalboxError(`This release of signalbox has no ${workflow} to resume. Use the one that started it.`);
+  if (!load) throw unknownWorkflowError(workflow);
   return load();
 }

@@ -46,7 +46,7 @@ export async function resolveCommands(sources: CommandSources, choices: CommandC
     return line ? [{ line, folder: "", source: "flag" }] : configured(stage, sources);
   };
   const setup = chosen("setup");
-  const detected = await detect(sources, setup.length > 0);
+  const detected = await detectCommands(sources, setup.length > 0);
   const orDetected = (stage: "build" | "test"): ProjectCommand[] => {
     const line = choices[stage] === undefined && detected[stage];
     return chosen(stage).length > 0 || !line ? chosen(stage) : [{ line, folder: "", source: "detected" }];
@@ -77,7 +77,8 @@ const STACKS: [marker: string, program: string, lines: Lines][] = [
   [".rspec", "bundle", { test: "bundle exec rspec" }],
 ];
 
-async function detect(sources: CommandSources, willInstall: boolean): Promise<Lines> {
+/** The usual build and test commands of the project's stack. Packages that are not installed count only with `willInstall`. */
+export async function detectCommands(sources: CommandSources, willInstall: boolean): Promise<Lines> {
   const { files } = sources;
   const stack = STACKS.find(([marker, program]) => files.entries.has(marker) && findExecutable(program))?.[2];
   const found = [await makeTargets(files), await packageScripts(sources, willInstall), stack, pythonTests(sources)];

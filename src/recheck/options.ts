@@ -1,3 +1,4 @@
+import type { StepEvent } from "../system/progress.ts";
 import { SignalboxError } from "../system/errors.ts";
 import type { IssueFile } from "./from-file.ts";
 import type { RecheckProgress } from "./judge.ts";
@@ -32,7 +33,7 @@ export interface RecheckOptions {
   triage?: ((issueNumber: number) => Promise<void>) | undefined;
   /** Keep one comment with the evidence on each ambiguous issue. */
   comment?: boolean | undefined;
-  onProgress?: ((progress: RecheckProgress) => void) | undefined;
+  onProgress?: ((event: StepEvent<RecheckProgress["phase"]>) => void) | undefined;
   /** Told before each wait for GitHub's rate limit. */
   onWait?: ((message: string) => void) | undefined;
   signal?: AbortSignal | undefined;

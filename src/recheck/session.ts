@@ -1,3 +1,4 @@
+import { stepReporter } from "../system/progress.ts";
 import { type BaseBranch, fetchBaseBranch } from "../git/base-branch.ts";
 import { openRepository, type Repository, requireCommit } from "../git/repository.ts";
 import { withView } from "../git/view.ts";
@@ -25,7 +26,9 @@ export interface Session {
 
 export async function openSession(options: RecheckOptions, slugInUrl: string | undefined): Promise<Session> {
   const { cwd = process.cwd(), from, onWait: announce, signal } = options;
-  const repository = await openRepository(cwd);
+  signal?.throwIfAborted();
+ const step = stepReporter(options);
+ const repository = await openRepository(cwd);
   const repo = await chooseRepository(repository.git, options.repo, slugInUrl);
   const github = from === undefined ? await connectGitHub(repository.git, { repo, announce, signal }) : null;
   return {
@@ -34,10 +37,7 @@ export async function openSession(options: RecheckOptions, slugInUrl: string | u
     github,
     slug: github?.slug ?? (await findSlug(repository.git, repo)),
     notes: new OutcomeNotes(),
-    onProgress(progress) {
-      signal?.throwIfAborted();
-      options.onProgress?.(progress);
-    },
+    onProgress: ({ phase, done, total }) => step(phase, done, total),
   };
 }
 

@@ -1,3 +1,4 @@
+import { SignalboxError } from "../system/errors.ts";
 import type { Outcome } from "../system/outcome.ts";
 import type { RunUsage } from "./progress.ts";
 import type { Run } from "./run.ts";
@@ -34,4 +35,8 @@ export function unfinished(runId: string, status: Unfinished["status"], pending:
   }[status];
   const not_checked = [{ what: `run ${runId}`, why }];
   return { run_id: runId, status, pending, complete: false, not_checked, skipped: [], warnings: [] };
+}
+
+export function unknownWorkflowError(name: string): SignalboxError {
+  return new SignalboxError(`This release of signalbox has no ${name} to resume. Use the one that started it.`);
 }

@@ -57,7 +57,7 @@ async function attend(
   dialogue: TerminalDialogue | undefined,
 ): Promise<RecoverResult> {
   try {
-    const onProgress = ({ message }: { message: string }) => inform(message);
+    const onProgress = ({ type, message }: { type: string; message: string }) => type === "step" || inform(message);
     const result = await recover({ ...options, ...agentOptionsOf(flags), dialogue, inform, onProgress });
     if ("diagnosis" in result) return result;
     throw new SignalboxError(`The run has not finished: ${result.not_checked[0]?.why}.`);

@@ -15,7 +15,7 @@ import { advisorOf } from "./run-advisor.ts";
  * where the evidence is the same, so are the jobs, and their answers are kept.
  */
 export function recoverWorkflow(
-  helpers: Pick<Helpers, "dialogue" | "inform"> = {},
+  helpers: Pick<Helpers, "dialogue" | "inform" | "onProgress"> = {},
 ): Workflow<RecoverOptions, RecoverResult> {
   return {
     name: "recover",

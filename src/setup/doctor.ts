@@ -1,0 +1,71 @@
+import { resolve } from "node:path";
+import { openRepository } from "../git/repository.ts";
+import { loadConfig, type ReadFile } from "../project/config.ts";
+import { type AgentOptions, resolveSettings } from "../runs/settings.ts";
+import { SignalboxError } from "../system/errors.ts";
+import { readInside } from "../system/files.ts";
+import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { checkAgent, checkGit, checkSandbox, checkState } from "./machine-checks.ts";
+import { checkBaseBranch, checkCommands, checkConfig, checkGitHub, checkHistory, checkSkills } from "./project-checks.ts";
+import { ok, problemFrom, type Verdict } from "./verdict.ts";
+
+export interface DoctorOptions extends Pick<AgentOptions, "agent" | "agentCommand" | "model"> {
+  /** Any folder of the repository. The current one by default. */
+  cwd?: string | undefined;
+  /** `owner/name` on GitHub. */
+  repo?: string | undefined;
+}
+
+export interface DoctorCheck extends Verdict {
+  name: string;
+  /** The commands that a problem here stands in the way of. */
+  needed_by: string;
+}
+
+export interface DoctorResult extends Outcome {
+  checks: DoctorCheck[];
+}
+
+/** Looks at all that the jobs depend on. It asks no model, and runs none of the project's commands. */
+export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
+  const cwd = resolve(options.cwd ?? ".");
+  const notes = new OutcomeNotes();
+  const checks: DoctorCheck[] = [];
+  const failed = new Set<string>();
+  const examine = async (name: string, needed_by: string, needs: string[], look: () => Verdict | Promise<Verdict>) => {
+    const lacking = needs.find((need) => failed.has(need));
+    if (lacking) {
+      failed.add(name);
+      return notes.notChecked(name, `mend ${lacking} first`);
+    }
+    const verdict = await Promise.resolve().then(look).catch(asProblem);
+    if (verdict.status === "problem") failed.add(name);
+    checks.push({ name, ...verdict, needed_by });
+  };
+
+  const opening = openRepository(cwd);
+  const root = await opening.then((repository) => repository.root).catch(() => null);
+  const read: ReadFile = async (path) => (root ? readInside(root, path) : null);
+  const config = await loadConfig(read, () => {}).catch(() => ({}));
+  const settings = (chosen: AgentOptions) => resolveSettings(chosen, config, cwd, () => {});
+  const inRepository = ["git", "repository"];
+  const configured = [...inRepository, "config"];
+
+  await examine("git", "every job", [], checkGit);
+  await examine("repository", "every job", ["git"], async () => ok((await opening).root));
+  await examine("history", "check, recheck and review", inRepository, async () => checkHistory(await opening));
+  await examine("config", "every job", [], () => checkConfig(read));
+  await examine("base branch", "review and scan", configured, async () => checkBaseBranch(await opening, config));
+  await examine("commands", "review", configured, async () => checkCommands(await opening, config));
+  await examine("state", "review, scan and specs", [], checkState);
+  await examine("agent", "review, scan and specs", [], async () => checkAgent(await settings(options)));
+  await examine("sandbox", "review and scan", [], async () => checkSandbox(await settings({})));
+  await examine("GitHub", "recheck, scan and review --pr", inRepository, async () => checkGitHub(await opening, options.repo));
+  await examine("skills", "slash commands", inRepository, async () => checkSkills(await opening));
+  return { ...notes.outcome(), checks };
+}
+
+function asProblem(error: unknown): Verdict {
+  if (error instanceof SignalboxError) return problemFrom(error.message);
+  throw error;
+}

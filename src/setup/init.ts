@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { openRepository } from "../git/repository.ts";
+import { CONFIG_FILE, loadConfig } from "../project/config.ts";
+import { unique } from "../system/collections.ts";
+import { SignalboxError } from "../system/errors.ts";
+import { readInside } from "../system/files.ts";
+import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { configText } from "./config-text.ts";
+import { type Detected, detectProject } from "./detect.ts";
+import { compareFile, createFile, exists, requireRoom } from "./new-file.ts";
+import { SKILL_HOSTS, type SkillHost, skillFiles } from "./skills.ts";
+
+const INSTALLED_SCHEMA = "./node_modules/signalbox/schemas/config.schema.json";
+const MISNAMED_CONFIG = "signalbox.yml";
+
+export interface InitOptions {
+  /** Any folder of the repository. The current one by default. */
+  cwd?: string | undefined;
+  /** The agents that get the skills. By default, both. */
+  skills?: SkillHost[] | undefined;
+  dryRun?: boolean | undefined;
+}
+
+export interface InitResult extends Outcome {
+  detected: Detected;
+  dry_run: boolean;
+  /** From the repository's root. `kept` is a file that was there with other content. */
+  files: { path: string; status: "created" | "unchanged" | "kept" }[];
+}
+
+/** Writes a first config and the skills. It replaces nothing. */
+export async function init({ cwd = ".", skills = SKILL_HOSTS, dryRun = false }: InitOptions = {}): Promise<InitResult> {
+  const unknown = skills.find((host) => !SKILL_HOSTS.includes(host));
+  if (unknown !== undefined) {
+    throw new SignalboxError(`There are no skills for "${unknown}". Choose ${SKILL_HOSTS.join(", ")} or none.`);
+  }
+  const repository = await openRepository(cwd);
+  const { root, bare } = repository;
+  if (bare) throw new SignalboxError("This repository has no working tree to write in. Run this in a clone.");
+  const notes = new OutcomeNotes();
+  const detected = await detectProject(repository);
+  const wanted = [...(await configFile(root, detected, notes)), ...skillFiles(unique(skills))];
+
+  const files: InitResult["files"] = [];
+  for (const { path, text } of wanted) {
+    try {
+      const found = await compareFile(root, path, text);
+      if (found === "absent") await requireRoom(root, path);
+      if (found === "absent" && !dryRun) await createFile(root, path, text);
+      files.push({ path, status: ({ absent: "created", same: "unchanged", other: "kept" } as const)[found] });
+    } catch (error) {
+      if (!(error instanceof SignalboxError)) throw error;
+      notes.notChecked(path, error.message);
+    }
+  }
+  return { ...notes.outcome(), detected, dry_run: dryRun, files };
+}
+
+async function configFile(root: string, detected: Detected, notes: OutcomeNotes) {
+  if ((await exists(join(root, MISNAMED_CONFIG))) && !(await exists(join(root, CONFIG_FILE)))) {
+    notes.notChecked(CONFIG_FILE, `${MISNAMED_CONFIG} is there, and is not read. Rename it to ${CONFIG_FILE}`);
+    return [];
+  }
+  const allButOurs = async (path: string) => (path === CONFIG_FILE ? null : readInside(root, path));
+  const keel = await loadConfig(allButOurs, () => {});
+  const schema = (await exists(join(root, INSTALLED_SCHEMA))) ? INSTALLED_SCHEMA : null;
+  return [{ path: CONFIG_FILE, text: configText(detected, keel, schema) }];
+}

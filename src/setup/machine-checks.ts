@@ -1,0 +1,67 @@
+import { tmpdir } from "node:os";
+import { agentEnvironment } from "../agents/environment.ts";
+import { Git } from "../git/git.ts";
+import { openAgent } from "../runs/dispatcher.ts";
+import { forRole, type Settings } from "../runs/settings.ts";
+import { findExecutable } from "../system/executables.ts";
+import { runProcess } from "../system/process.ts";
+import { sandboxProblem } from "../system/sandbox.ts";
+import { stateFolder } from "../system/state-folder.ts";
+import { ok, problem, problemFrom, type Verdict, warning } from "./verdict.ts";
+
+/** The first with `rev-parse --end-of-options`. */
+const OLDEST_GIT = { major: 2, minor: 30 };
+
+export async function checkGit(): Promise<Verdict> {
+  const said = await new Git(tmpdir()).run(["--version"]);
+  const [version = said.trim(), major, minor] = /(\d+)\.(\d+)[.\d]*/.exec(said) ?? [];
+  const age = Number(major) - OLDEST_GIT.major || Number(minor) - OLDEST_GIT.minor;
+  if (age < 0) return problem(`git ${version} is too old.`, `Install ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`);
+  return ok(version);
+}
+
+export function checkState(): Verdict {
+  return ok(stateFolder());
+}
+
+const LOGINS = {
+  claude: { status: ["auth", "status"], remedy: "Run `claude auth login`, or set ANTHROPIC_API_KEY." },
+  codex: { status: ["login", "status"], remedy: "Run `codex login`, unless its config.toml names a provider and key." },
+};
+
+/** Asks no model, so a key that has been revoked still passes. */
+export async function checkAgent(settings: Settings): Promise<Verdict> {
+  await openAgent(settings);
+  const { backend, command, models } = settings;
+  if (backend === "claude" || backend === "codex") return checkProgram(backend);
+  if (backend === "command") return ok(`the program ${command?.[0]}`);
+  if (backend === "host") return ok("host: the agent that calls signalbox answers its jobs");
+  const model = forRole(models, "*");
+  if (model) return ok(`api, with the model ${model}; no request was sent`);
+  return warning("api has no model for every role.", "Pass --model NAME, or set agent.model in your config.");
+}
+
+async function checkProgram(name: keyof typeof LOGINS): Promise<Verdict> {
+  const program = findExecutable(name)?.path ?? name;
+  const options = { cwd: tmpdir(), env: agentEnvironment(), timeoutSeconds: 30 };
+  const version = await runProcess([program, "--version"], options);
+  if (version.code !== 0) {
+    const said = version.stderr.trim().split("\n").at(-1) || version.status;
+    return problem(`${program} does not run (${said}).`, `Install ${name} again, or choose another --agent.`);
+  }
+  const label = `${name} ${/\d+\.\d+\S*/.exec(version.stdout)?.[0] ?? "of an unknown version"}`;
+  const login = await runProcess([program, ...LOGINS[name].status], options);
+  // A gateway or another provider may need no login, so this is no more than a warning.
+  return login.code === 0 ? ok(`${label}, logged in`) : warning(`${label} reports no login.`, LOGINS[name].remedy);
+}
+
+export async function checkSandbox({ sandbox }: Settings): Promise<Verdict> {
+  if (!sandbox) {
+    return warning(
+      "It is turned off, so probes and a pull request's tests run as you.",
+      "Unset SIGNALBOX_NO_SANDBOX, and remove `sandbox: false` from your config.",
+    );
+  }
+  const why = await sandboxProblem();
+  return why ? problemFrom(why) : ok(`${process.platform === "linux" ? "bubblewrap" : "sandbox-exec"} starts`);
+}
