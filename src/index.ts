@@ -2,6 +2,7 @@ export type { AgentJob } from "./agents/agent.ts";
 export { type CheckOptions, check } from "./check/check.ts";
 export { checkAndJudge } from "./check/judge.ts";
 export type { CheckPhase, CheckResult, DocFinding, Judgement, SpecCheck, SpecDrift } from "./check/result.ts";
+export { callHelper, resume } from "./library/runs.ts";
 export type { Category, RecoveryOutcome } from "./project/context-index/categories.ts";
 export type { Confidence, Heuristic, HeuristicEvidence } from "./project/context-index/heuristic-file.ts";
 export type { NewHeuristic } from "./project/context-index/heuristic-store.ts";
@@ -19,8 +20,8 @@ export {
   listTranscripts,
   type TranscriptList,
 } from "./recover/candidates.ts";
-export { type HeuristicsOptions, type HeuristicsResult, listHeuristics, writeHeuristic } from "./recover/heuristics.ts";
 export type { RecoverPhase } from "./recover/context.ts";
+export { type HeuristicsOptions, type HeuristicsResult, listHeuristics, writeHeuristic } from "./recover/heuristics.ts";
 export { type RecoverControls, recover } from "./recover/library.ts";
 export type { Dialogue, RecoverOptions } from "./recover/options.ts";
 export { type PreflightOptions, runPreflight } from "./recover/preflight/preflight.ts";
@@ -43,6 +44,8 @@ export { planScan, type ScanPlan } from "./scan/plan/plan.ts";
 export { type ScanValidation, validateScanConfig } from "./scan/plan/validate.ts";
 export type { Handoff, ScanIssue, ScanResult } from "./scan/result.ts";
 export { scan } from "./scan/scan.ts";
+export { type DoctorCheck, type DoctorOptions, type DoctorResult, doctor } from "./setup/doctor.ts";
+export { type InitOptions, type InitResult, init } from "./setup/init.ts";
 export { type AcceptOptions, type AcceptResult, acceptSpecs } from "./specs/accept.ts";
 export type { SpecUpdate } from "./specs/apply-update.ts";
 export { type BuildSpecsOptions, type BuildSpecsResult, buildSpecs } from "./specs/build.ts";
@@ -51,7 +54,4 @@ export { type ShownSpec, type ShowSpecsOptions, type ShowSpecsResult, showSpecs 
 export { type UpdateSpecsOptions, type UpdateSpecsResult, updateSpecs } from "./specs/update.ts";
 export { SignalboxError } from "./system/errors.ts";
 export type { Omission, Outcome } from "./system/outcome.ts";
-export { callHelper, resume } from "./library/runs.ts";
 export type { StepControls, StepEvent } from "./system/progress.ts";
-export { type DoctorCheck, type DoctorOptions, type DoctorResult, doctor } from "./setup/doctor.ts";
-export { type InitOptions, type InitResult, init } from "./setup/init.ts";

@@ -1,4 +1,3 @@
-import { type StepControls, stepReporter } from "../system/progress.ts";
 import { readSince } from "../drift/since.ts";
 import { loadSpecs, noSpecsError } from "../drift/specs/survey.ts";
 import { NotARepositoryError, openRepository, type Repository } from "../git/repository.ts";
@@ -9,6 +8,7 @@ import { groupBy } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
+import { type StepControls, stepReporter } from "../system/progress.ts";
 import { isUnder } from "../text/paths.ts";
 import { checkDocs } from "./docs.ts";
 import { applyFixes } from "./fix.ts";
@@ -48,7 +48,7 @@ export async function check(options: CheckOptions & StepControls<CheckPhase> = {
     const since = options.since === undefined ? null : await readSince(view, options.since);
 
     step("checking specs");
- const stored = await loadSpecs(view);
+    const stored = await loadSpecs(view);
     if ("missing" in stored && specsOnly) throw noSpecsError(stored);
     if ("missing" in stored && stored.hasOtherFiles) {
       notes.notChecked(
@@ -60,9 +60,11 @@ export async function check(options: CheckOptions & StepControls<CheckPhase> = {
     const specs = "missing" in stored ? null : await checkSpecs(view, stored, { since, isWanted }, notes);
 
     const ignore = [config.check?.ignore ?? [], options.ignore ?? []].flat();
-    const { findings = [], checked = null } = specsOnly ? {} : await checkDocs(view, { paths, ignore }, since, notes, step);
- options.signal?.throwIfAborted();
- const fixed = new Set(fix ? await applyFixes(repository.root, findings) : []);
+    const { findings = [], checked = null } = specsOnly
+      ? {}
+      : await checkDocs(view, { paths, ignore }, since, notes, step);
+    options.signal?.throwIfAborted();
+    const fixed = new Set(fix ? await applyFixes(repository.root, findings) : []);
     return {
       ...notes.outcome(),
       specs,

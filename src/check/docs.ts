@@ -1,4 +1,3 @@
-import type { StepReporter } from "../system/progress.ts";
 import { describeDrift, inCommit } from "../drift/describe.ts";
 import { findDrift } from "../drift/find-drift.ts";
 import { dateInPages, type PageCitation } from "../drift/history/dating.ts";
@@ -9,6 +8,7 @@ import { FETCH_HISTORY } from "../git/repository.ts";
 import type { View } from "../git/view.ts";
 import { mapLimited, unique } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
+import type { StepReporter } from "../system/progress.ts";
 import { escapeRegExp } from "../text/names.ts";
 import { count } from "../text/terminal.ts";
 import type { CheckPhase, DocFinding } from "./result.ts";
@@ -29,7 +29,7 @@ export async function checkDocs(
   scope: DocScope,
   since: Since | null,
   notes: OutcomeNotes,
- step: StepReporter<CheckPhase>,
+  step: StepReporter<CheckPhase>,
 ): Promise<DocCheck> {
   const { history } = view;
   const readers = await selectDocs(history, scope, notes);
@@ -50,11 +50,11 @@ export async function checkDocs(
     history,
     citations,
     (suspects) => {
- step("reading history");
- return dateInPages(history, suspects);
-},
-notes,
-(read, total) => step("reading history", read, total),
+      step("reading history");
+      return dateInPages(history, suspects);
+    },
+    notes,
+    (read, total) => step("reading history", read, total),
   );
   if (!since?.isWhole) noteMissingHistory(view, unexplained, notes);
 

@@ -29,7 +29,10 @@ export function checkAndJudge(options: CheckOptions & RunOptions = {}): Promise<
   return prepareJudging(options, (request) => startRun(judgeWorkflow, request, options));
 }
 
-export async function prepareJudging<T>(options: CheckOptions & Pick<RunOptions, "signal">, start: Starter<Checked, T>): Promise<T> {
+export async function prepareJudging<T>(
+  options: CheckOptions & Pick<RunOptions, "signal">,
+  start: Starter<Checked, T>,
+): Promise<T> {
   const result = await check({ ...options, onProgress: undefined });
   const repository = await openRepository(options.cwd ?? process.cwd());
   const specsText = (await readInside(repository.root, ".shadowrepo/specs.json"))?.toString();

@@ -46,7 +46,7 @@ export async function selectDocs(
     return async () => {
       if (!isNamed && isIgnored(path)) return skip("it matches an ignore glob");
       if (!isNamed && OUR_SKILL.test(path)) return skip("it is a skill of signalbox, and not about this project");
- if (roleOf(below) === "vendored" || TEST_DATA.test(below)) return skip("it is vendored or test data");
+      if (roleOf(below) === "vendored" || TEST_DATA.test(below)) return skip("it is vendored or test data");
       const bytes = await history.objects.bytes(entry.id);
       const text = bytes && decode(bytes);
       if (text === null) return skip(bytes ? "it is not text" : TOO_LARGE);

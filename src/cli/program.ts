@@ -1,4 +1,3 @@
-import { suggestSubcommands } from "./typos.ts";
 import { Command, CommanderError } from "commander";
 import { hasCode, SignalboxError } from "../system/errors.ts";
 import { redact } from "../text/redact.ts";
@@ -6,15 +5,17 @@ import { oneLine, printable } from "../text/terminal.ts";
 import { addCheckCommand } from "./commands/check.ts";
 import { addHeuristicsCommand } from "./commands/heuristics.ts";
 import { addJobsCommands } from "./commands/jobs.ts";
+import { addMcpCommand } from "./commands/mcp.ts";
 import { addPreflightCommand } from "./commands/preflight.ts";
 import { addRecheckCommand } from "./commands/recheck.ts";
 import { addRecoverCommand } from "./commands/recover.ts";
 import { addRunsCommands } from "./commands/runs.ts";
 import { addScanCommand } from "./commands/scan.ts";
+import { addDoctorCommand, addInitCommand } from "./commands/setup.ts";
 import { addSkillExtCommand } from "./commands/skill-ext.ts";
 import { addSpecsCommands } from "./commands/specs.ts";
-import { addDoctorCommand, addInitCommand } from "./commands/setup.ts";
 import { EXIT } from "./output.ts";
+import { suggestSubcommands } from "./typos.ts";
 
 /** Each adds its commands to the program, and loads its job only when that command runs. */
 export const commands: ((program: Command) => void)[] = [
@@ -28,8 +29,9 @@ export const commands: ((program: Command) => void)[] = [
   addSkillExtCommand,
   addRunsCommands,
   addJobsCommands,
- addInitCommand,
- addDoctorCommand,
+  addInitCommand,
+  addDoctorCommand,
+  addMcpCommand,
 ];
 
 const EXAMPLES = `

@@ -1,7 +1,5 @@
 import type { Command } from "commander";
 
-
-
 /**
  * Commander suggests a subcommand only where the parent does nothing itself. Elsewhere it takes a misspelt one for an
  * argument too many, of the parent or of its default subcommand.

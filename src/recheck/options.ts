@@ -1,5 +1,5 @@
-import type { StepEvent } from "../system/progress.ts";
 import { SignalboxError } from "../system/errors.ts";
+import type { StepEvent } from "../system/progress.ts";
 import type { IssueFile } from "./from-file.ts";
 import type { RecheckProgress } from "./judge.ts";
 import type { Decision, IssueResult, RecheckResult } from "./result.ts";

@@ -1,4 +1,3 @@
-import { stepReporter } from "../system/progress.ts";
 import { type BaseBranch, fetchBaseBranch } from "../git/base-branch.ts";
 import { openRepository, type Repository, requireCommit } from "../git/repository.ts";
 import { withView } from "../git/view.ts";
@@ -7,6 +6,7 @@ import { connectGitHub, type GitHub } from "../github/client.ts";
 import { loadConfig } from "../project/config.ts";
 import { readInside } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
+import { stepReporter } from "../system/progress.ts";
 import { chooseRepository } from "./from-github.ts";
 import { type Judged, judgeIssues, type RecheckProgress } from "./judge.ts";
 import type { RecheckOptions } from "./options.ts";
@@ -27,8 +27,8 @@ export interface Session {
 export async function openSession(options: RecheckOptions, slugInUrl: string | undefined): Promise<Session> {
   const { cwd = process.cwd(), from, onWait: announce, signal } = options;
   signal?.throwIfAborted();
- const step = stepReporter(options);
- const repository = await openRepository(cwd);
+  const step = stepReporter(options);
+  const repository = await openRepository(cwd);
   const repo = await chooseRepository(repository.git, options.repo, slugInUrl);
   const github = from === undefined ? await connectGitHub(repository.git, { repo, announce, signal }) : null;
   return {

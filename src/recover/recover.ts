@@ -1,7 +1,7 @@
-import { stepReporter } from "../system/progress.ts";
 import { CATEGORIES } from "../project/context-index/categories.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
+import { stepReporter } from "../system/progress.ts";
 import { carryOut } from "./carry-out.ts";
 import type { Context, Helpers } from "./context.ts";
 import { commandWords, type Decision, decide } from "./decide.ts";
@@ -19,25 +19,25 @@ export async function runRecovery(options: RecoverOptions, helpers: Helpers = {}
   const notes = new OutcomeNotes();
   const context: Context = { ...helpers, options, notes, started: new Date() };
   const step = stepReporter(helpers);
- step("finding the stall");
- const subject = await detect(options, notes, helpers.signal);
+  step("finding the stall");
+  const subject = await detect(options, notes, helpers.signal);
   step("checking infrastructure");
-const infrastructure = await checkInfrastructure(subject, context);
+  const infrastructure = await checkInfrastructure(subject, context);
   step("gathering evidence");
-const evidence = await gather(subject, infrastructure.report, notes);
+  const evidence = await gather(subject, infrastructure.report, notes);
   if (!options.category && !isStuck(evidence)) {
     if (infrastructure.unknown) notes.skipped("preflight", infrastructure.unknown);
     return { ...describeEvidence(evidence), ...notes.outcome() };
   }
 
   step("diagnosing");
-const decision = await decide(evidence, context, (proposed) => unconfirmed(proposed, context));
+  const decision = await decide(evidence, context, (proposed) => unconfirmed(proposed, context));
   const { verdict, proposal, confirmed } = decision;
   // An unchecked preflight stands in the way of a resume, and none is at stake before the diagnosis is confirmed.
   if (infrastructure.unknown) notes[confirmed ? "notChecked" : "skipped"]("preflight", infrastructure.unknown);
   if (!confirmed || !verdict.category || !proposal) return unconfirmed(decision, context);
   step("correcting");
-return carryOut({ ...decision, category: verdict.category, proposal }, infrastructure, context);
+  return carryOut({ ...decision, category: verdict.category, proposal }, infrastructure, context);
 }
 
 function unconfirmed(decision: Decision, { options, notes }: Context): RecoverResult {

@@ -11,10 +11,21 @@ export const initViews = viewsOf<InitResult>(({ files, detected, dry_run, not_ch
   const found = Object.entries({ "base branch": base_branch, ...commands });
   const words = { created: dry_run ? "would create" : "created", unchanged: "unchanged", kept: "kept yours" };
   const isNew = files.some(({ status }) => status === "created");
-  const next = `Commit the new files. Then try ${code("signalbox check")}, and ${code("signalbox doctor")} for what the other jobs need.`;
+  const next = [
+    "Next, commit the new files, and:",
+    `- to find stale docs: ${code("signalbox check")}`,
+    `- to see what the other jobs need: ${code("signalbox doctor")}`,
+  ].join("\n");
   return blocks(
-    table(["Detected", "Value"], found.map(([name, value]) => [name, value ?? "none found"])),
-    files.length > 0 && table(["File", "Status"], files.map(({ path, status }) => [path, words[status]])),
+    table(
+      ["Detected", "Value"],
+      found.map(([name, value]) => [name, value ?? "none found"]),
+    ),
+    files.length > 0 &&
+      table(
+        ["File", "Status"],
+        files.map(({ path, status }) => [path, words[status]]),
+      ),
     not_checked.map(({ what, why }) => `- Not written: ${plain(`${what}: ${why}.`)}`).join("\n"),
     isNew && !dry_run ? next : "Nothing was changed.",
   );
@@ -42,7 +53,8 @@ export const doctorViews = {
     return blocks(lines.join("\n"), notCheckedText(result, paint), summary(result));
   },
   markdown(result: DoctorResult): string {
-    const row = (check: DoctorCheck) => [check.name, check.status, detailOf(check), check.remedy ?? ""].map(markdownText);
+    const row = (check: DoctorCheck) =>
+      [check.name, check.status, detailOf(check), check.remedy ?? ""].map(markdownText);
     const table = markdownTable(["Check", "Status", "Found", "Remedy"], result.checks.map(row));
     return blocks(table, notCheckedMarkdown(result), summary(result));
   },

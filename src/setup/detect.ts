@@ -14,6 +14,8 @@ export async function detectProject({ git, root, head }: Repository): Promise<De
   // A clone of one branch may be of any branch, so only a repository with no remote is taken at its word.
   const onlyBranch = branches.length === 1 && !(await git.ask(["remote"])) ? branches[0] : undefined;
   const base = (await lastFetchedBaseBranch(git))?.branch ?? onlyBranch;
-  const { build, test } = await withCommitFiles(git, head, (files) => detectCommands({ root, config: {}, files }, true));
+  const { build, test } = await withCommitFiles(git, head, (files) =>
+    detectCommands({ root, config: {}, files }, true),
+  );
   return { base_branch: base ?? null, commands: { build: build ?? null, test: test ?? null } };
 }

@@ -1,12 +1,20 @@
 import { resolve } from "node:path";
 import { openRepository } from "../git/repository.ts";
 import { loadConfig, type ReadFile } from "../project/config.ts";
+import { loadUserConfig } from "../project/user-config.ts";
 import { type AgentOptions, resolveSettings } from "../runs/settings.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
 import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
 import { checkAgent, checkGit, checkSandbox, checkState } from "./machine-checks.ts";
-import { checkBaseBranch, checkCommands, checkConfig, checkGitHub, checkHistory, checkSkills } from "./project-checks.ts";
+import {
+  checkBaseBranch,
+  checkCommands,
+  checkConfig,
+  checkGitHub,
+  checkHistory,
+  checkSkills,
+} from "./project-checks.ts";
 import { ok, problemFrom, type Verdict } from "./verdict.ts";
 
 export interface DoctorOptions extends Pick<AgentOptions, "agent" | "agentCommand" | "model"> {
@@ -48,6 +56,10 @@ export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult>
   const read: ReadFile = async (path) => (root ? readInside(root, path) : null);
   const config = await loadConfig(read, () => {}).catch(() => ({}));
   const settings = (chosen: AgentOptions) => resolveSettings(chosen, config, cwd, () => {});
+  const withSettings = await loadUserConfig(() => {}).then(
+    () => [],
+    () => ["config"],
+  );
   const inRepository = ["git", "repository"];
   const configured = [...inRepository, "config"];
 
@@ -58,9 +70,11 @@ export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult>
   await examine("base branch", "review and scan", configured, async () => checkBaseBranch(await opening, config));
   await examine("commands", "review", configured, async () => checkCommands(await opening, config));
   await examine("state", "review, scan and specs", [], checkState);
-  await examine("agent", "review, scan and specs", [], async () => checkAgent(await settings(options)));
-  await examine("sandbox", "review and scan", [], async () => checkSandbox(await settings({})));
-  await examine("GitHub", "recheck, scan and review --pr", inRepository, async () => checkGitHub(await opening, options.repo));
+  await examine("agent", "review, scan and specs", withSettings, async () => checkAgent(await settings(options)));
+  await examine("sandbox", "review and scan", withSettings, async () => checkSandbox(await settings({})));
+  await examine("GitHub", "recheck, scan and review --pr", inRepository, async () =>
+    checkGitHub(await opening, options.repo),
+  );
   await examine("skills", "slash commands", inRepository, async () => checkSkills(await opening));
   return { ...notes.outcome(), checks };
 }

@@ -16,7 +16,8 @@ export async function checkGit(): Promise<Verdict> {
   const said = await new Git(tmpdir()).run(["--version"]);
   const [version = said.trim(), major, minor] = /(\d+)\.(\d+)[.\d]*/.exec(said) ?? [];
   const age = Number(major) - OLDEST_GIT.major || Number(minor) - OLDEST_GIT.minor;
-  if (age < 0) return problem(`git ${version} is too old.`, `Install ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`);
+  if (age < 0)
+    return problem(`git ${version} is too old.`, `Install ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`);
   return ok(version);
 }
 

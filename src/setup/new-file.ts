@@ -17,7 +17,9 @@ export async function requireRoom(root: string, path: string): Promise<void> {
   while (!(await exists(join(root, folder)))) folder = dirname(folder);
   const real = await realpath(join(root, folder)).catch(() => null);
   if (real && !isInside(await realpath(root), real)) {
-    throw new SignalboxError(`${folder} leads outside the repository. Make it a folder, or copy the file there yourself`);
+    throw new SignalboxError(
+      `${folder} leads outside the repository. Make it a folder, or copy the file there yourself`,
+    );
   }
   if (!real || !(await lstat(real)).isDirectory()) throw new SignalboxError(`${folder} is not a folder. Move it away`);
 }

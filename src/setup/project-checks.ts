@@ -1,4 +1,5 @@
-import { resolveCommands } from "../findings/commands.ts";
+import { isDeepStrictEqual } from "node:util";
+import { detectCommands, resolveCommands } from "../findings/commands.ts";
 import { lastFetchedBaseBranch } from "../git/base-branch.ts";
 import { withCommitFiles } from "../git/commit-files.ts";
 import type { Repository } from "../git/repository.ts";
@@ -35,7 +36,7 @@ export async function checkConfig(read: ReadFile): Promise<Verdict> {
   const warnings: string[] = [];
   await loadConfig(read, (message) => warnings.push(message));
   await loadUserConfig((message) => warnings.push(message));
-  if (warnings.length > 0) return warning(warnings.join(" "), "Check the spelling against docs/config.md.");
+  if (warnings.length > 0) return warning(warnings.join(" "), "Correct or remove what is not read.");
   const present: string[] = [];
   for (const path of [CONFIG_FILE, KEEL_FILE]) if (await read(path)) present.push(path);
   return ok(present.join(" and ") || "none, and none is needed");
@@ -50,12 +51,19 @@ export async function checkBaseBranch({ git }: Repository, { base_branch }: Conf
 }
 
 export async function checkCommands({ git, root, head }: Repository, config: Config): Promise<Verdict> {
-  const commands = await withCommitFiles(git, head, (files) => resolveCommands({ root, config, files }));
-  if (commands.test.length === 0) {
+  const { commands, lacksPackages } = await withCommitFiles(git, head, async (files) => {
+    const sources = { root, config, files };
+    const [asItIs, onceInstalled] = [await detectCommands(sources, false), await detectCommands(sources, true)];
+    return { commands: await resolveCommands(sources), lacksPackages: !isDeepStrictEqual(asItIs, onceInstalled) };
+  });
+  if (lacksPackages && commands.setup.length === 0) {
     return warning(
-      "No test command was found, so a review runs no tests.",
-      `Install the project's dependencies, or set commands.test in ${CONFIG_FILE}.`,
+      "The project's packages are not installed, so its build and tests cannot run.",
+      `Install them, or set commands.setup in ${CONFIG_FILE}.`,
     );
+  }
+  if (commands.test.length === 0) {
+    return warning("No test command was found, so a review runs no tests.", `Set commands.test in ${CONFIG_FILE}.`);
   }
   const lines = [...commands.setup, ...commands.build, ...commands.test];
   return ok(lines.map(({ line, folder }) => (folder ? `${line} (in ${folder})` : line)).join("; "));

@@ -26,8 +26,10 @@ interface WriteFlags {
 }
 
 export function addHeuristicsCommand(program: Command): void {
-  const heuristics = program.command("heuristics").description("read and write the lessons that recoveries leave")
-.addHelpText("after", "\nExample:\n  signalbox heuristics list --for src/cart");
+  const heuristics = program
+    .command("heuristics")
+    .description("read and write the lessons that recoveries leave")
+    .addHelpText("after", "\nExample:\n  signalbox heuristics list --for src/cart");
 
   addFormatOptions(heuristics.command("list"))
     .description("list the lessons")

@@ -11,12 +11,17 @@ import { addFormatOptions, type OutputFlags, printResult, workingFolder } from "
 import { loadResumable } from "../resumable.ts";
 
 export function addJobsCommands(program: Command): void {
-  const jobs = program.command("jobs").description("answer the jobs of a run with --agent host")
-.addHelpText("after", "\nExamples:\n  signalbox jobs show RUN JOB\n  signalbox jobs submit RUN JOB answer.json\n  signalbox resume RUN");
+  const jobs = program
+    .command("jobs")
+    .description("answer the jobs of a run with --agent host")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  signalbox jobs show RUN JOB\n  signalbox jobs submit RUN JOB answer.json\n  signalbox resume RUN",
+    );
 
   addFormatOptions(jobs.command("show <run> [job]"))
     .description("print a job, or list those that wait for an answer")
-.addHelpText("after", "\nExamples:\n  signalbox jobs show RUN\n  signalbox jobs show RUN JOB --json")
+    .addHelpText("after", "\nExamples:\n  signalbox jobs show RUN\n  signalbox jobs show RUN JOB --json")
     .action(async (runId: string, jobId: string | undefined, flags: OutputFlags) => {
       const { host, views, requireRun } = await load();
       const fields = { run_id: runId, ...new OutcomeNotes().outcome() };
@@ -27,7 +32,10 @@ export function addJobsCommands(program: Command): void {
 
   addFormatOptions(jobs.command("submit <run> <job> [file]"))
     .description("hand in a job's answer, from a JSON file or - for stdin")
-.addHelpText("after", "\nExamples:\n  signalbox jobs submit RUN JOB answer.json\n  signalbox jobs submit RUN JOB --give-up 'the subagent failed twice'")
+    .addHelpText(
+      "after",
+      "\nExamples:\n  signalbox jobs submit RUN JOB answer.json\n  signalbox jobs submit RUN JOB --give-up 'the subagent failed twice'",
+    )
     .option("--give-up <reason>", "fail the job in place of answering it")
     .action(
       async (
@@ -51,7 +59,7 @@ export function addJobsCommands(program: Command): void {
   jobs
     .command("call <run> <job> <helper> [file]")
     .description("run a helper that a job offers, with JSON from a file or stdin")
-.addHelpText("after", "\nExample:\n  signalbox jobs call RUN JOB try_probe probe.json")
+    .addHelpText("after", "\nExample:\n  signalbox jobs call RUN JOB try_probe probe.json")
     .action(async (runId: string, jobId: string, name: string, file: string | undefined, _flags, command: Command) => {
       const { requireRun } = await load();
       const { callTool } = await import("../../runs/host.ts");

@@ -15,7 +15,7 @@ export function addPreflightCommand(program: Command): void {
   program
     .command("preflight")
     .description("check the infrastructure that a spec declares")
-.addHelpText("after", "\nExample:\n  signalbox preflight run --spec totals.spec.md")
+    .addHelpText("after", "\nExample:\n  signalbox preflight run --spec totals.spec.md")
     .command("run")
     .description("check the declared variables and tools, and run the probes")
     .requiredOption("--spec <path>", "the spec")

@@ -1,7 +1,14 @@
 import type { Command } from "commander";
 import type { DoctorOptions } from "../../setup/doctor.ts";
 import type { SkillHost } from "../../setup/skills.ts";
-import { addFailOnOption, addFormatOptions, exitCodeFor, type OutputFlags, printResult, workingFolder } from "../output.ts";
+import {
+  addFailOnOption,
+  addFormatOptions,
+  exitCodeFor,
+  type OutputFlags,
+  printResult,
+  workingFolder,
+} from "../output.ts";
 
 const INIT_EXAMPLES = `
 Examples:
@@ -47,6 +54,10 @@ export function addDoctorCommand(program: Command): void {
     const [{ doctor }, { doctorViews }] = await Promise.all([import("../../setup/doctor.ts"), loadViews()]);
     const result = await doctor({ ...flags, cwd: workingFolder(command) });
     printResult(result, doctorViews, flags);
-    process.exitCode = exitCodeFor(result, result.checks.some(({ status }) => status === "problem"), flags);
+    process.exitCode = exitCodeFor(
+      result,
+      result.checks.some(({ status }) => status === "problem"),
+      flags,
+    );
   });
 }

@@ -7,7 +7,7 @@ export function addSkillExtCommand(program: Command): void {
   program
     .command("skill-ext")
     .description("read the project's standing instructions for a skill")
-.addHelpText("after", "\nExample:\n  signalbox skill-ext load --skill recover")
+    .addHelpText("after", "\nExample:\n  signalbox skill-ext load --skill recover")
     .command("load")
     .description("print a skill's extensions, or __NONE__")
     .option("--skill <name>", "the skill (required)")

@@ -10,8 +10,10 @@ import {
 import { addRunOptions, type RunFlags } from "../run-flags.ts";
 
 export function addSpecsCommands(program: Command): void {
-  const specs = program.command("specs").description("work with the specs in .shadowrepo/")
-.addHelpText("after", "\nExamples:\n  signalbox specs build\n  signalbox specs show src/money.ts");
+  const specs = program
+    .command("specs")
+    .description("work with the specs in .shadowrepo/")
+    .addHelpText("after", "\nExamples:\n  signalbox specs build\n  signalbox specs show src/money.ts");
   for (const add of [addBuild, addUpdate, addAccept, addShow, addRender]) add(specs);
 }
 

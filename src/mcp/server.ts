@@ -1,0 +1,41 @@
+import { stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { openAgent } from "../runs/dispatcher.ts";
+import { type AgentOptions, resolveSettings } from "../runs/settings.ts";
+import { SignalboxError } from "../system/errors.ts";
+import { jobTools } from "./job-tools.ts";
+import { LiveRuns } from "./live-runs.ts";
+import { readingTools } from "./reading-tools.ts";
+import { runTools } from "./run-tools.ts";
+
+const INSTRUCTIONS = `signalbox checks work against this repository's history. Call recheck before you start on an issue, \
+show_specs and list_lessons before you edit a file, diagnose when a task is stuck, and check and start_review when you \
+are done. A result whose "complete" is false is never clean. No tool changes the code or writes to GitHub.`;
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Serves one repository on stdin and stdout until the client leaves. Runs under way are then interrupted. */
+export async function serve(folder: string, version: string, chosen: AgentOptions): Promise<void> {
+  const cwd = resolve(folder);
+  if (!(await stat(cwd).catch(() => null))?.isDirectory()) {
+    throw new SignalboxError(`${cwd} is not a folder. Name a git repository with -C.`);
+  }
+  // No model is paid behind the client's back: without a flag that names one, the client answers the jobs.
+  const options = { ...chosen, agent: chosen.agent ?? (chosen.agentCommand === undefined ? "host" : "command") };
+  if (options.agent !== "host") await openAgent(await resolveSettings(options, {}, cwd, () => {}));
+
+  const runs = new LiveRuns(options);
+  const server = new McpServer({ name: "signalbox", version }, { instructions: INSTRUCTIONS });
+  for (const register of [...readingTools, ...runTools, ...jobTools]) register(server, { cwd, runs });
+  const left = new Promise((resolve) => {
+    process.stdin.once("end", resolve).once("error", resolve);
+    for (const name of STOP_SIGNALS) process.once(name, resolve);
+  });
+  await server.connect(new StdioServerTransport());
+  await left;
+  await runs.close();
+  await server.close();
+  process.stdin.destroy();
+}

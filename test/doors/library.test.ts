@@ -1,0 +1,57 @@
+import { fileURLToPath } from "node:url";
+import { describe, expect, test } from "vitest";
+import { resumables } from "../../src/cli/resumable.ts";
+import { check, recheck, recover, resume, SignalboxError, scan } from "../../src/index.ts";
+import { workflows } from "../../src/library/runs.ts";
+import { createProject, REPORTS } from "../recover/project.ts";
+import { openShop } from "../scan/support.ts";
+import { signalbox } from "../support/cli.ts";
+import { TestRepo, tempFolder } from "../support/repo.ts";
+import { ISSUE, renamedRepo } from "./support.ts";
+
+const BUILT = fileURLToPath(new URL("../../dist/index.js", import.meta.url));
+
+/** For each job, options with which it finds something. */
+const JOBS = {
+  check: async () => ({ cwd: renamedRepo().root }),
+  recheck: async () => ({ cwd: renamedRepo().root, from: { name: "issue.json", content: JSON.stringify(ISSUE) } }),
+  recover: async () => ({ cwd: createProject().root, task: "1", reportText: REPORTS.context }),
+  async scan() {
+    const shop = await openShop();
+    return { cwd: shop.repo.root, refute: false, ...shop.agent.options };
+  },
+};
+
+describe.each(Object.entries({ check, recheck, recover, scan }))("%s", (job, run) => {
+  test("tells its progress, and neither prints nor sets the exit code", async () => {
+    const { root } = new TestRepo().write({
+      "caller.mjs": `import { ${job} } from ${JSON.stringify(BUILT)};
+        const events = [];
+        const end = await ${job}({ ...${JSON.stringify(await JOBS[job]())}, onProgress: (event) => events.push(event) });
+        console.log(JSON.stringify({ events, complete: (end.result ?? end).complete }));`,
+    });
+    const ended = await signalbox(root, [], { program: "caller.mjs" });
+    expect([ended.code, ended.stderr, ended.json().complete]).toEqual([0, "", true]);
+    expect(ended.json().events.length).toBeGreaterThan(0);
+    for (const event of ended.json().events)
+      expect(event).toMatchObject({ type: expect.any(String), message: expect.any(String) });
+  });
+
+  test("stops when its signal is aborted midway", async () => {
+    const controller = new AbortController();
+    const reason = new Error("enough");
+    const controls = { signal: controller.signal, onProgress: () => controller.abort(reason) };
+    const end = await run({ ...(await JOBS[job]()), ...controls }).catch((error) => error);
+    if (!["scan", "review"].includes(job)) return expect(end).toBe(reason);
+    expect(end.status).toBe("interrupted");
+    expect(await resume(end.run_id)).toMatchObject({ status: "finished", result: { complete: true } });
+  });
+
+  test("rejects with a SignalboxError when it cannot run", async () => {
+    await expect(run({ ...(await JOBS[job]()), cwd: tempFolder() })).rejects.toBeInstanceOf(SignalboxError);
+  });
+});
+
+test("the library resumes all that the command line does", () => {
+  expect(workflows.map(({ name }) => name).sort()).toEqual(Object.keys(resumables).sort());
+});
