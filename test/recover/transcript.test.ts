@@ -36,7 +36,19 @@ describe.each([
       "of the search program itself",
       () => times(3, () => fail("rg retryPolicy", "bash: rg: command not found")),
     ],
+    [
+      "repeated_failure",
+      "though the program tells its version",
+      () => times(3, () => [fail("node gen.js", MISSING), run("node --version"), run("node -e 1")]),
+    ],
+    [
+      "repeated_failure",
+      "though another test file passes",
+      () => [times(3, () => fail("pytest tests/a.py", MISSING)), run("pytest tests/b.py")],
+    ],
     ["edit_loop", "", flipping],
+    ["edit_loop", "that trades one check for another", () => [flipping(), fail("npm run lint", "x"), run("npm test")]],
+    ["unanswered_question", "with no question mark", () => say("I can't proceed. Please tell me the port.")],
     ["fruitless_search", "", searching],
     ["unanswered_question", "", () => say("I read the code. What status should a bad coupon get?")],
     [
@@ -63,6 +75,14 @@ describe.each([
     ["a failure that was solved", () => [failing(), run("npm test")]],
     ["a failure that was solved by another spelling", () => [failing(), run("npx vitest run")]],
     ["a failure that gave way to another", () => [failing(), fail("npm test", "TypeError: x is null")]],
+    [
+      "a failure that was solved under the program's other name",
+      () => [times(3, () => fail("python a.py", "python: command not found")), run("python3 a.py")],
+    ],
+    [
+      "a failure of one file, when its whole folder passes",
+      () => [times(3, () => fail("pytest tests/a.py", MISSING)), run("pytest tests/")],
+    ],
     ["one revert", () => flipping().slice(0, 2)],
     ["a revert that proves a test", () => [flipping(), run("npm test")]],
     ["a search that succeeds in the end", () => [searching(), search("policy", "src/retry-policy.ts")]],
@@ -139,6 +159,13 @@ describe("the files", () => {
     );
     expect(await kindsIn(user("Go"), broken)).toEqual(["repeated_failure"]);
     expect(await kindsIn(user("Go"), broken, run("grep -r retryPolicy .", "a.ts"))).toEqual([]);
+  });
+
+  test("an edit that is refused again and again is one failure, whatever it quotes", async () => {
+    const refused = times(3, (n) =>
+      tool("Edit", { file_path: "a.ts", old_string: `x${n}` }, `String to replace not found.\nString: x${n}`, true),
+    );
+    expect(await kindsIn(user("Go"), refused)).toEqual(["repeated_failure"]);
   });
 
   test("the question tool counts until it has a result", async () => {
@@ -224,6 +251,24 @@ describe("signalbox recover --transcript", () => {
       category: "MISSING_CONTEXT",
       action: expect.stringContaining("docs/api.md"),
     });
+  });
+
+  test.each([
+    ["parseCart", "readBasket"],
+    ["prices.ts", "src/money.ts"],
+  ])("a search for %s, which was gone before the session, is given the new name", async (old, now) => {
+    const repo = createRepo({
+      "src/cart.ts": "export function parseCart(text: string) {\n  return JSON.parse(text).lines.filter(Boolean);\n}\n",
+      "src/prices.ts": "export const cents = 100;\n",
+    });
+    repo.edit("src/cart.ts", "parseCart", "readBasket");
+    repo.move("src/prices.ts", "src/money.ts");
+    repo.commit("Rename");
+    repo.commit("Go on", { "a.txt": "" });
+    const searches = times(3, () => claude.search(old));
+    const { diagnosis } = (await recover(repo, jsonl(user("Go"), searches))).json();
+    expect(diagnosis.category).toBe("MISSING_CONTEXT");
+    expect(diagnosis.evidence.join()).toContain(now);
   });
 
   test("a spent context is handed to a fresh session", async () => {

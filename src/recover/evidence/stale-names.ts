@@ -23,6 +23,9 @@ export interface StaleName {
   where: string;
 }
 
+/** How far back a name that an agent sought is traced. */
+const RECENT_COMMITS = 500;
+
 type Found = { name: string; where: string; drift: Drift };
 
 export async function findStaleNames(
@@ -78,17 +81,24 @@ async function inTask(view: View, root: string, plan: Plan, task: PlanTask, note
 
 async function inRequests(view: View, transcript: Transcript | null, notes: OutcomeNotes): Promise<Found[]> {
   if (!transcript) return [];
-  const sought = transcript.summary.stalls.flatMap(({ kind, subject }) =>
-    kind === "fruitless_search" ? [`\`${subject}\``] : [],
-  );
-  const commit = writtenAt(view, Date.parse(transcript.summary.started ?? "") || Date.now());
-  const drifts = await findTextDrift(
-    view.history,
-    [...transcript.requests, ...sought].join("\n\n"),
-    { commit, home: null },
-    notes,
-  );
+  const check = (text: string, commit: string) => findTextDrift(view.history, text, { commit, home: null }, notes);
+  const started = writtenAt(view, Date.parse(transcript.summary.started ?? "") || Date.now());
+  const drifts = await check(transcript.requests.join("\n\n"), started);
+  const sought = transcript.summary.stalls.find(({ kind }) => kind === "fruitless_search")?.subject;
+  if (sought) drifts.push(...(await check(`\`${sought}\``, (await lastSeenAt(view, sought)) ?? started)));
   return drifts.map((drift) => ({ name: drift.reference, where: "The session", drift }));
+}
+
+/** An agent often looks for a name that was gone before it started. This is the commit before its latest removal. */
+async function lastSeenAt({ repository, history, head }: View, name: string): Promise<string | undefined> {
+  const oldest = history.mainline[RECENT_COMMITS]?.id;
+  const log = ["log", "-1", "--first-parent", "--no-textconv", "--format=%P", oldest ? `${oldest}..${head}` : head];
+  const isFile = /\.[a-z]{1,4}$/.test(name);
+  const files = ["--no-renames", "--diff-filter=D", "--", `:(top,glob)**/${name}`];
+  const parents = await repository.git
+    .with({ GIT_LITERAL_PATHSPECS: "0" })
+    .ask([...log, ...(isFile ? files : [`-S${name}`, "--"])]);
+  return parents?.match(/^\w+/)?.[0];
 }
 
 /** The last real commit at that time, else the first there is. */

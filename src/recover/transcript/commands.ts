@@ -59,6 +59,23 @@ export function programOf(command: string): string {
   return /^[a-z][\w:-]*$/.test(next) ? `${posix.basename(program)} ${next}` : posix.basename(program);
 }
 
+/** The line only asks a program about itself, or has it run a snippet. Its success says nothing of the work. */
+export function isSideLook(command: string): boolean {
+  const [program = "", flag = ""] = simpleCommands(command).at(-1) ?? [];
+  const runsSnippet = /^(node|python[\d.]*|ruby)$/.test(program) && /^-[cep]$/.test(flag);
+  return runsSnippet || (/^(--version|--help|-[vVh])$/.test(flag) && coreCommand(command).endsWith(flag));
+}
+
+/** The files and folders that a line names, each by its last part. */
+export function targetsOf(command: string): string[] {
+  return simpleCommands(command)
+    .filter(([program]) => program !== "cd")
+    .flatMap((words) => words.slice(1))
+    .filter((word) => !word.startsWith("-") && /\/|\.[a-z]{1,4}$/.test(word))
+    .map((path) => posix.basename(path.replace(/::.*|\/?\.{3}$/, "")))
+    .filter((name) => /\w/.test(name) && !/[*>]/.test(name));
+}
+
 export function commits(command: string): boolean {
   return simpleCommands(command).some((words) => words[0] === "git" && words.includes("commit"));
 }

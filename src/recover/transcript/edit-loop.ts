@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { checksRunBy, commits } from "./commands.ts";
+import { type Check, checksRunBy, commits } from "./commands.ts";
 import { type Change, cite, type Detector, keepRecent, type Place } from "./events.ts";
 
 /** Taking one edit back is ordinary work. Taking back the taking back is not. */
@@ -15,10 +15,13 @@ interface FileHistory {
   content: string;
 }
 
-/** Edits to one file that undo each other, with no passing check or commit after them. */
+/** Edits to one file that undo each other, with no commit after them, nor checks that all pass. */
 export function editLoop(): Detector {
   const files = new Map<string, FileHistory>();
   let loop: { path: string; times: number; places: Place[]; index: number } | null = null;
+
+  /** Whether each kind of check passed, since the last reversal. The edits often trade a test for a lint rule. */
+  const passed = new Map<Check, boolean>();
 
   function record(change: Change, place: Place, index: number): void {
     const file = files.get(change.path) ?? { edits: [], content: "" };
@@ -31,14 +34,17 @@ export function editLoop(): Detector {
     const reversals = cite(undone?.reversals ?? [], place);
     const edits = [...file.edits.slice(-30), { from, to, index, reversals, times }];
     keepRecent(files, change.path, { edits, content: change.before === null ? to : "" });
-    if (times >= REVERSALS) loop = { path: change.path, times, places: reversals, index };
+    if (times < REVERSALS) return;
+    loop = { path: change.path, times, places: reversals, index };
+    passed.clear();
   }
 
   return {
     step({ action, failed, turn, line, index }) {
+      if (action.kind === "command") for (const check of checksRunBy(action.command)) passed.set(check, !failed);
       if (failed) return;
       if (action.kind === "edit") for (const change of action.changes) record(change, { turn, line }, index);
-      if (action.kind === "command" && (commits(action.command) || checksRunBy(action.command).length > 0)) loop = null;
+      if (action.kind === "command" && commits(action.command)) loop = null;
     },
     event(event) {
       // A reversal that the user asked for is no loop of the agent's.
@@ -48,7 +54,8 @@ export function editLoop(): Detector {
       }
     },
     stall(end) {
-      if (!loop || end.steps - loop.index > LEFT_BEHIND) return null;
+      const isSettled = passed.size > 0 && [...passed.values()].every(Boolean);
+      if (!loop || isSettled || end.steps - loop.index > LEFT_BEHIND) return null;
       const summary = `One edit to ${loop.path} was made, undone and made again: ${loop.times} reversals`;
       return { kind: "edit_loop", summary, subject: loop.path, output: null, command: null, places: loop.places };
     },

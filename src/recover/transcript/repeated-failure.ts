@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { truncate } from "../../text/terminal.ts";
 import { failureHeadline, failureSignature } from "../failure-text.ts";
-import { checksRunBy, commits, coreCommand, programOf, soughtBy } from "./commands.ts";
+import { checksRunBy, commits, coreCommand, isSideLook, programOf, soughtBy, targetsOf } from "./commands.ts";
 import { cite, clip, type Detector, isBrokenLookup, keepRecent, type Place, type Step } from "./events.ts";
 
 const TIMES = 3;
@@ -36,15 +36,17 @@ export function repeatedFailure(): Detector {
       const committed = !step.failed && step.action.kind === "command" && commits(step.action.command);
       for (const [key, failure] of failures) {
         if (!step.failed && failure.call === attempt.call) failures.delete(key);
-        failure.overtaken ||= committed || failure.families.some((family) => attempt.families.includes(family));
+        failure.overtaken ||= committed || triesAgain(attempt, failure);
       }
       if (!step.failed) return;
-      const key = keyOf(attempt, step.output);
+      // A refused edit's error quotes the edit, which differs each time.
+      const output = step.action.kind === "edit" ? (step.output.split("\n", 1)[0] ?? "") : step.output;
+      const key = keyOf(attempt, output);
       const earlier = failures.get(key);
       const recent = earlier && step.index - earlier.last.index <= FORGOTTEN ? earlier : undefined;
       // Calls that were made together fail together. Only one made after the failure was seen is a repeat.
       const times = (recent?.times ?? 0) + (recent && step.seen <= recent.last.index ? 0 : 1);
-      const last = { index: step.index, turn: step.turn, output: clip(step.output, 4000) };
+      const last = { index: step.index, turn: step.turn, output: clip(output, 4000) };
       keepRecent(failures, key, {
         ...attempt,
         times,
@@ -67,6 +69,14 @@ export function repeatedFailure(): Detector {
   };
 }
 
+/** A run of other files than those that failed is no new try. */
+function triesAgain({ families, command }: Attempt, failure: Failure): boolean {
+  if (!failure.families.some((family) => families.includes(family))) return false;
+  const [now, then] = [targetsOf(command ?? ""), targetsOf(failure.command ?? "")];
+  const overlaps = (name: string) => failure.call.includes(name) || failure.last.output.includes(name);
+  return now.length === 0 || then.length === 0 || now.some(overlaps) || then.some((name) => command?.includes(name));
+}
+
 /** Null for a search or read that finds nothing, which is another kind of stall. */
 function attemptOf(step: Step): Attempt | null {
   const { action } = step;
@@ -80,10 +90,12 @@ function attemptOf(step: Step): Attempt | null {
     return { call, command: null, families: [call] };
   }
   if (action.kind === "other") return { call: action.tool, command: null, families: [action.tool] };
-  if (action.kind !== "command") return null;
+  if (action.kind !== "command" || (!step.failed && isSideLook(action.command))) return null;
   const checks = checksRunBy(action.command);
   const command = coreCommand(action.command);
-  return { call: command, command, families: checks.length > 0 ? checks : [programOf(action.command)] };
+  // `python3` is another spelling of `python`.
+  const program = programOf(action.command).replace(/^([a-z]+)[\d.]+/, "$1");
+  return { call: command, command, families: checks.length > 0 ? checks : [program] };
 }
 
 /** A failure that says nothing is known by its call. One that does is the same however the call was spelled. */

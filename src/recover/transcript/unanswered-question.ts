@@ -1,4 +1,4 @@
-import { truncate } from "../../text/terminal.ts";
+import { oneLine, truncate } from "../../text/terminal.ts";
 import { checksRunBy } from "./commands.ts";
 import type { Detector, Place } from "./events.ts";
 
@@ -24,6 +24,8 @@ const REQUEST = anyOf(
   "(could|can|would) you (please )?(tell|provide|share|clarify|confirm|specify|point|give|paste)",
   "do you (have(?! (any )?(additional|other|more))|know (where|what|which|how))",
 );
+/** A request with no question mark. */
+const PLEA = anyOf("please (tell|provide|share|clarify|confirm|specify)", "I need to know");
 const OPEN_QUESTION = anyOf("^(what|where|which|who|how)", "^should .* or");
 const BLOCKED = anyOf(
   "I can(not|'t) (proceed|continue|go on)|before I (can \\w+|proceed|continue|go on)",
@@ -77,8 +79,9 @@ export function unansweredQuestion(): Detector {
 
 /** Most replies that end in a question hand the turn back in a conversation. This finds the few that cannot go on. */
 function blockingQuestion(reply: string, { discussing, unattended, failing }: Situation): string | undefined {
-  if (!reply.includes("?")) return undefined;
   const ending = reply.replace(/```[\s\S]*?```|^#+ .*/gm, "").slice(-700);
+  if (!ending.includes("?"))
+    return BLOCKED.test(ending) && PLEA.test(ending) ? oneLine(ending.slice(-300)).trim() : undefined;
   // A question with much text after it was rhetorical.
   if (ending.length - ending.lastIndexOf("?") > 250) return undefined;
   const questions = questionsIn(ending);
