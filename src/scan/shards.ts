@@ -105,7 +105,9 @@ async function readShard(path: string): Promise<SavedShard> {
   const { format, version } = isRecord(file.value) ? file.value : {};
   if (format !== FORMAT) throw file.errorAt([], "this is not a saved shard");
   if (version !== VERSION) {
-    throw new SignalboxError(`${path} has format version ${version}. Merge it with the release that wrote it.`);
+    throw new SignalboxError(
+      `${path} has format version ${JSON.stringify(version)}. Merge it with the release that wrote it.`,
+    );
   }
   const parsed = shardSchema.safeParse(file.value);
   if (parsed.success) return { ...parsed.data, path };

@@ -44,6 +44,12 @@ describe("areas", () => {
     await expect(planScan({ cwd: repo.root, paths: ["api"] })).rejects.toThrow("matches no file");
   });
 
+  test("text that a build reads is scanned, and a licence is not", async () => {
+    const names = ["CMakeLists.txt", "UNLICENSE", "notes.txt", "requirements-dev.txt"];
+    const repo = createRepo(Object.fromEntries(names.map((name) => [name, "x\n"])));
+    expect(jobsOf(await planScan({ cwd: repo.root }))).toEqual({ root: ["CMakeLists.txt", "requirements-dev.txt"] });
+  });
+
   test("a split keeps every file once, in parts that fit", () => {
     const file = fc.record({ path: fc.stringMatching(/^([ab]\/){0,3}[a-z]{1,3}$/), bytes: fc.nat(150) });
     fc.assert(

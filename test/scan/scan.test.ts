@@ -1,7 +1,10 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readScanMarker } from "../../src/github/scan-marker.ts";
 import { hang, playHost } from "../support/agent.ts";
 import { signalbox } from "../support/cli.ts";
+import { tempFolder } from "../support/repo.ts";
 import { CONSENT, DROPS_CENTS, FILES, NO_USER, openShop, PROBE, pick, SKIPS_FIRST } from "./support.ts";
 
 const PHASES = ["orient", "preflight", "fanout", "aggregate", "dedupe", "open", "report"];
@@ -85,6 +88,18 @@ describe("from the command line", () => {
     const { code, json } = await shop.cli(["--no-refute", "--job-timeout", "4", "--json"]);
     expect(pick(json().open_questions, "area", "files")).toEqual([["root", ["package.json"]]]);
     expect([code, json().complete, json().would_open.length]).toEqual([3, false, 1]);
+  });
+
+  test("an error after the scanners says how far the scan came", async () => {
+    const shop = await openShop();
+    const save = join(tempFolder(), "shard.json");
+    shop.script.scanner = (job) => {
+      mkdirSync(join(save, "in-the-way"), { recursive: true });
+      return shop.report(job);
+    };
+    await expect(shop.dry({ save })).rejects.toThrow(
+      /Cannot write .* stopped in its aggregate phase, with 1 raw finding/,
+    );
   });
 
   test("--fail-on never turns 2 into 0", async () => {

@@ -49,6 +49,14 @@ describe("the issue body", () => {
     expect(stdout).toBe(sections.join("\n\n"));
   });
 
+  test("drops colour codes, and warns of a key that it does not know", async () => {
+    const { stdout, stderr } = await render(
+      JSON.stringify({ evidence: "\u001b[31mgot 0\u001b[0m", suggestedFix: "x" }),
+    );
+    expect(stdout).toContain("```\ngot 0\n```");
+    expect(stderr).toContain("unknown key suggestedFix is ignored");
+  });
+
   test("names a payload's mistake", async () => {
     const { code, stderr } = await render('{\n"regression_of": "seven"}');
     expect([code, stderr]).toEqual([1, expect.stringContaining("stdin:2: regression_of: expected an issue's number")]);

@@ -39,7 +39,9 @@ export async function runRender(flags: OutputFlags & { cwd: string; payload: str
   const { cwd, payload } = flags;
   const bytes = payload === "-" ? await buffer(process.stdin) : await readNamedFile(resolve(cwd, payload));
   if (!bytes) throw new SignalboxError(`There is no file ${payload}. Name a JSON file, or - for stdin.`);
-  const body = renderIssueBody(await parsePayload(payload === "-" ? "stdin" : payload, bytes));
+  const notes = new OutcomeNotes();
+  const name = payload === "-" ? "stdin" : payload;
+  const body = renderIssueBody(await parsePayload(name, bytes, (warning) => notes.warn(warning)));
   const view = () => body.trimEnd();
-  printResult({ body, ...new OutcomeNotes().outcome() }, { text: view, markdown: view }, flags);
+  printResult({ body, ...notes.outcome() }, { text: view, markdown: view }, flags);
 }

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { type Probe, probeSchema } from "../../findings/probe.ts";
 import { MAX_BODY_LENGTH } from "../../github/issues.ts";
@@ -29,10 +30,18 @@ export type IssuePayload = z.infer<typeof payloadSchema>;
 /** Escaping at most doubles each of the six fields, so a body without its probe always fits. */
 const LONGEST_FIELD = 4000;
 
-export async function parsePayload(path: string, bytes: Buffer): Promise<IssuePayload> {
+export async function parsePayload(
+  path: string,
+  bytes: Buffer,
+  warn: (message: string) => void,
+): Promise<IssuePayload> {
   const file = await parseJsonFile(path, bytes, "Give one JSON object with the finding's fields.");
   const parsed = payloadSchema.safeParse(file.value);
-  if (parsed.success) return parsed.data;
+  if (parsed.success) {
+    const unknown = Object.keys(file.value as object).filter((key) => !Object.hasOwn(payloadSchema.shape, key));
+    for (const key of unknown) warn(`${path}: unknown key ${key} is ignored.`);
+    return parsed.data;
+  }
   const [issue] = parsed.error.issues;
   const keys = (issue?.path ?? []).map(String);
   throw file.errorAt(keys, keys.length > 0 ? `${keys.join(".")}: ${issue?.message}` : "this is not an object");
@@ -41,7 +50,7 @@ export async function parsePayload(path: string, bytes: Buffer): Promise<IssuePa
 /** keel's fixed body. Its values cannot leave their sections, mention anyone or show a secret of a known shape. */
 export function renderIssueBody(payload: IssuePayload, marker?: string): string {
   const field = (value: string | null | undefined, fallback: string) =>
-    truncate(printable(redact(value ?? "")).trim(), LONGEST_FIELD) || fallback;
+    truncate(postable(value ?? "").trim(), LONGEST_FIELD) || fallback;
   const prose = (value: string | null | undefined, fallback: string) => harmlessMarkdown(field(value, fallback));
   const render = (probe: string[]) =>
     [
@@ -72,8 +81,13 @@ export function renderIssueBody(payload: IssuePayload, marker?: string): string 
   return render(["## Probe", "A probe proved this. It is too long for an issue, and is in the scan's JSON report."]);
 }
 
+/** Test runners colour their output, and a colour code inside a secret would hide it from redaction. */
+function postable(text: string): string {
+  return printable(redact(stripVTControlCharacters(text)));
+}
+
 function probeSection(probe: Probe, output: string): string[] {
-  const block = (content: string, language?: string) => codeBlock(printable(redact(content)).trimEnd(), language);
+  const block = (content: string, language?: string) => codeBlock(postable(content).trimEnd(), language);
   const name = (path: string) => markdownCode(redact(path));
   const marked = (mark: string, code: string) => (code ? code.trimEnd().replace(/^/gm, mark) : []);
   const failure = probe.hang_seconds ? `ran for over ${probe.hang_seconds} s` : `failed with ${name(probe.expect)}`;

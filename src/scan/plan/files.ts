@@ -10,7 +10,8 @@ import { count } from "../../text/terminal.ts";
 import type { PathTest } from "./policy.ts";
 
 const NOT_CODE =
-  /\.(?:txt|[ct]sv|log|lock|sum|snap|map|pot?|svg|jsonl|ndjson|ipynb|patch|diff|golden)$|(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(?:LOG|S)|README)(?:-[A-Z\d]+)?$/;
+  /\.(?:txt|[ct]sv|log|lock|sum|snap|map|pot?|svg|jsonl|ndjson|ipynb|patch|diff|golden)$|(?:^|\/)(?:\w*LICEN[CS]ES?|licen[cs]e|COPYING|NOTICE|AUTHORS|CHANGE(?:LOG|S)|README)(?:-[A-Z\d]+)?$/;
+const BUILD_TEXT = /(?:^|\/)(?:CMakeLists|[\w.-]*(?:requirements|constraints)[\w.-]*|requirements\/[^/]+)\.txt$/;
 const GENERATED = /^\W*(?:Code generated .* DO NOT EDIT|@generated\b)/m;
 const GENERATED_HEADER_LENGTH = 1000;
 const LARGEST_DATA_BYTES = 100_000;
@@ -61,7 +62,8 @@ function reasonByPath(path: string, entry: Entry, rules: FileRules): string | nu
   if (role === "vendored") return "vendored or generated";
   if (rules.isIgnored(path)) return "matched by scan.ignore";
   if (languageOf(path)?.isCode || rules.isClaimed(path)) return null;
-  return role === "doc" || role === "test" || NOT_CODE.test(path) ? "a doc or data, in no configured area" : null;
+  const isData = NOT_CODE.test(path) && !BUILD_TEXT.test(path);
+  return role === "doc" || role === "test" || isData ? "a doc or data, in no configured area" : null;
 }
 
 /** The file, or why it is left out. */
