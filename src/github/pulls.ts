@@ -17,6 +17,7 @@ export interface Pull {
 export interface PullReview extends Comment {
   state: string;
   submitted_at?: string;
+  html_url?: string;
 }
 
 export interface PullComment extends Comment {
@@ -45,4 +46,31 @@ export function listReviews(github: GitHub, number: number): Promise<PullReview[
 /** The comments on lines of the diff, with their replies. */
 export function listPullComments(github: GitHub, number: number): Promise<PullComment[]> {
   return allPages(github.pages(`GET ${PULL}/comments`, { number }));
+}
+
+/** A comment on lines of the diff. `LEFT` counts lines as the base has them. */
+export interface InlineComment {
+  path: string;
+  body: string;
+  line: number;
+  side: "LEFT" | "RIGHT";
+  start_line?: number;
+  start_side?: "LEFT" | "RIGHT";
+}
+
+/** Published at once, whole or not at all. It neither approves nor blocks. */
+export function createReview(
+  github: GitHub,
+  number: number,
+  review: { commit_id: string; body: string; comments: InlineComment[] },
+): Promise<PullReview> {
+  return github.request(`POST ${PULL}/reviews`, { number, ...review, event: "COMMENT" });
+}
+
+export function createPullComment(
+  github: GitHub,
+  number: number,
+  comment: InlineComment & { commit_id: string },
+): Promise<PullComment> {
+  return github.request(`POST ${PULL}/comments`, { number, ...comment });
 }

@@ -1,0 +1,82 @@
+import { resolve } from "node:path";
+import { renamesBetween } from "../../findings/fingerprint.ts";
+import { withCommitFiles } from "../../git/commit-files.ts";
+import type { Git } from "../../git/git.ts";
+import { FETCH_HISTORY, isAncestor, openRepository } from "../../git/repository.ts";
+import { connectGitHub, type GitHubOptions } from "../../github/client.ts";
+import { failedWith } from "../../github/errors.ts";
+import { getPull } from "../../github/pulls.ts";
+import { SignalboxError } from "../../system/errors.ts";
+import { type Outcome, OutcomeNotes } from "../../system/outcome.ts";
+import { redactedJson } from "../../text/redact.ts";
+import { count } from "../../text/terminal.ts";
+import { conclude } from "../conclude.ts";
+import type { ReviewResult } from "../result.ts";
+import { readRoundFile } from "../rounds.ts";
+import { fetchCommits } from "./fetch.ts";
+import { type Published, publish } from "./publish.ts";
+
+export interface PostOptions extends GitHubOptions {
+  /** Any folder of the repository. The current one by default. */
+  cwd?: string | undefined;
+  /** The pull request to post on. By default, the one that was reviewed. */
+  pr?: number | undefined;
+}
+
+export interface PostResult extends Outcome, Published {
+  pull_request: { repo: string; number: number };
+}
+
+/** Publishes a stored `review.json` as one review of its pull request. */
+export async function postReview(file: string, options: PostOptions = {}): Promise<PostResult> {
+  const cwd = options.cwd ?? ".";
+  const result = await readRoundFile(resolve(cwd, file));
+  return postRound((await openRepository(cwd)).git, result, options);
+}
+
+/**
+ * The round may come from a job that ran a stranger's code. So it cannot choose the repository, it must be about a commit
+ * of the pull request, and its verdict is worked out again from its findings.
+ */
+export async function postRound(git: Git, round: ReviewResult, options: PostOptions): Promise<PostResult> {
+  const result = conclude(JSON.parse(redactedJson(round)));
+  const github = await connectGitHub(git, options);
+  const number = pullNumber(result, github.slug, options.pr);
+  if (!github.hasToken) throw new SignalboxError("Posting needs a token. Set GH_TOKEN, or run `gh auth login`.");
+  const pull = await getPull(github, number);
+  await fetchCommits(git, github.slug, pull);
+
+  const head = result.head_commit;
+  const isOwn = /^[0-9a-f]{40,64}$/.test(head) && (await isAncestor(git, head, pull.head.sha));
+  const base = await git.ask(["merge-base", pull.base.sha, isOwn ? head : pull.head.sha]);
+  if (!base) throw new SignalboxError(`The pull request's fork point is missing, perhaps because ${FETCH_HISTORY}.`);
+  if (!isOwn || base === head) {
+    throw new SignalboxError(
+      `The round is not of a commit in pull request ${number}. Review it again with --pr ${number}.`,
+    );
+  }
+  const notes = new OutcomeNotes();
+  if (head !== pull.head.sha) notes.warn(`The pull request has new commits since ${head.slice(0, 7)} was reviewed.`);
+  const oldNames = new Map([...(await renamesBetween(git, base, head))].map(([old, now]) => [now, old]));
+  const published = await withCommitFiles(git, head, (files) =>
+    publish(github, number, result, { git, base, head: files, oldNames }),
+  ).catch((error) => {
+    if (!failedWith(error, "unavailable", "rate-limited")) throw error;
+    throw new SignalboxError(`${error.message} Posting again repeats nothing that got through.`, { cause: error });
+  });
+  if (published.left_out.length > 0) {
+    notes.warn(`${count(published.left_out.length, "finding")} did not fit in the summary. Post again for those.`);
+  }
+  return { ...notes.outcome(), pull_request: { repo: github.slug, number }, ...published };
+}
+
+function pullNumber({ pull_request: reviewed }: ReviewResult, slug: string, wanted: number | undefined): number {
+  const number = wanted ?? reviewed?.number;
+  if (number === undefined) throw new SignalboxError("The round is not of a pull request. Name one with --pr N.");
+  if (reviewed && (reviewed.number !== number || reviewed.repo.toLowerCase() !== slug.toLowerCase())) {
+    throw new SignalboxError(
+      `The round is of ${reviewed.repo}#${reviewed.number}, and not of ${slug}#${number}. Check the file, --repo and --pr.`,
+    );
+  }
+  return number;
+}

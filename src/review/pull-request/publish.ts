@@ -1,0 +1,84 @@
+import type { GitHub } from "../../github/client.ts";
+import { failedWith } from "../../github/errors.ts";
+import { createPullComment, createReview, type InlineComment } from "../../github/pulls.ts";
+import { isOpen, stands } from "../finding.ts";
+import type { ReviewResult } from "../result.ts";
+import { commentBody, type Entry, markedOf, summaryBody, summaryKey } from "./bodies.ts";
+import { readConversation } from "./conversation.ts";
+import { type PullDiff, placeInDiff } from "./placement.ts";
+import { findRepeats } from "./repeats.ts";
+
+/** What became of each open finding, by its id. */
+export interface Published {
+  /** Null when everything had been said already. */
+  review_url: string | null;
+  inline: string[];
+  in_summary: string[];
+  already_posted: string[];
+  /** Counted in the summary, which had no room for them. */
+  left_out: string[];
+}
+
+/** More than this make GitHub slow to answer, and a page that nobody reads. */
+const MOST_INLINE = 50;
+
+type Inline = Entry & { comment: InlineComment };
+
+/** What is new is worked out from the pull request itself, so this may be repeated from anywhere, after any failure. */
+export async function publish(github: GitHub, number: number, result: ReviewResult, diff: PullDiff): Promise<Published> {
+  const { reviews, comments } = await readConversation(github, number);
+  const open = result.findings.filter(isOpen).map((finding) => ({ finding, marked: markedOf(finding, result) }));
+  const repeated = findRepeats(
+    open.map(({ marked }) => marked),
+    [...reviews, ...comments].flatMap(({ findings }) => findings),
+  );
+  const repeats = open.filter(({ marked }) => repeated.has(marked));
+  const fresh = open.filter(({ marked }) => !repeated.has(marked));
+  const ids = (entries: Entry[]) => entries.map(({ finding }) => finding.finding_id);
+  if (fresh.length === 0 && reviews.some(({ key }) => key === summaryKey(result))) {
+    return { review_url: null, inline: [], in_summary: [], already_posted: ids(repeats), left_out: [] };
+  }
+
+  const commit_id = result.head_commit;
+  const send = async (inline: Inline[], together: boolean): Promise<Published> => {
+    const rest = fresh.filter(({ finding }) => !inline.some((one) => one.finding === finding));
+    const { body, leftOut } = summaryBody(result, rest, repeats);
+    const comments = together ? inline.map(({ comment }) => comment) : [];
+    const review = await createReview(github, number, { commit_id, body, comments });
+    const in_summary = ids(rest.filter((one) => !leftOut.includes(one)));
+    const review_url = review.html_url ?? "";
+    return { review_url, inline: ids(inline), in_summary, already_posted: ids(repeats), left_out: ids(leftOut) };
+  };
+  const inline = await inlineComments(fresh, diff);
+  const whole = await send(inline, true).catch((error) => {
+    if (inline.length > 0 && failedWith(error, "rejected")) return null;
+    throw error;
+  });
+  // One comment that GitHub cannot place fails the whole review, and it does not say which.
+  return whole ?? send(await postSingly(github, number, commit_id, inline), false);
+}
+
+async function inlineComments(entries: Entry[], diff: PullDiff): Promise<Inline[]> {
+  const inline: Inline[] = [];
+  for (const { finding, marked } of entries) {
+    const placement = stands(finding) && inline.length < MOST_INLINE ? await placeInDiff(finding, diff) : null;
+    if (!placement) continue;
+    const body = commentBody(finding, marked, placement.suggestion);
+    inline.push({ finding, marked, comment: { ...placement.anchor, body } });
+  }
+  return inline;
+}
+
+/** Returns those that GitHub took. */
+async function postSingly(github: GitHub, number: number, commit_id: string, inline: Inline[]): Promise<Inline[]> {
+  const taken: Inline[] = [];
+  for (const one of inline) {
+    try {
+      await createPullComment(github, number, { ...one.comment, commit_id });
+      taken.push(one);
+    } catch (error) {
+      if (!failedWith(error, "rejected")) throw error;
+    }
+  }
+  return taken;
+}

@@ -1,0 +1,35 @@
+import type { Marked } from "./marker.ts";
+
+const wordsOf = (claim: string) => new Set(claim.toLowerCase().match(/[\p{L}\p{N}_]{3,}/gu));
+
+function soundAlike(a: string, b: string): boolean {
+  const [first, second] = [wordsOf(a), wordsOf(b)];
+  const shared = [...first].filter((word) => second.has(word)).length;
+  return shared > 0 && 3 * shared >= first.size + second.size - shared;
+}
+
+const sameCode = (a: Marked, b: Marked) =>
+  !!a.fingerprint && a.fingerprint.code === b.fingerprint?.code && a.fingerprint.definition === b.fingerprint.definition;
+const sameLine = (a: Marked, b: Marked) => a.commit === b.commit && a.line !== null && a.line === b.line;
+const sameDefinition = (a: Marked, b: Marked) => a.fingerprint?.definition === b.fingerprint?.definition;
+
+/** The surest first. A model rewords a claim in every run, and may file it under another direction. */
+const LIKENESSES: ((a: Marked, b: Marked) => boolean)[] = [
+  (a, b) => a.file === b.file && a.claim === b.claim && (sameCode(a, b) || a.line === b.line),
+  (a, b) => sameCode(a, b) && soundAlike(a.claim, b.claim),
+  (a, b) => a.file === b.file && sameDefinition(a, b) && soundAlike(a.claim, b.claim),
+  (a, b) => a.file === b.file && (sameCode(a, b) || sameLine(a, b)),
+];
+
+/** The findings that were posted before. An earlier comment answers for one only, so a second defect there is new. */
+export function findRepeats(findings: Marked[], posted: Marked[]): Set<Marked> {
+  const repeats = new Set<Marked>();
+  const unused = new Set(posted);
+  for (const isLike of LIKENESSES) {
+    for (const finding of findings.filter((one) => !repeats.has(one))) {
+      const earlier = [...unused].find((one) => isLike(one, finding));
+      if (earlier && unused.delete(earlier)) repeats.add(finding);
+    }
+  }
+  return repeats;
+}
