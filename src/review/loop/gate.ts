@@ -1,0 +1,64 @@
+import { type LedgerEntry, readLedgerRows } from "../../project/review-ledger.ts";
+import { SignalboxError } from "../../system/errors.ts";
+import { readInside, writeInside } from "../../system/files.ts";
+import { type Outcome, OutcomeNotes } from "../../system/outcome.ts";
+import { redactedJson } from "../../text/redact.ts";
+import { type Finding, isOpen, ROUTES, type Route } from "../finding.ts";
+import type { ReviewResult } from "../result.ts";
+import { LEDGER_FILE, type Rounds } from "../rounds.ts";
+import { amendFinding, notOpen, openRound, type RoundOptions } from "./stored-round.ts";
+
+export interface RejectOptions extends RoundOptions {
+  reason: string;
+  /** It is real, but not for this change, so `scan` may still file it. */
+  defer?: boolean | undefined;
+}
+
+/** A finding after a person's decision, and what its round now comes to. */
+export interface DecisionResult extends Outcome, Pick<ReviewResult, "round" | "clean" | "approved" | "recommendation"> {
+  finding: Finding;
+}
+
+/** Turns a finding down for good: in its round, and in the ledger that every later round is given. */
+export async function rejectFinding(id: string, options: RejectOptions): Promise<DecisionResult> {
+  const reason = options.reason.trim();
+  if (!reason) throw new SignalboxError("The reason is empty. Say why with --reason, since later rounds read it.");
+  const { rounds, round } = await openRound(options);
+  const deferred = options.defer ?? false;
+  const amended = await amendFinding(rounds, { round: round.round, id }, async (finding) => {
+    if (!isOpen(finding) && finding.disposition !== "rejected-with-reason") throw notOpen(finding);
+    const { finding_id, file, line, claim, fingerprint } = finding;
+    const date = new Date().toISOString().slice(0, 10);
+    const place = { finding_id, file, line, claim, reason, round: round.round, date };
+    await addToLedger(rounds, { ...place, deferred, fingerprint, commit: round.branch_commit });
+    const said = deferred ? `Deferred: ${reason}` : reason;
+    return { disposition: "rejected-with-reason", reason: said, proof: null, route: null, escalation: null };
+  });
+  return decided(amended);
+}
+
+/** Deciding on a finding again replaces that decision. No other row is ever changed. */
+async function addToLedger({ folder, path }: Rounds, entry: LedgerEntry): Promise<void> {
+  const rows = await readLedgerRows(() => readInside(folder, LEDGER_FILE), `${path ?? folder}/${LEDGER_FILE}`);
+  const row: Record<string, unknown> = JSON.parse(redactedJson(entry));
+  const earlier = rows.find((one) => ["finding_id", "round", "claim"].every((key) => one[key] === row[key]));
+  if (earlier) Object.assign(earlier, row);
+  else rows.push(row);
+  await writeInside(folder, LEDGER_FILE, `${JSON.stringify(rows, null, 2)}\n`);
+}
+
+/** Says who mends a finding, in place of the route that the station chose. */
+export async function routeFinding(id: string, route: Route, options: RoundOptions = {}): Promise<DecisionResult> {
+  if (!ROUTES.includes(route)) throw new SignalboxError(`${route} is no route. Choose from ${ROUTES.join(", ")}.`);
+  const { rounds, round } = await openRound(options);
+  const amended = await amendFinding(rounds, { round: round.round, id }, (finding) => {
+    if (!isOpen(finding)) throw notOpen(finding);
+    return { route };
+  });
+  return decided(amended);
+}
+
+function decided({ finding, round: result }: { finding: Finding; round: ReviewResult }): DecisionResult {
+  const { round, clean, approved, recommendation } = result;
+  return { ...new OutcomeNotes().outcome(), round, clean, approved, recommendation, finding };
+}

@@ -1,0 +1,78 @@
+import type { ProjectCommands } from "../../findings/commands.ts";
+import { BadProbeError, type Probe } from "../../findings/probe.ts";
+import { excerpt, observe } from "../../findings/run-probe.ts";
+import type { Run } from "../../runs/run.ts";
+import { type RunOptions, type RunRequest, startRun } from "../../runs/start.ts";
+import type { RunEnd, Workflow } from "../../runs/workflow.ts";
+import { SignalboxError } from "../../system/errors.ts";
+import type { Outcome } from "../../system/outcome.ts";
+import { type CommandOptions, commandsFor, withWorkingTree } from "./request.ts";
+import { openRound, type RoundOptions, requireFinding } from "./stored-round.ts";
+
+export interface ProbeOptions extends RoundOptions, CommandOptions, Pick<RunOptions, "sandbox" | "signal"> {}
+
+export interface Sighting {
+  /** `fails` is the failure that the probe expects. Any other is `inconclusive`. */
+  status: "fails" | "passes" | "inconclusive";
+  output: string;
+}
+
+export interface ProbeRunResult extends Outcome, Sighting {
+  round: number;
+  finding_id: string;
+  command: string[];
+}
+
+export interface ProbeTask {
+  round: number;
+  finding_id: string;
+  probe: Probe;
+  commands: ProjectCommands;
+}
+
+/** Runs a probe once at a commit, without its own fix. */
+export function sight(run: Run, probe: Probe, commands: ProjectCommands, commit: string): Promise<Sighting> {
+  const look = async (): Promise<Sighting> => {
+    try {
+      const { showsDefect, status, output, build } = await observe(run.workspace, probe, commands, { commit });
+      const failedBuild = build && build.status !== "passed" ? `${build.output}\n` : "";
+      return {
+        status: showsDefect ? "fails" : status === "passed" ? "passes" : "inconclusive",
+        output: excerpt(failedBuild + output, probe.expect),
+      };
+    } catch (error) {
+      if (error instanceof BadProbeError) return { status: "inconclusive", output: error.message };
+      throw error;
+    }
+  };
+  return run.step("probe", look, { input: [probe, commands, commit] });
+}
+
+export const probeWorkflow: Workflow<ProbeTask, ProbeRunResult> = {
+  name: "review-probe",
+  async run(run, { round, finding_id, probe, commands }) {
+    await run.workspace.requireSandbox();
+    const sighting = await sight(run, probe, commands, run.commit);
+    if (sighting.status === "inconclusive") {
+      run.notes.notChecked(finding_id, "its probe fails, but not as it expects. Read its output, or review again");
+    }
+    return { ...run.notes.outcome(), round, finding_id, command: probe.command, ...sighting };
+  },
+};
+
+export async function withProbeRequest<T>(
+  id: string,
+  options: ProbeOptions,
+  use: (request: RunRequest<ProbeTask>) => Promise<T>,
+): Promise<T> {
+  const opened = await openRound(options);
+  const { finding_id, probe } = requireFinding(opened.round, id);
+  if (!probe) throw new SignalboxError(`${finding_id} has no probe. Those that have one are listed in review.md.`);
+  const task = { round: opened.round.round, finding_id, probe, commands: commandsFor(opened, options) };
+  return withWorkingTree(opened, (request) => use({ ...request, options: task }));
+}
+
+/** Runs a finding's stored probe on the working tree as it is now. No model is asked. */
+export function probeFinding(id: string, options: ProbeOptions = {}): Promise<RunEnd<ProbeRunResult>> {
+  return withProbeRequest(id, options, (request) => startRun(probeWorkflow, request, options));
+}

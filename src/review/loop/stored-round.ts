@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { openRepository, type Repository } from "../../git/repository.ts";
+import { digest } from "../../runs/keys.ts";
+import { SignalboxError } from "../../system/errors.ts";
+import { tryLock } from "../../system/lock.ts";
+import { stateFolder } from "../../system/state-folder.ts";
+import type { Finding } from "../finding.ts";
+import type { RoundsOptions } from "../options.ts";
+import type { ReviewResult } from "../result.ts";
+import { findRounds, type Rounds, readRounds, writeRound } from "../rounds.ts";
+
+export interface RoundOptions extends RoundsOptions {
+  /** By default, the latest. */
+  round?: number | undefined;
+}
+
+export type Round = ReviewResult & { round: number };
+
+export interface OpenRound {
+  repository: Repository;
+  rounds: Rounds;
+  round: Round;
+}
+
+export async function openRound(options: RoundOptions): Promise<OpenRound> {
+  const repository = await openRepository(options.cwd ?? ".");
+  const rounds = await findRounds(repository, options);
+  return { repository, rounds, round: await readRound(rounds, options.round) };
+}
+
+export async function readRound(rounds: Rounds, number: number | undefined): Promise<Round> {
+  const found = (await readRounds(rounds)).findLast(({ round }) => number === undefined || round === number);
+  if (found?.round) return { ...found, round: found.round };
+  throw new SignalboxError(
+    `${rounds.path ?? rounds.folder} has no round${number ? ` ${number}` : ""}. Run \`signalbox review\` first, or give the --out, --slug or --pr that it had.`,
+  );
+}
+
+export function requireFinding({ round, findings }: Round, id: string): Finding {
+  const finding = findings.find(({ finding_id }) => finding_id.toLowerCase() === id.toLowerCase());
+  if (finding) return finding;
+  const ids = findings.slice(0, 12).map(({ finding_id }) => finding_id);
+  const known = ids.length > 0 ? `It has ${ids.join(", ")}${findings.length > ids.length ? " and more" : ""}` : "It has none";
+  throw new SignalboxError(`Round ${round} has no finding ${id}. ${known}.`);
+}
+
+export function notOpen({ finding_id, disposition, duplicate_of }: Finding): SignalboxError {
+  if (duplicate_of) return new SignalboxError(`${finding_id} is a duplicate of ${duplicate_of}. Name that one.`);
+  return new SignalboxError(`${finding_id} was ${disposition === "debunked" ? "debunked" : "rejected"}. Name an open finding.`);
+}
+
+/** Changes one finding, and all that follows from it. Commands that run side by side take turns. */
+export async function amendFinding(
+  rounds: Rounds,
+  place: { round: number; id: string },
+  amend: (finding: Finding, round: Round) => Partial<Finding> | Promise<Partial<Finding>>,
+): Promise<{ finding: Finding; round: ReviewResult }> {
+  const folder = join(stateFolder(), "locks", digest(rounds.folder).slice(0, 16));
+  let lock = tryLock(folder);
+  for (; !lock; lock = tryLock(folder)) await sleep(50);
+  try {
+    const round = await readRound(rounds, place.round);
+    const finding = requireFinding(round, place.id);
+    Object.assign(finding, await amend(finding, round));
+    return { finding, round: await writeRound(rounds, round) };
+  } finally {
+    lock.release();
+  }
+}
