@@ -11,6 +11,8 @@ export interface Resumable<Options = never, Result extends Outcome = Outcome> {
 
 /** By workflow name. A row reads: `review: async () => (await import("./review-run.ts")).resumableReview`. */
 export const resumables: Record<string, () => Promise<Resumable>> = {
+  "review-fix": async () => (await import("./review-loop-run.ts")).resumableFix,
+  "review-probe": async () => (await import("./review-loop-run.ts")).resumableProbe,
   scan: async () => (await import("./scan/report.ts")).resumableScan,
   recover: async () => (await import("./recover/report.ts")).resumableRecover(),
   "check-judge": async () => (await import("./specs-runs.ts")).resumableJudge,

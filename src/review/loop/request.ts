@@ -15,7 +15,10 @@ export type CommandOptions = Pick<ReviewChoices, "setupCommand" | "buildCommand"
 
 /** A round's file may have come from elsewhere, so only the caller can allow the network. */
 export function commandsFor({ round }: Pick<OpenRound, "round">, options: CommandOptions): ProjectCommands {
-  const chosen = (line: string | undefined) => (line ? [{ line, folder: "", source: "flag" as const }] : null);
+  const chosen = (line: string | undefined) => {
+    if (line === undefined) return null;
+    return line ? [{ line, folder: "", source: "flag" as const }] : [];
+  };
   const { setup, build, test } = round.plan.commands;
   return {
     setup: chosen(options.setupCommand) ?? setup,

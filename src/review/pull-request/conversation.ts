@@ -14,27 +14,27 @@ export interface Posted extends Marker {
 export interface Conversation {
   reviews: Posted[];
   comments: Posted[];
-  /** Everyone's inline comments. */
-  inline: PullComment[];
+  rejections: LedgerEntry[];
 }
 
 /** Anyone can type a marker, so it counts only from this token, an installed app or a collaborator. */
 export async function readConversation(github: GitHub, number: number): Promise<Conversation> {
-  const [me, reviews, inline] = await Promise.all([
+  const [me, reviews, inline, general] = await Promise.all([
     github.hasToken ? whoAmI(github) : null,
     listReviews(github, number),
     listPullComments(github, number),
+    listComments(github, number),
   ]);
   const isTrusted = (one: Authored) => one.user?.type === "Bot" || one.user?.login === me || isCollaborator(one);
   const posted = (one: Comment, date = ""): Posted[] => {
     const marker = isTrusted(one) ? readMarker(one.body) : null;
     return marker ? [{ ...marker, id: one.id, date }] : [];
   };
-  return {
+  const ours = {
     reviews: reviews.flatMap((review) => (review.state === "PENDING" ? [] : posted(review, review.submitted_at))),
     comments: inline.flatMap((comment) => posted(comment, comment.created_at)),
-    inline,
   };
+  return { ...ours, rejections: findRejections(ours, inline, general) };
 }
 
 const REPLY = /^reject:\s*(\S[\s\S]*)/i;
@@ -44,11 +44,7 @@ const BY_ID = /^reject +`?([\w-]+)`?:\s*(\S[\s\S]*)/i;
  * The findings that collaborators turned down: by `reject: REASON` under an inline comment or, since a summary has no
  * thread, by `reject ID: REASON` in the conversation. Ids start afresh in each review, so that means the latest with it.
  */
-export async function readRejections(github: GitHub, number: number): Promise<LedgerEntry[]> {
-  const [{ reviews, comments, inline }, general] = await Promise.all([
-    readConversation(github, number),
-    listComments(github, number),
-  ]);
+function findRejections({ reviews, comments }: Omit<Conversation, "rejections">, inline: PullComment[], general: Comment[]): LedgerEntry[] {
   const replies = inline.filter(isCollaborator).flatMap((reply) => {
     const [finding] = comments.find(({ id }) => id === reply.in_reply_to_id)?.findings ?? [];
     return entryFor(finding, REPLY.exec(ownWords(reply))?.[1], reply);

@@ -6,7 +6,7 @@ import { connectGitHub, type GitHubOptions } from "../../github/client.ts";
 import { getPull, type Pull } from "../../github/pulls.ts";
 import type { LedgerEntry } from "../../project/review-ledger.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { readRejections } from "./conversation.ts";
+import { readConversation } from "./conversation.ts";
 
 /** It is JSON data. Its title, body and branch names are its author's text. */
 export interface PullRequest {
@@ -29,7 +29,7 @@ export interface PullRequest {
 export async function fetchPullRequest(git: Git, number: number, options: GitHubOptions = {}): Promise<PullRequest> {
   const github = await connectGitHub(git, options);
   const pull = await getPull(github, number);
-  const rejections = await readRejections(github, number);
+  const { rejections } = await readConversation(github, number);
   await fetchCommits(git, github.slug, pull);
   return {
     repository: github.slug,

@@ -26,11 +26,12 @@ type Inline = Entry & { comment: InlineComment };
 
 /** What is new is worked out from the pull request itself, so this may be repeated from anywhere, after any failure. */
 export async function publish(github: GitHub, number: number, result: ReviewResult, diff: PullDiff): Promise<Published> {
-  const { reviews, comments } = await readConversation(github, number);
+  const { reviews, comments, rejections } = await readConversation(github, number);
   const open = result.findings.filter(isOpen).map((finding) => ({ finding, marked: markedOf(finding, result) }));
   const repeated = findRepeats(
     open.map(({ marked }) => marked),
     [...reviews, ...comments].flatMap(({ findings }) => findings),
+    new Set(rejections.map(({ claim }) => claim)),
   );
   const repeats = open.filter(({ marked }) => repeated.has(marked));
   const fresh = open.filter(({ marked }) => !repeated.has(marked));

@@ -18,14 +18,19 @@ const LIKENESSES: ((a: Marked, b: Marked) => boolean)[] = [
   (a, b) => a.file === b.file && a.claim === b.claim && (sameCode(a, b) || a.line === b.line),
   (a, b) => sameCode(a, b) && soundAlike(a.claim, b.claim),
   (a, b) => a.file === b.file && sameDefinition(a, b) && soundAlike(a.claim, b.claim),
-  (a, b) => a.file === b.file && (sameCode(a, b) || sameLine(a, b)),
 ];
 
-/** The findings that were posted before. An earlier comment answers for one only, so a second defect there is new. */
-export function findRepeats(findings: Marked[], posted: Marked[]): Set<Marked> {
+const samePlace = (a: Marked, b: Marked) => a.file === b.file && (sameCode(a, b) || sameLine(a, b));
+
+/**
+ * The findings that were posted before. An earlier comment answers for one only, so a second defect there is new. One
+ * that was turned down answers for none by its place alone, since the round kept that finding as another defect.
+ */
+export function findRepeats(findings: Marked[], posted: Marked[], rejectedClaims: Set<string | null>): Set<Marked> {
   const repeats = new Set<Marked>();
   const unused = new Set(posted);
-  for (const isLike of LIKENESSES) {
+  const standsThere = (earlier: Marked, one: Marked) => samePlace(earlier, one) && !rejectedClaims.has(earlier.claim);
+  for (const isLike of [...LIKENESSES, standsThere]) {
     for (const finding of findings.filter((one) => !repeats.has(one))) {
       const earlier = [...unused].find((one) => isLike(one, finding));
       if (earlier && unused.delete(earlier)) repeats.add(finding);

@@ -1,6 +1,7 @@
-import { vi } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { startGitHub } from "../../support/github.ts";
 import { TestRepo } from "../../support/repo.ts";
+import { departuresFromApi } from "./openapi.ts";
 
 export const OWNER = { user: { login: "me", type: "User" }, author_association: "OWNER" };
 export const OUTSIDER = { user: { login: "outsider", type: "User" }, author_association: "NONE" };
@@ -38,6 +39,7 @@ export async function openPullRequest(server) {
     "GET pulls/7/reviews": () => said.reviews,
     "GET pulls/7/comments": () => said.inline,
     "GET issues/7/comments": () => said.general,
+    "POST pulls/7/comments": (comment) => say("inline", comment),
     "POST pulls/7/reviews": ({ comments = [], ...review }) => {
       for (const comment of comments) say("inline", comment);
       return say("reviews", { ...review, html_url: `${pull.html_url}#pullrequestreview-${clock + 1}` });
@@ -46,9 +48,24 @@ export async function openPullRequest(server) {
   const faults = [];
   github.intercept(({ method, path, body }) => {
     const name = `${method} ${path.replace("/repos/me/app/", "").replace(/\?.*/, "")}`;
-    const answer = () => routes[name] && { body: routes[name](body) };
+    const refusal = method === "POST" && routes[name] && refuse(server, pull, body);
+    const answer = () => (refusal ? { status: 422, body: { message: refusal } } : routes[name] && { body: routes[name](body) });
     return method === "POST" && faults.length > 0 ? faults.shift()(answer, body) : answer();
   });
+  onTestFinished(() => expect(github.requests.flatMap(departuresFromApi)).toEqual([]));
   /** `faults` holds functions that each answer one POST, and may call their argument to let it take effect. */
   return { github, pull, clone, said, say, faults };
+}
+
+/** GitHub's rules that its schema does not hold: a body's length, and that a comment lies within one hunk. */
+function refuse(server, pull, sent) {
+  const comments = sent.comments ?? [sent];
+  if ([sent, ...comments].some(({ body }) => body.length > 65_536)) return "Body is too long";
+  const patches = `\n${server.git("-c", "core.quotePath=false", "diff", "-M", `${pull.base.sha}...${sent.commit_id}`)}`.split("\ndiff --git ");
+  const isPlaced = ({ path, side, line, start_line = line }) => {
+    const patch = patches.find((one) => one.split("\n")[0].endsWith(` b/${path}`)) ?? "";
+    const hunks = patch.matchAll(side === "LEFT" ? /^@@ -(\d+)(?:,(\d+))?/gm : /^@@ \S+ \+(\d+)(?:,(\d+))?/gm);
+    return [...hunks].some(([, first, length = 1]) => Number(first) <= start_line && line < Number(first) + Number(length));
+  };
+  return comments.every(isPlaced) ? null : "Line could not be resolved";
 }
