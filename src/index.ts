@@ -32,8 +32,8 @@ export type { Finding as ReviewFinding, Route as ReviewRoute } from "./review/fi
 export { type FixOptions, type FixResult, fixFindings } from "./review/loop/fix.ts";
 export { type DecisionResult, type RejectOptions, rejectFinding, routeFinding } from "./review/loop/gate.ts";
 export { type ProbeOptions, type ProbeRunResult, probeFinding } from "./review/loop/probe.ts";
-export { type PostOptions, type PostResult, postReview } from "./review/pull-request/post.ts";
 export type { ReviewOptions } from "./review/options.ts";
+export { type PostOptions, type PostResult, postReview } from "./review/pull-request/post.ts";
 export type { ReviewPlan, ReviewResult } from "./review/result.ts";
 export { type CleanOptions, type CleanResult, cleanRuns } from "./runs/clean.ts";
 export { giveUpJob, type SubmitResult, showJob, submitAnswer } from "./runs/host.ts";

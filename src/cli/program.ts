@@ -9,6 +9,7 @@ import { addMcpCommand } from "./commands/mcp.ts";
 import { addPreflightCommand } from "./commands/preflight.ts";
 import { addRecheckCommand } from "./commands/recheck.ts";
 import { addRecoverCommand } from "./commands/recover.ts";
+import { addReviewLoopCommands } from "./commands/review-loop.ts";
 import { addRunsCommands } from "./commands/runs.ts";
 import { addScanCommand } from "./commands/scan.ts";
 import { addDoctorCommand, addInitCommand } from "./commands/setup.ts";
@@ -32,6 +33,7 @@ export const commands: ((program: Command) => void)[] = [
   addInitCommand,
   addDoctorCommand,
   addMcpCommand,
+  addReviewLoopCommands,
 ];
 
 const EXAMPLES = `

@@ -1,32 +1,10 @@
 import { fixViews, probeViews } from "../report/review-loop.ts";
-import { type FixOptions, type FixResult, type FixTask, fixWorkflow, withFixRequest } from "../review/loop/fix.ts";
-import { type ProbeOptions, type ProbeRunResult, type ProbeTask, probeWorkflow, withProbeRequest } from "../review/loop/probe.ts";
-import { launch } from "./launch.ts";
-import { exitCodeFor, printResult } from "./output.ts";
-import type { Resumable } from "./resumable.ts";
-import type { RunFlags } from "./run-flags.ts";
+import { fixWorkflow } from "../review/loop/fix.ts";
+import { probeWorkflow } from "../review/loop/probe.ts";
+import { withReport } from "./with-report.ts";
 
-export const resumableFix: Resumable<FixTask, FixResult> = {
-  workflow: fixWorkflow,
-  report(result, flags) {
-    printResult(result, fixViews, flags);
-    const isOpen = result.fixes.some(({ status }) => status === "left" || status === "failed");
-    return exitCodeFor(result, isOpen, flags);
-  },
-};
+export const resumableFix = withReport(fixWorkflow, fixViews, ({ fixes }) =>
+  fixes.some(({ status }) => status === "left" || status === "failed"),
+);
 
-export const resumableProbe: Resumable<ProbeTask, ProbeRunResult> = {
-  workflow: probeWorkflow,
-  report(result, flags) {
-    printResult(result, probeViews, flags);
-    return exitCodeFor(result, result.status === "fails", flags);
-  },
-};
-
-export function launchFix(flags: FixOptions & RunFlags): Promise<void> {
-  return withFixRequest(flags, (request) => launch(resumableFix, request, flags));
-}
-
-export function launchProbe(id: string, flags: ProbeOptions & RunFlags): Promise<void> {
-  return withProbeRequest(id, flags, (request) => launch(resumableProbe, request, flags));
-}
+export const resumableProbe = withReport(probeWorkflow, probeViews, ({ status }) => status === "fails");

@@ -24,15 +24,20 @@ function addRoundOptions(command: Command): Command {
 }
 
 const loadViews = () => import("../../report/review-loop.ts");
+const loadRuns = () => Promise.all([import("../launch.ts"), import("../review-loop-run.ts")]);
 
 /** The commands that act on a stored round. */
-export function addReviewLoopCommands(review: Command): void {
+export function addReviewLoopCommands(program: Command): void {
+  const review = program.commands.find((one) => one.name() === "review") ?? program.command("review");
   addRoundOptions(review.command("reject <id>"))
     .description("turn a finding down, so that no later round raises it")
     .requiredOption("--reason <text>", "why; later rounds read it")
     .option("--defer", "it is real but not for this change, so scan may still file it")
     .action(async (id: string, _flags, command: Command) => {
-      const [{ rejectFinding }, { decisionViews }] = await Promise.all([import("../../review/loop/gate.ts"), loadViews()]);
+      const [{ rejectFinding }, { decisionViews }] = await Promise.all([
+        import("../../review/loop/gate.ts"),
+        loadViews(),
+      ]);
       printResult(await rejectFinding(id, flagsOf(command)), decisionViews, flagsOf(command));
     });
 
@@ -40,7 +45,10 @@ export function addReviewLoopCommands(review: Command): void {
     .addArgument(new Argument("<route>", "human, auto-fix or runner-fix"))
     .description("say who mends a finding")
     .action(async (id: string, route: Route, _flags, command: Command) => {
-      const [{ routeFinding }, { decisionViews }] = await Promise.all([import("../../review/loop/gate.ts"), loadViews()]);
+      const [{ routeFinding }, { decisionViews }] = await Promise.all([
+        import("../../review/loop/gate.ts"),
+        loadViews(),
+      ]);
       printResult(await routeFinding(id, route, flagsOf(command)), decisionViews, flagsOf(command));
     });
 
@@ -51,7 +59,12 @@ export function addReviewLoopCommands(review: Command): void {
     .option("--test-timeout <seconds>", "the time that a build or the tests may take", numberFrom(0.001))
     .option("--setup-network", "let the set-up download")
     .action(async (ids: string[], _flags, command: Command) => {
-      await (await import("../review-loop-run.ts")).launchFix({ ...flagsOf(command), ids });
+      const [{ withFixRequest }, [{ launch }, { resumableFix }]] = await Promise.all([
+        import("../../review/loop/fix.ts"),
+        loadRuns(),
+      ]);
+      const flags = flagsOf(command);
+      await withFixRequest({ ...flags, ids }, (request) => launch(resumableFix, request, flags));
     });
 
   addRoundOptions(review.command("probe <id>"))
@@ -59,7 +72,12 @@ export function addReviewLoopCommands(review: Command): void {
     .option("--setup-network", "let the set-up download")
     .option("--no-sandbox", "run it unconfined")
     .action(async (id: string, _flags, command: Command) => {
-      await (await import("../review-loop-run.ts")).launchProbe(id, flagsOf(command));
+      const [{ withProbeRequest }, [{ launch }, { resumableProbe }]] = await Promise.all([
+        import("../../review/loop/probe.ts"),
+        loadRuns(),
+      ]);
+      const flags = flagsOf(command);
+      await withProbeRequest(id, flags, (request) => launch(resumableProbe, request, flags));
     });
 
   addFormatOptions(review.command("post <file>"))
@@ -67,7 +85,10 @@ export function addReviewLoopCommands(review: Command): void {
     .option("--pr <n>", "the pull request; a file about another one is refused", numberFrom(1, true))
     .option("--repo <owner/name>", "the repository on GitHub")
     .action(async (file: string, _flags, command: Command) => {
-      const [{ postReview }, { postViews }] = await Promise.all([import("../../review/pull-request/post.ts"), loadViews()]);
+      const [{ postReview }, { postViews }] = await Promise.all([
+        import("../../review/pull-request/post.ts"),
+        loadViews(),
+      ]);
       printResult(await postReview(file, flagsOf(command)), postViews, flagsOf(command));
     });
 }

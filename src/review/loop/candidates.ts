@@ -21,7 +21,12 @@ export type Attempt = Objection & { diff: string };
 const fixer = defineRole("fixer", z.object({ fixed: z.boolean(), summary: z.string().trim().min(1) }));
 
 /** The commit that an edit in a fresh checkout makes. Null when it changes nothing, or cannot be made. */
-function edited(run: Run, commit: string, input: unknown, edit: (checkout: Checkout) => Promise<void>): Promise<string | null> {
+function edited(
+  run: Run,
+  commit: string,
+  input: unknown,
+  edit: (checkout: Checkout) => Promise<void>,
+): Promise<string | null> {
   const make = async (checkout: Checkout) => {
     try {
       await checkout.seal();
@@ -71,7 +76,9 @@ export async function askFixer(
     commit,
     prompt: fillTemplate(fixerPrompt, {
       finding: json(finding),
-      probe: probe ? `## Its probe\n\nWith these files added, the command must exit 0.\n\n${json({ files: probe.files, command: probe.command })}` : "",
+      probe: probe
+        ? `## Its probe\n\nWith these files added, the command must exit 0.\n\n${json({ files: probe.files, command: probe.command })}`
+        : "",
       checks: lines.length > 0 ? `These must be no worse than before: ${lines.join(", ")}.` : "",
       earlier: blocks(...earlier.map(describeAttempt)),
     }),
@@ -83,7 +90,9 @@ export async function askFixer(
   if (result.status !== "done") return { commit: null, why: `no fixer answered: ${result.why}` };
   const { fixed, summary } = result.answer;
   if (!fixed) return { commit: null, why: `the fixer declined: ${summary}` };
-  return result.changes ? { commit: result.changes.commit, summary } : { commit: null, why: "the fixer changed no file" };
+  return result.changes
+    ? { commit: result.changes.commit, summary }
+    : { commit: null, why: "the fixer changed no file" };
 }
 
 function describeAttempt({ why, diff, output }: Attempt): string {

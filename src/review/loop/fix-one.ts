@@ -76,7 +76,12 @@ async function whyNotNow(run: Run, finding: Finding, { current, checks }: Settin
 }
 
 /** A fixer that tried the probe may have left it behind. */
-async function withoutStrays(run: Run, finding: Finding, { current: before, records }: Setting, commit: string): Promise<Fix> {
+async function withoutStrays(
+  run: Run,
+  finding: Finding,
+  { current: before, records }: Setting,
+  commit: string,
+): Promise<Fix> {
   const changed = (after: string) => run.git.records(["diff-tree", "-r", "-z", "--name-only", before, after]);
   const probeFiles = provingProbe(finding)?.files.map(({ path }) => joinInside("", path)) ?? [];
   const isStray = (file: string) =>
@@ -85,11 +90,21 @@ async function withoutStrays(run: Run, finding: Finding, { current: before, reco
   return { before, after, files: await changed(after) };
 }
 
-async function examine(run: Run, finding: Finding, setting: Setting, { before, after, files }: Fix): Promise<Objection | null> {
+async function examine(
+  run: Run,
+  finding: Finding,
+  setting: Setting,
+  { before, after, files }: Fix,
+): Promise<Objection | null> {
   if (files.length === 0) return { why: "it changes none of the project's files" };
-  const overwritten = await findOverwritten(run.git, { reviewed: setting.reviewed, start: run.commit, fixed: after }, files);
+  const overwritten = await findOverwritten(
+    run.git,
+    { reviewed: setting.reviewed, start: run.commit, fixed: after },
+    files,
+  );
   if (overwritten) return { why: `it changes lines of ${overwritten} that were edited after the review` };
-  const listed = (filter: string) => run.git.records(["diff-tree", "-r", "-z", "--name-only", `--diff-filter=${filter}`, before, after]);
+  const listed = (filter: string) =>
+    run.git.records(["diff-tree", "-r", "-z", "--name-only", `--diff-filter=${filter}`, before, after]);
   const isOther = (file: string) => file !== finding.file;
   const removed = (await listed("D")).find((file) => isOther(file) && roleOf(file) === "test");
   if (removed) return { why: `it removes the test ${removed}` };
@@ -97,7 +112,8 @@ async function examine(run: Run, finding: Finding, setting: Setting, { before, a
   const objection = await objectionTo(run, setting.checks, before, after);
   // Tests pass easily once they, or the files that choose them, have been changed to suit.
   const added = new Set(await listed("A"));
-  const decidesTests = (file: string) => RUNNER_FILE.test(baseName(file)) || (roleOf(file) === "test" && !added.has(file));
+  const decidesTests = (file: string) =>
+    RUNNER_FILE.test(baseName(file)) || (roleOf(file) === "test" && !added.has(file));
   const judges = files.filter((file) => isOther(file) && decidesTests(file));
   if (objection || judges.length === 0) return objection;
   const asBefore = await objectionTo(run, setting.checks, before, await withRestored(run, before, after, judges));

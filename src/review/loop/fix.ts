@@ -65,7 +65,9 @@ export const fixWorkflow: Workflow<FixTask, FixResult> = {
   roles: ["fixer"],
   async run(run, task) {
     const { round, ids, commands } = task;
-    const chosen = round.findings.filter((one) => (ids ? ids.includes(one.finding_id) : stands(one) && !one.fix_applied));
+    const chosen = round.findings.filter((one) =>
+      ids ? ids.includes(one.finding_id) : stands(one) && !one.fix_applied,
+    );
     const setting: Setting = {
       reviewed: { git: await gitWithReviewed(run.git, run.root, round), commit: round.head_commit },
       current: run.commit,
@@ -76,7 +78,9 @@ export const fixWorkflow: Workflow<FixTask, FixResult> = {
     // One after another, so that what was checked together is what the working tree ends up with.
     for (const finding of chosen) {
       const reason = whyLeft(finding, round, ids !== null);
-      const report = reason ? { ...UNTOUCHED, status: "left" as const, reason } : await fixOne(run, finding, setting, task);
+      const report = reason
+        ? { ...UNTOUCHED, status: "left" as const, reason }
+        : await fixOne(run, finding, setting, task);
       fixes.push({ finding_id: finding.finding_id, ...report });
     }
     if (commands.test.length === 0 && fixes.some(({ status }) => status === "applied")) {
@@ -97,7 +101,12 @@ export function whyLeft(finding: Finding, { plan }: Round, isNamed: boolean): st
 }
 
 /** Moves `setting` on past a fix that it applies. */
-async function fixOne(run: Run, finding: Finding, setting: Setting, task: FixTask): Promise<Omit<FixReport, "finding_id">> {
+async function fixOne(
+  run: Run,
+  finding: Finding,
+  setting: Setting,
+  task: FixTask,
+): Promise<Omit<FixReport, "finding_id">> {
   const { finding_id } = finding;
   const { build, test } = task.commands;
   const probe = provingProbe(finding);
@@ -115,7 +124,10 @@ async function fixOne(run: Run, finding: Finding, setting: Setting, task: FixTas
     const refusal = await applyFix(run.git, run.root, fix);
     if (refusal) return { refusal, commit: null };
     await amendFinding(task.rounds, { round: task.round.round, id: finding_id }, () => ({ fix_applied: true }));
-    return { refusal, commit: task.commit ? await commitFix(run.root, fix.files, messageFor(finding, made.summary)) : null };
+    return {
+      refusal,
+      commit: task.commit ? await commitFix(run.root, fix.files, messageFor(finding, made.summary)) : null,
+    };
   };
   const { refusal, commit } = await run.step(`apply/${finding_id}`, land, { input: fix });
   if (refusal) return { ...UNTOUCHED, status: "left", reason: refusal };
@@ -136,7 +148,10 @@ export async function requireCommittable(git: Git, head: string, snapshot: strin
   throw new SignalboxError("--commit needs to know who you are. Set git's user.name and user.email.");
 }
 
-export async function withFixRequest<T>(options: FixOptions, use: (request: RunRequest<FixTask>) => Promise<T>): Promise<T> {
+export async function withFixRequest<T>(
+  options: FixOptions,
+  use: (request: RunRequest<FixTask>) => Promise<T>,
+): Promise<T> {
   const opened = await openRound({ ...options, round: undefined });
   const { repository, rounds, round } = opened;
   const named = (options.ids ?? []).map((id) => requireFinding(round, id));

@@ -8,7 +8,11 @@ import { SignalboxError } from "../../system/errors.ts";
 import type { Round } from "./stored-round.ts";
 
 /** git that can read what a round reviewed. Uncommitted changes were kept only by the round's run. */
-export async function gitWithReviewed(git: Git, root: string, round: Pick<Round, "head_commit" | "run_id" | "round">): Promise<Git> {
+export async function gitWithReviewed(
+  git: Git,
+  root: string,
+  round: Pick<Round, "head_commit" | "run_id" | "round">,
+): Promise<Git> {
   if (await findCommit(git, round.head_commit)) return git;
   const stored = (await storedRuns()).find(({ id }) => id === round.run_id);
   const theirs = stored && new RunObjects(root, stored.folder).git;
@@ -26,7 +30,11 @@ interface Versions {
 }
 
 /** The first of the files in which the fixes change what was edited after the review. */
-export function findOverwritten(git: Git, { reviewed, start, fixed }: Versions, files: string[]): Promise<string | null> {
+export function findOverwritten(
+  git: Git,
+  { reviewed, start, fixed }: Versions,
+  files: string[],
+): Promise<string | null> {
   const texts = (from: CommitFiles) => Promise.all(files.map((file) => from.text(file)));
   const reads = [
     withCommitFiles(reviewed.git, reviewed.commit, texts),

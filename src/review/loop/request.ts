@@ -36,7 +36,9 @@ export async function withWorkingTree<T>(
   if (repository.bare) throw new SignalboxError("This repository has no working tree. Run this in a checkout.");
   const pull = round.pull_request?.number;
   if (pull && !(await isAncestor(repository.git, round.head_commit, repository.head))) {
-    throw new SignalboxError(`The working tree is not that of pull request ${pull}. Check it out first: gh pr checkout ${pull}`);
+    throw new SignalboxError(
+      `The working tree is not that of pull request ${pull}. Check it out first: gh pr checkout ${pull}`,
+    );
   }
   const warnings: string[] = [];
   const config = await loadConfig(
@@ -46,7 +48,10 @@ export async function withWorkingTree<T>(
   const scratch = createScratchFolder();
   try {
     const leaveOut = (path: string) => isOwnRecord(path) || (rounds.path !== null && isUnder(rounds.path, path));
-    const { commit, objectDirectory, conflicted } = await commitWorkingTree(repository, { folder: () => scratch.path, leaveOut });
+    const { commit, objectDirectory, conflicted } = await commitWorkingTree(repository, {
+      folder: () => scratch.path,
+      leaveOut,
+    });
     if (conflicted.length > 0) throw new SignalboxError(`${conflicted[0]} has a merge conflict. Resolve it first.`);
     return await use({ repository, config, commit, extraObjects: objectDirectory ?? undefined, warnings });
   } finally {

@@ -41,13 +41,16 @@ export function requireFinding({ round, findings }: Round, id: string): Finding 
   const finding = findings.find(({ finding_id }) => finding_id.toLowerCase() === id.toLowerCase());
   if (finding) return finding;
   const ids = findings.slice(0, 12).map(({ finding_id }) => finding_id);
-  const known = ids.length > 0 ? `It has ${ids.join(", ")}${findings.length > ids.length ? " and more" : ""}` : "It has none";
+  const known =
+    ids.length > 0 ? `It has ${ids.join(", ")}${findings.length > ids.length ? " and more" : ""}` : "It has none";
   throw new SignalboxError(`Round ${round} has no finding ${id}. ${known}.`);
 }
 
 export function notOpen({ finding_id, disposition, duplicate_of }: Finding): SignalboxError {
   if (duplicate_of) return new SignalboxError(`${finding_id} is a duplicate of ${duplicate_of}. Name that one.`);
-  return new SignalboxError(`${finding_id} was ${disposition === "debunked" ? "debunked" : "rejected"}. Name an open finding.`);
+  return new SignalboxError(
+    `${finding_id} was ${disposition === "debunked" ? "debunked" : "rejected"}. Name an open finding.`,
+  );
 }
 
 /** Changes one finding, and all that follows from it. Commands that run side by side take turns. */

@@ -38,14 +38,20 @@ function compare(before: Ending, after: Ending): Objection | null {
   const command = `\`${after.command}\``;
   const output = excerpt(after.output);
   if (before.status === "timeout") {
-    return { why: `${command} is too slow to compare. Raise --test-timeout, or give a quicker command`, isUnknown: true };
+    return {
+      why: `${command} is too slow to compare. Raise --test-timeout, or give a quicker command`,
+      isUnknown: true,
+    };
   }
   if (after.status === "timeout") return { why: `${command} times out with it`, output };
   if (before.status === "passed") return { why: `${command} fails with it`, output };
   const comparison = compareFailures(before.output, after.output);
   if (comparison === "no-worse") return null;
   if (comparison === "worse") return { why: `${command} has new failures with it`, output };
-  return { why: `${command} fails with and without it, in ways that cannot be compared. Make it pass first`, isUnknown: true };
+  return {
+    why: `${command} fails with and without it, in ways that cannot be compared. Make it pass first`,
+    isUnknown: true,
+  };
 }
 
 /** Every command runs, so that one which failed already cannot hide a later one that the fix breaks. */

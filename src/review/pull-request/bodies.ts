@@ -16,7 +16,10 @@ const size = (text: string) => Buffer.byteLength(text);
 export function prose(text: string, length = 1500): string {
   const pieces = oneLine(truncate(text, length)).split(/(?<=^| )`([^`]+)`(?!`)/);
   const plain = (piece: string) => markdownText(piece).replace(/(#|\bGH-|:\/\/|\bwww)(?=[\w.])/gi, "$1\u200b");
-  return pieces.map((piece, index) => (index % 2 ? markdownCode(piece) : plain(piece))).join("").trim();
+  return pieces
+    .map((piece, index) => (index % 2 ? markdownCode(piece) : plain(piece)))
+    .join("")
+    .trim();
 }
 
 const code = (text: string) => markdownCode(truncate(text, 300));
@@ -31,15 +34,20 @@ export function markedOf(finding: Finding, { round, head_commit }: ReviewResult)
 }
 
 /** Adds each part that still fits, whole, so that no code block is left open. */
-function fit(parts: (string | null | false | undefined)[], room: number): string {
-  return parts.reduce<string>((body, part) => (part && size(blocks(body, part)) <= room ? blocks(body, part) : body), "");
+function whatFits(parts: (string | null | false | undefined)[], room: number): string {
+  return parts.reduce<string>(
+    (body, part) => (part && size(blocks(body, part)) <= room ? blocks(body, part) : body),
+    "",
+  );
 }
 
 function findingParts(finding: Finding, suggestion: string[] | null) {
   const { severity, claim, trigger, reason, escalation, probe_result } = finding;
   const probe = provingProbe(finding);
   const signed = (text: string, sign: string) => text.replace(/^/gm, sign);
-  const edits = provedFix(finding)?.map((edit) => `--- ${edit.file}\n${signed(edit.old, "-")}\n${signed(edit.new, "+")}`);
+  const edits = provedFix(finding)?.map(
+    (edit) => `--- ${edit.file}\n${signed(edit.old, "-")}\n${signed(edit.new, "+")}`,
+  );
   const proof =
     probe &&
     blocks(
@@ -62,7 +70,7 @@ function findingParts(finding: Finding, suggestion: string[] | null) {
 export function commentBody(finding: Finding, marked: Marked, suggestion: string[] | null): string {
   const marker = writeMarker({ key: "", findings: [marked] });
   const footer = `<sub>${code(finding.finding_id)}. If this is wrong, reply \`reject: REASON\`.</sub>`;
-  return blocks(marker, fit(findingParts(finding, suggestion), LONGEST_BODY - size(marker + footer) - 4), footer);
+  return blocks(marker, whatFits(findingParts(finding, suggestion), LONGEST_BODY - size(marker + footer) - 4), footer);
 }
 
 /** The same for two rounds that would say the same of one commit. */
@@ -77,26 +85,37 @@ export interface Entry {
 }
 
 /** `inFull` are the findings that have no inline comment. Those that do not fit are counted, and come back as `leftOut`. */
-export function summaryBody(result: ReviewResult, inFull: Entry[], repeats: Entry[]): { body: string; leftOut: Entry[] } {
+export function summaryBody(
+  result: ReviewResult,
+  inFull: Entry[],
+  repeats: Entry[],
+): { body: string; leftOut: Entry[] } {
   const list = (title: string, rows: string[]) => {
     const more = rows.length > 20 ? [`and ${rows.length - 20} more`] : [];
     return rows.length > 0 && `**${title}**\n\n${[...rows.slice(0, 20), ...more].map((row) => `- ${row}`).join("\n")}`;
   };
-  const brief = ({ finding }: Entry) => `${code(finding.finding_id)} at ${code(placeOf(finding))}: ${prose(finding.claim, 200)}`;
+  const brief = ({ finding }: Entry) =>
+    `${code(finding.finding_id)} at ${code(placeOf(finding))}: ${prose(finding.claim, 200)}`;
   const opening = [
     `## signalbox review of ${result.head_commit.slice(0, 7)}`,
     prose(describeVerdict(result)),
-    list("Escalations", result.escalations.map((one) => `${code(one.finding_id)}: ${prose(one.why, 300)}`)),
-    list("Not checked", result.not_checked.map(({ what, why }) => prose(`${what}: ${why}`, 300))),
+    list(
+      "Escalations",
+      result.escalations.map((one) => `${code(one.finding_id)}: ${prose(one.why, 300)}`),
+    ),
+    list(
+      "Not checked",
+      result.not_checked.map(({ what, why }) => prose(`${what}: ${why}`, 300)),
+    ),
     `Build ${prose(result.build_test.build, 200)}. Tests ${prose(result.build_test.tests, 200)}.`,
     list("Posted before, and still open", repeats.map(brief)),
   ];
-  const top = fit(opening, LONGEST_BODY / 2);
+  const top = whatFits(opening, LONGEST_BODY / 2);
   const compose = (shown: Entry[]) => {
     const sections = shown.map(({ finding }) => {
       const age = finding.origin === "preexisting" ? ", there before this change" : "";
       const heading = `### ${code(finding.finding_id)} at ${code(placeOf(finding))}${age}`;
-      return fit([heading, ...findingParts(finding, null)], LONGEST_BODY / 4);
+      return whatFits([heading, ...findingParts(finding, null)], LONGEST_BODY / 4);
     });
     const more = inFull.length - shown.length;
     return blocks(

@@ -44,7 +44,11 @@ const BY_ID = /^reject +`?([\w-]+)`?:\s*(\S[\s\S]*)/i;
  * The findings that collaborators turned down: by `reject: REASON` under an inline comment or, since a summary has no
  * thread, by `reject ID: REASON` in the conversation. Ids start afresh in each review, so that means the latest with it.
  */
-function findRejections({ reviews, comments }: Omit<Conversation, "rejections">, inline: PullComment[], general: Comment[]): LedgerEntry[] {
+function findRejections(
+  { reviews, comments }: Omit<Conversation, "rejections">,
+  inline: PullComment[],
+  general: Comment[],
+): LedgerEntry[] {
   const replies = inline.filter(isCollaborator).flatMap((reply) => {
     const [finding] = comments.find(({ id }) => id === reply.in_reply_to_id)?.findings ?? [];
     return entryFor(finding, REPLY.exec(ownWords(reply))?.[1], reply);

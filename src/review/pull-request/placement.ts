@@ -40,7 +40,9 @@ export async function placeInDiff(finding: Finding, diff: PullDiff): Promise<Pla
   if (replaced) return { anchor: replaced, suggestion: suggested.lines };
 
   const side = finding.side === "base" ? "LEFT" : "RIGHT";
-  const overlaps = hunks[side].map(([start, end]): Span => [Math.max(start, line), Math.min(end, finding.end_line ?? line)]);
+  const overlaps = hunks[side].map(
+    ([start, end]): Span => [Math.max(start, line), Math.min(end, finding.end_line ?? line)],
+  );
   const cited = overlaps.find(([first, last]) => first <= last);
   const anchor = cited && on(side, cited);
   return anchor ? { anchor, suggestion: null } : null;

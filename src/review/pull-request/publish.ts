@@ -25,7 +25,12 @@ const MOST_INLINE = 50;
 type Inline = Entry & { comment: InlineComment };
 
 /** What is new is worked out from the pull request itself, so this may be repeated from anywhere, after any failure. */
-export async function publish(github: GitHub, number: number, result: ReviewResult, diff: PullDiff): Promise<Published> {
+export async function publish(
+  github: GitHub,
+  number: number,
+  result: ReviewResult,
+  diff: PullDiff,
+): Promise<Published> {
   const { reviews, comments, rejections } = await readConversation(github, number);
   const open = result.findings.filter(isOpen).map((finding) => ({ finding, marked: markedOf(finding, result) }));
   const repeated = findRepeats(

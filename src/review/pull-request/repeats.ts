@@ -9,7 +9,9 @@ function soundAlike(a: string, b: string): boolean {
 }
 
 const sameCode = (a: Marked, b: Marked) =>
-  !!a.fingerprint && a.fingerprint.code === b.fingerprint?.code && a.fingerprint.definition === b.fingerprint.definition;
+  !!a.fingerprint &&
+  a.fingerprint.code === b.fingerprint?.code &&
+  a.fingerprint.definition === b.fingerprint.definition;
 const sameLine = (a: Marked, b: Marked) => a.commit === b.commit && a.line !== null && a.line === b.line;
 const sameDefinition = (a: Marked, b: Marked) => a.fingerprint?.definition === b.fingerprint?.definition;
 

@@ -29,7 +29,9 @@ test("a proved fix needs no model, keeps later edits, and touches neither the in
   const end = await fix(review, {});
 
   expect(end.code).toBe(0);
-  expect(end.json().fixes).toMatchObject([{ status: "applied", made_by: "probe", checked_by: ["probe", "tests"], commit: null }]);
+  expect(end.json().fixes).toMatchObject([
+    { status: "applied", made_by: "probe", checked_by: ["probe", "tests"], commit: null },
+  ]);
   expect(repo.read("half.js")).toBe(`${MENDED}// mine\n`);
   expect([repo.git("ls-files", "--stage"), repo.git("for-each-ref")]).toEqual(before);
   expect(stored().findings[0].fix_applied).toBe(true);
@@ -43,7 +45,8 @@ test("a fix that breaks the tests, or leaves the probe failing, is dropped and s
     review,
     fixerScript(
       (tree) => tree.edit("half.js", "/ 4", "/ 8"),
-      (tree) => tree.edit("half.js", "/ 4", "/ 2").write({ "probe.js": "left behind", "test/half.test.js": "// new\n" }),
+      (tree) =>
+        tree.edit("half.js", "/ 4", "/ 2").write({ "probe.js": "left behind", "test/half.test.js": "// new\n" }),
     ),
   );
   expect(end.jobs[1].input.earlier.map(({ why }) => why)).toEqual([
@@ -56,7 +59,8 @@ test("a fix that breaks the tests, or leaves the probe failing, is dropped and s
 
 test("tests that were changed or removed to suit do not let a fix through", async () => {
   const { repo, review } = await reviewed([sampleFinding()]);
-  const cheat = (content) => (tree) => tree.edit("half.js", "one = 1", "one = 2").write({ "test/one.test.js": content });
+  const cheat = (content) => (tree) =>
+    tree.edit("half.js", "one = 1", "one = 2").write({ "test/one.test.js": content });
   const end = await fix(review, fixerScript(cheat(null), cheat("\n")));
   expect(end.code).toBe(2);
   expect(end.jobs[1].prompt).toContain("it removes the test");
@@ -65,7 +69,9 @@ test("tests that were changed or removed to suit do not let a fix through", asyn
 });
 
 test("with tests that fail already, only a new failure counts", async () => {
-  const { repo, review } = await reviewed([sampleFinding()], { test: "echo 'not ok 9 - old'; node test/one.test.js; exit 1" });
+  const { repo, review } = await reviewed([sampleFinding()], {
+    test: "echo 'not ok 9 - old'; node test/one.test.js; exit 1",
+  });
   const edits = [(tree) => tree.edit("half.js", "one = 1", "one = 2"), (tree) => tree.edit("half.js", "/ 4", "/ 2")];
   expect((await fix(review, fixerScript(...edits))).jobs[1].prompt).toContain("has new failures");
   expect(repo.read("half.js")).toBe(MENDED);
@@ -82,7 +88,9 @@ test("an edit made since the review, or while the fixer works, is never overwrit
   const { repo, review } = await reviewed([sampleFinding()]);
   repo.edit("half.js", "n * 3", "n + n");
   const clobber = (tree) => tree.write({ "half.js": MENDED });
-  expect((await fix(review, fixerScript(clobber, clobber))).json().fixes[0].reason).toContain("edited after the review");
+  expect((await fix(review, fixerScript(clobber, clobber))).json().fixes[0].reason).toContain(
+    "edited after the review",
+  );
 
   const meanwhile = (tree) => {
     tree.edit("half.js", "/ 4", "/ 2").write({ "also.js": "x" });
@@ -131,7 +139,11 @@ test("a dead fixer, or tests too slow to compare, leave the run incomplete and t
 
 test("a host can be the fixer, after a fix that was applied before the pause", async () => {
   const { repo } = await reviewed([proved(), sampleFinding(ABOUT_TWICE)]);
-  const end = await playHost(repo.root, ["review", "fix"], fixerScript((tree) => tree.edit("half.js", "* 3", "* 2")));
+  const end = await playHost(
+    repo.root,
+    ["review", "fix"],
+    fixerScript((tree) => tree.edit("half.js", "* 3", "* 2")),
+  );
   expect(statuses(end)).toEqual(["applied", "applied"]);
   expect(repo.git("diff", "main", "--", "half.js")).toBe("");
 });

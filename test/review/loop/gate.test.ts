@@ -14,7 +14,12 @@ test("rejections made side by side all reach the ledger, and only a deferred one
   ]);
 
   expect(ends.map(({ code }) => code)).toEqual([0, 0]);
-  expect(stored()).toMatchObject({ clean: true, approved: false, recommendation: "APPROVE", funnel: { produced: 2, rejected: 2 } });
+  expect(stored()).toMatchObject({
+    clean: true,
+    approved: false,
+    recommendation: "APPROVE",
+    funnel: { produced: 2, rejected: 2 },
+  });
   expect(stored("rejected.json")).toHaveLength(3);
   expect(stored("rejected.json")[0]).toEqual({ finding_id: "old", reason: "theirs", extra: 1 });
   const silenced = await rejectedInReviews(async (path) => Buffer.from(repo.read(path)), [LEDGER]);
@@ -26,7 +31,9 @@ test("deciding again replaces the decision", async () => {
   const { review, stored } = await reviewed([proved()]);
   await review("reject", "critical-MAJ-1", "--reason", "later", "--defer");
   const { stdout } = await review("reject", "critical-MAJ-1", "--reason", "never");
-  expect(stdout).toBe("critical-MAJ-1 at half.js:1 is rejected, and in the ledger. Round 1 is now APPROVE, and clean.\n");
+  expect(stdout).toBe(
+    "critical-MAJ-1 at half.js:1 is rejected, and in the ledger. Round 1 is now APPROVE, and clean.\n",
+  );
   expect(stored("rejected.json")).toMatchObject([{ reason: "never", deferred: false }]);
 });
 
@@ -37,7 +44,11 @@ test("a route changes the plan and the recommendation", async () => {
 });
 
 test("bad input names its cause, and changes nothing", async () => {
-  const duplicate = sampleFinding({ finding_id: "tests-MAJ-1", disposition: "duplicate-of", duplicate_of: "critical-MAJ-1" });
+  const duplicate = sampleFinding({
+    finding_id: "tests-MAJ-1",
+    disposition: "duplicate-of",
+    duplicate_of: "critical-MAJ-1",
+  });
   const { repo, review, stored } = await reviewed([sampleFinding(), duplicate]);
   repo.write({ [LEDGER]: "[{" });
   const before = stored();
@@ -61,7 +72,10 @@ test("bad input names its cause, and changes nothing", async () => {
 test("a stored probe runs on the working tree, and a crash is neither a pass nor the defect", async () => {
   const { repo, review } = await reviewed([proved()]);
   const probe = () => review("probe", "critical-MAJ-1");
-  expect(await probe()).toMatchObject({ code: 2, stdout: expect.stringContaining("still shows the defect: node probe.js\n\n| got=2") });
+  expect(await probe()).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining("still shows the defect: node probe.js\n\n| got=2"),
+  });
   repo.edit("half.js", "n / 4", "n / 2");
   expect((await probe()).code).toBe(0);
   repo.edit("half.js", "n / 2", "n /");

@@ -11,7 +11,14 @@ const TESTS = 'if (require("../half.js").one !== 1) { console.log("not ok 1 - on
 export function probeOf(name, wanted, seen, fix) {
   const content = `const got = require("./half.js").${name}(8);\nconsole.log("got=" + got);\nprocess.exit(got === ${wanted} ? 0 : 1);\n`;
   const files = [{ path: "probe.js", content }];
-  return { files, command: ["node", "probe.js"], expect: `got=${seen}`, fix: [{ file: "half.js", ...fix }], build: true, hang_seconds: null };
+  return {
+    files,
+    command: ["node", "probe.js"],
+    expect: `got=${seen}`,
+    fix: [{ file: "half.js", ...fix }],
+    build: true,
+    hang_seconds: null,
+  };
 }
 
 export function proved(changes = {}) {
@@ -24,11 +31,22 @@ export function proved(changes = {}) {
   });
 }
 
-export const ABOUT_TWICE = { finding_id: "critical-MAJ-2", line: 3, end_line: 3, quote: "n * 3", claim: "twice triples its input.", fingerprint: null };
+export const ABOUT_TWICE = {
+  finding_id: "critical-MAJ-2",
+  line: 3,
+  end_line: 3,
+  quote: "n * 3",
+  claim: "twice triples its input.",
+  fingerprint: null,
+};
 
 /** The branch `topic` breaks two functions of half.js. */
 export function brokenRepo(files = {}) {
-  const repo = createRepo({ "half.js": BROKEN.replace("/ 4", "/ 2").replace("* 3", "* 2"), "test/one.test.js": TESTS, ...files });
+  const repo = createRepo({
+    "half.js": BROKEN.replace("/ 4", "/ 2").replace("* 3", "* 2"),
+    "test/one.test.js": TESTS,
+    ...files,
+  });
   repo.git("switch", "--quiet", "--create", "topic");
   repo.commit("Speed up", { "half.js": BROKEN });
   return repo;
@@ -38,7 +56,12 @@ export function brokenRepo(files = {}) {
 export async function reviewed(findings, { test = "node test/one.test.js", files = {} } = {}) {
   const repo = brokenRepo(files);
   const head = repo.git("rev-parse", "HEAD");
-  const facts = sampleFacts({ findings, head_commit: head, branch_commit: head, base_commit: repo.git("rev-parse", "main") });
+  const facts = sampleFacts({
+    findings,
+    head_commit: head,
+    branch_commit: head,
+    base_commit: repo.git("rev-parse", "main"),
+  });
   facts.plan.commands.test = [{ line: test, folder: "", source: "config" }];
   const path = "plans/topic/reviews";
   await writeRound({ slug: "topic", folder: join(repo.root, path), path, isOut: false }, facts);

@@ -19,17 +19,24 @@ export function departuresFromApi({ method, path, body }) {
   if (!hasApiDescription) return [];
   api ??= loadApi();
   const { pathname, searchParams } = new URL(path, "http://localhost");
-  const route = Object.keys(api.paths).find((one) => new RegExp(`^${one.replace(/\{.*?\}/g, "[^/]+")}$`).test(pathname));
+  const route = Object.keys(api.paths).find((one) =>
+    new RegExp(`^${one.replace(/\{.*?\}/g, "[^/]+")}$`).test(pathname),
+  );
   const operation = api.paths[route]?.[method.toLowerCase()];
   if (!operation) return [`${method} ${pathname} is no operation`];
-  const names = (operation.parameters ?? []).map((one) => one.name ?? api.components.parameters[one.$ref.split("/").at(-1)].name);
-  const problems = [...searchParams.keys()].filter((name) => !names.includes(name)).map((name) => `no parameter ${name}`);
+  const names = (operation.parameters ?? []).map(
+    (one) => one.name ?? api.components.parameters[one.$ref.split("/").at(-1)].name,
+  );
+  const problems = [...searchParams.keys()]
+    .filter((name) => !names.includes(name))
+    .map((name) => `no parameter ${name}`);
   const schema = operation.requestBody?.content["application/json"].schema;
   if (schema && !api.ajv.validate(closed(schema), body)) problems.push(api.ajv.errorsText());
   return problems.map((problem) => `${method} ${pathname}: ${problem}`);
 }
 
 function closed(schema) {
-  const close = (_, value) => (value?.type === "object" && value.properties ? { ...value, additionalProperties: false } : value);
+  const close = (_, value) =>
+    value?.type === "object" && value.properties ? { ...value, additionalProperties: false } : value;
   return JSON.parse(JSON.stringify(schema), close);
 }

@@ -12,7 +12,12 @@ import { openPullRequest } from "./support.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
-const OUTSIDE = { finding_id: "tests-MAJ-1", file: "test/one.test.js", claim: "Nothing covers halving.", fingerprint: null };
+const OUTSIDE = {
+  finding_id: "tests-MAJ-1",
+  file: "test/one.test.js",
+  claim: "Nothing covers halving.",
+  fingerprint: null,
+};
 const THREE = [proved(), sampleFinding(ABOUT_TWICE), sampleFinding(OUTSIDE)];
 
 async function open(server = brokenRepo()) {
@@ -30,21 +35,35 @@ function liveText(markdown) {
   return new MarkdownIt({ html: true }).render(markdown).replace(/<code[^>]*>[\s\S]*?<\/code>/g, "");
 }
 
-test.runIf(hasApiDescription || process.env.TEST_EVERYTHING)("a request that GitHub does not describe is noticed", () => {
-  const departures = (body) => departuresFromApi({ method: "POST", path: "/repos/me/app/pulls/7/reviews", body });
-  expect(departures({ event: "COMMENT", comments: [{ path: "a", body: "b", line: 1 }] })).toEqual([]);
-  for (const wrong of [{ event: "NOTE" }, { comments: [{ path: "a" }] }, { number: 7 }]) expect(departures(wrong)).toHaveLength(1);
-});
+test.runIf(hasApiDescription || process.env.TEST_EVERYTHING)(
+  "a request that GitHub does not describe is noticed",
+  () => {
+    const departures = (body) => departuresFromApi({ method: "POST", path: "/repos/me/app/pulls/7/reviews", body });
+    expect(departures({ event: "COMMENT", comments: [{ path: "a", body: "b", line: 1 }] })).toEqual([]);
+    for (const wrong of [{ event: "NOTE" }, { comments: [{ path: "a" }] }, { number: 7 }])
+      expect(departures(wrong)).toHaveLength(1);
+  },
+);
 
 test("one review has inline comments, a suggestion for the proved fix, and the rest in its summary", async () => {
   const { post, said, pull } = await open();
-  const end = await post([...THREE, sampleFinding({ finding_id: "critical-MAJ-9", disposition: "debunked", claim: "Invented." })]);
+  const end = await post([
+    ...THREE,
+    sampleFinding({ finding_id: "critical-MAJ-9", disposition: "debunked", claim: "Invented." }),
+  ]);
 
   expect(end.code).toBe(0);
   expect(end.json()).toMatchObject({ inline: ["critical-MAJ-1", "critical-MAJ-2"], in_summary: ["tests-MAJ-1"] });
-  expect(said.reviews).toMatchObject([{ event: "COMMENT", commit_id: pull.head.sha, body: expect.stringContaining("Nothing covers halving") }]);
+  expect(said.reviews).toMatchObject([
+    { event: "COMMENT", commit_id: pull.head.sha, body: expect.stringContaining("Nothing covers halving") },
+  ]);
   expect(said.inline).toMatchObject([
-    { path: "half.js", line: 1, side: "RIGHT", body: expect.stringContaining("```suggestion\nexports.half = (n) => n / 2;\n```") },
+    {
+      path: "half.js",
+      line: 1,
+      side: "RIGHT",
+      body: expect.stringContaining("```suggestion\nexports.half = (n) => n / 2;\n```"),
+    },
     { path: "half.js", line: 3, side: "RIGHT", body: expect.not.stringContaining("suggestion") },
   ]);
   expect(JSON.stringify(said)).not.toContain("Invented");
@@ -55,7 +74,10 @@ test("removed code is commented on the left, under the file's new name", async (
   const server = brokenRepo({ "old.js": lines.join("") });
   server.commit("Move", { "old.js": null, "né.js": lines.toSpliced(19, 2).join("") });
   const { post, said } = await open(server);
-  await post([sampleFinding({ file: "né.js", side: "base", line: 20, end_line: 21 }), sampleFinding({ ...ABOUT_TWICE, file: "né.js" })]);
+  await post([
+    sampleFinding({ file: "né.js", side: "base", line: 20, end_line: 21 }),
+    sampleFinding({ ...ABOUT_TWICE, file: "né.js" }),
+  ]);
   expect(said.inline).toMatchObject([{ path: "né.js", side: "LEFT", start_line: 20, line: 21 }]);
 });
 
@@ -87,7 +109,10 @@ test("a rejected comment does not stand for another defect on its line", async (
 test("a review that got through although its answer was lost is not sent again", async () => {
   const { post, said, faults } = await open();
   faults.push((takeEffect) => takeEffect() && { status: 502 });
-  expect(await post(THREE)).toMatchObject({ code: 1, stderr: expect.stringContaining("Posting again repeats nothing") });
+  expect(await post(THREE)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Posting again repeats nothing"),
+  });
   expect((await post(THREE)).code).toBe(0);
   expect([said.reviews.length, said.inline.length]).toEqual([1, 2]);
 });
@@ -95,10 +120,17 @@ test("a review that got through although its answer was lost is not sent again",
 test("when GitHub refuses a comment it goes in the summary, and a failure halfway repeats none", async () => {
   const { post, said, faults } = await open();
   const refuse = () => ({ status: 422, body: { message: "Line could not be resolved" } });
-  faults.push(refuse, (takeEffect) => takeEffect(), () => "drop");
+  faults.push(
+    refuse,
+    (takeEffect) => takeEffect(),
+    () => "drop",
+  );
   expect((await post(THREE)).code).toBe(1);
   faults.push(refuse, refuse);
-  expect((await post(THREE)).json()).toMatchObject({ already_posted: ["critical-MAJ-1"], in_summary: ["critical-MAJ-2", "tests-MAJ-1"] });
+  expect((await post(THREE)).json()).toMatchObject({
+    already_posted: ["critical-MAJ-1"],
+    in_summary: ["critical-MAJ-2", "tests-MAJ-1"],
+  });
   expect([said.reviews.length, said.inline.length]).toEqual([1, 1]);
 });
 
@@ -106,13 +138,22 @@ test("bodies fit GitHub's limit, and what has no room is counted and comes with 
   const { post, said } = await open();
   const long = "語".repeat(70_000);
   const many = Array.from({ length: 6 }, (_, n) =>
-    sampleFinding({ ...OUTSIDE, finding_id: `tests-MAJ-${n}`, file: `f${n}.js`, claim: long, trigger: long, fix: long }),
+    sampleFinding({
+      ...OUTSIDE,
+      finding_id: `tests-MAJ-${n}`,
+      file: `f${n}.js`,
+      claim: long,
+      trigger: long,
+      fix: long,
+    }),
   );
   const findings = [proved({ claim: long, probe_result: { ...proved().probe_result, output: long } }), ...many];
   const first = (await post(findings)).json();
   expect(said.reviews[0].body).toContain(`${first.left_out.length} more findings did not fit`);
   expect((await post(findings)).json()).toMatchObject({ in_summary: first.left_out, left_out: [] });
-  expect(Math.max(...[...said.reviews, ...said.inline].map(({ body }) => Buffer.byteLength(body)))).toBeLessThan(65_536);
+  expect(Math.max(...[...said.reviews, ...said.inline].map(({ body }) => Buffer.byteLength(body)))).toBeLessThan(
+    65_536,
+  );
 });
 
 test("no text of a finding mentions anyone, refers to an issue or leaks a secret", async () => {
@@ -120,7 +161,10 @@ test("no text of a finding mentions anyone, refers to an issue or leaks a secret
   const secret = `ghp_${"a1".repeat(18)}`;
   const text = `@octocat \`@kept\` &#64;team #12 <img src=x>\n\`\`\`\n@out ${secret}`;
   const texts = { claim: text, trigger: text, fix: text, escalation: text };
-  const findings = [proved({ ...texts, probe_result: { ...proved().probe_result, output: text } }), sampleFinding({ ...OUTSIDE, ...texts, file: "@scope/a.js" })];
+  const findings = [
+    proved({ ...texts, probe_result: { ...proved().probe_result, output: text } }),
+    sampleFinding({ ...OUTSIDE, ...texts, file: "@scope/a.js" }),
+  ];
   await post(findings, { facts: { complete: false, not_checked: [{ what: text, why: text }] } });
   expect(said.reviews[0].body).toContain("The round is incomplete");
   for (const { body } of [...said.reviews, ...said.inline]) {
@@ -143,11 +187,18 @@ test("accepting a suggestion gives exactly the file that the probe passed with",
   fc.assert(
     fc.property(piece, piece, piece, piece, (before, old, replacement, after) => {
       const text = `${before}X${old}${after}\n`;
-      const finding = proved({ probe: { ...proved().probe, fix: [{ file: "half.js", old: `X${old}`, new: replacement }] } });
+      const finding = proved({
+        probe: { ...proved().probe, fix: [{ file: "half.js", old: `X${old}`, new: replacement }] },
+      });
       const suggested = suggestionFor(finding, text);
       fc.pre(suggested !== null);
       const [first, last] = suggested.span;
-      expect(text.split("\n").toSpliced(first - 1, last - first + 1, ...suggested.lines).join("\n")).toBe(`${before}${replacement}${after}\n`);
+      expect(
+        text
+          .split("\n")
+          .toSpliced(first - 1, last - first + 1, ...suggested.lines)
+          .join("\n"),
+      ).toBe(`${before}${replacement}${after}\n`);
     }),
   );
 });

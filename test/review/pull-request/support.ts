@@ -49,7 +49,8 @@ export async function openPullRequest(server) {
   github.intercept(({ method, path, body }) => {
     const name = `${method} ${path.replace("/repos/me/app/", "").replace(/\?.*/, "")}`;
     const refusal = method === "POST" && routes[name] && refuse(server, pull, body);
-    const answer = () => (refusal ? { status: 422, body: { message: refusal } } : routes[name] && { body: routes[name](body) });
+    const answer = () =>
+      refusal ? { status: 422, body: { message: refusal } } : routes[name] && { body: routes[name](body) };
     return method === "POST" && faults.length > 0 ? faults.shift()(answer, body) : answer();
   });
   onTestFinished(() => expect(github.requests.flatMap(departuresFromApi)).toEqual([]));
@@ -61,11 +62,16 @@ export async function openPullRequest(server) {
 function refuse(server, pull, sent) {
   const comments = sent.comments ?? [sent];
   if ([sent, ...comments].some(({ body }) => body.length > 65_536)) return "Body is too long";
-  const patches = `\n${server.git("-c", "core.quotePath=false", "diff", "-M", `${pull.base.sha}...${sent.commit_id}`)}`.split("\ndiff --git ");
+  const patches =
+    `\n${server.git("-c", "core.quotePath=false", "diff", "-M", `${pull.base.sha}...${sent.commit_id}`)}`.split(
+      "\ndiff --git ",
+    );
   const isPlaced = ({ path, side, line, start_line = line }) => {
     const patch = patches.find((one) => one.split("\n")[0].endsWith(` b/${path}`)) ?? "";
     const hunks = patch.matchAll(side === "LEFT" ? /^@@ -(\d+)(?:,(\d+))?/gm : /^@@ \S+ \+(\d+)(?:,(\d+))?/gm);
-    return [...hunks].some(([, first, length = 1]) => Number(first) <= start_line && line < Number(first) + Number(length));
+    return [...hunks].some(
+      ([, first, length = 1]) => Number(first) <= start_line && line < Number(first) + Number(length),
+    );
   };
   return comments.every(isPlaced) ? null : "Line could not be resolved";
 }

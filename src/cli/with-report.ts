@@ -1,0 +1,18 @@
+import type { RunResult, Workflow } from "../runs/workflow.ts";
+import type { Outcome } from "../system/outcome.ts";
+import { exitCodeFor, type OutputFlags, printResult, type Views } from "./output.ts";
+
+/** Makes a row for the table of resumable workflows. */
+export function withReport<Options, Result extends Outcome>(
+  workflow: Workflow<Options, Result>,
+  views: Views<Result>,
+  needsAttention: (result: Result) => boolean,
+) {
+  return {
+    workflow,
+    report(result: RunResult<Result>, flags: OutputFlags) {
+      printResult(result, views, flags);
+      return exitCodeFor(result, needsAttention(result), flags);
+    },
+  };
+}
