@@ -13,6 +13,7 @@ import { tryProbe } from "../../src/findings/run-probe.ts";
 import { withCommitFiles } from "../../src/git/commit-files.ts";
 import { openRepository } from "../../src/git/repository.ts";
 import { SEVERITIES } from "../../src/review/finding.ts";
+import type { Checkout } from "../../src/runs/checkout.ts";
 import { defineRole } from "../../src/runs/role.ts";
 import type { Run } from "../../src/runs/run.ts";
 import { codeBlock } from "../../src/text/markdown.ts";
@@ -42,6 +43,11 @@ const judge = defineRole("judge", z.object({ labels: z.array(label) }));
 
 const json = (value: unknown) => codeBlock(JSON.stringify(value, null, 2), "json");
 
+/** The access that a lane has. */
+function asALane({ root }: Run) {
+  return { retries: 1, shell: true, prepare: (checkout: Checkout) => borrowInstalled(checkout, root) };
+}
+
 async function describeChange({ git, commit }: Run, base: string) {
   return {
     messages: codeBlock(await git.run(["log", "--format=%B", `${base}..${commit}`])),
@@ -52,7 +58,7 @@ async function describeChange({ git, commit }: Run, base: string) {
 async function read(run: Run, { base }: { base: string }) {
   const change = await describeChange(run, base);
   const prompt = fillTemplate(plainPrompt, { ...change, severities: describeSeverities(severities) });
-  const result = await run.ask({ id: "reader", role: reader, prompt, input: { base }, retries: 1 });
+  const result = await run.ask({ id: "reader", role: reader, prompt, input: { base }, ...asALane(run) });
   const findings = result.status === "done" ? result.answer.findings : [];
   return { findings: findings.map((one, index) => ({ finding_id: `${index + 1}`, ...one })) };
 }
@@ -82,9 +88,7 @@ async function labelFindings(
     role: judge,
     prompt: fillTemplate(judgePrompt, { ...values, ...(await describeChange(run, base)) }),
     input: { findings, known },
-    retries: 1,
-    shell: true,
-    prepare: (checkout) => borrowInstalled(checkout, run.root),
+    ...asALane(run),
     check: ({ labels }) =>
       findings.every((_, index) => labels.some(({ number }) => number === index + 1)) ? null : "a finding has no label",
   });
