@@ -1,0 +1,137 @@
+import type { Config } from "../../project/config-schema.ts";
+import type { Lesson } from "../../project/lessons.ts";
+import type { LedgerEntry } from "../../project/review-ledger.ts";
+import type { Spec } from "../../project/shadowrepo/specs.ts";
+import type { Omission } from "../../system/outcome.ts";
+import type { Severity } from "../finding.ts";
+import type { PullRequest } from "../pull-request/fetch.ts";
+import type { ReviewPlan } from "../result.ts";
+import type { Rounds } from "../rounds.ts";
+
+/*
+ * What planning hands to a round. Its entry points:
+ *
+ * prepare.ts
+ *   withPreparedReview<T>(choices: ReviewChoices, use: (request: RunRequest<PreparedReview>) => Promise<T>): Promise<T>
+ *     Throws `SignalboxError` for all bad input. `request` is ready for `launch` or `startRun`: it has the commit, the
+ *     snapshot's objects (which last as long as `use`), the identity and the warnings. With an empty diff,
+ *     `request.options.plan.files` and `.lanes` are empty.
+ *
+ * health.ts, both journalled, and a stated skip where there is no command, no sandbox or no time
+ *   checkBaseHealth(run: Run, prepared: PreparedReview): Promise<Health>
+ *     Cached by commit. Throws on a red base unless `expect_base_red`, so await it before the first lane.
+ *   checkHealth(run: Run, prepared: PreparedReview, commit: string): Promise<Health>
+ *     For the head, or for a fix.
+ *
+ * stack.ts
+ *   attribute(git: Git, prepared: PreparedReview, place: Pick<Finding, "file" | "line" | "side">): Promise<Attribution>
+ *     `git` is `run.git`. It is not journalled.
+ */
+
+export const DIRECTIONS = [
+  "code-style",
+  "correctness",
+  "critical",
+  "special-focus",
+  "data-integrity",
+  "contracts",
+  "tests",
+  "security",
+] as const;
+
+export type Direction = (typeof DIRECTIONS)[number];
+
+export type PlannedFile = ReviewPlan["files"][number];
+
+/** One lane job. */
+export interface Lane {
+  /** `<direction>[-<chunk>]-lane<i>`, unique in the round. */
+  id: string;
+  direction: Direction;
+  /** From 1, within its direction and chunk. */
+  lane: number;
+  /** Null when the change is not partitioned, and for `contracts`. */
+  chunk: string | null;
+  /** Paths of `plan.files`, never none. */
+  files: string[];
+  /** From the bracket of `--lanes`. Null leaves the choice to the run. */
+  model: string | null;
+  effort: string | null;
+}
+
+/** A text for a prompt, cut to a size that fits one. */
+export interface SourceText {
+  /** What a reader calls it: a path, `issue 12`, `the commit messages`, an entry's id. */
+  source: string;
+  /** From the repository's root, when it is a file there. */
+  path: string | null;
+  text: string;
+}
+
+export interface Standard extends SourceText {
+  /** The lanes that get it. */
+  directions: Direction[];
+  /** The changed files that it governs, so a lane with none of them does without it. Null for all. */
+  files: string[] | null;
+}
+
+/** A branch below the reviewed one that holds some of the range's commits. */
+export interface StackedBranch {
+  branch: string;
+  tip: string;
+  /** The newest commit that it shares with the head. */
+  shared: string;
+}
+
+export interface Attribution {
+  introduced_in: { commit: string; branch: string | null } | null;
+  /** The lower branch that wrote the line, if it has changed or removed that line since. */
+  fixed_on: string | null;
+}
+
+/** All that a round needs from planning. It is JSON data. For a pull request, every rule in it is the base's. */
+export interface PreparedReview {
+  /** `plan.commands` is a `ProjectCommands`. */
+  plan: ReviewPlan;
+  /** Has the slug. */
+  rounds: Rounds;
+  /** These four are as in `RoundFacts`. */
+  base_commit: string;
+  head_commit: string;
+  branch_commit: string;
+  tree: string;
+  /** Where the rules were read: `head_commit` or, for a pull request, the base. */
+  rules_commit: string;
+  pull_request: PullRequest | null;
+  config: Config;
+  /** MAJOR under `--fail-on never`, which changes only the exit code. */
+  fail_on: Severity;
+  expect_base_red: boolean;
+  /** Seconds for the build, and again for the tests. */
+  test_timeout: number;
+  lanes: Lane[];
+  focus: string | null;
+  /** `minimal` for a pull request's text or commit messages, which need not mention all that the change does. */
+  spec: (SourceText & { minimal: boolean }) | null;
+  /** The plan's `decisions.md`, for the station. */
+  decisions: SourceText | null;
+  /** With the built-in defaults, and the security rules. */
+  standards: Standard[];
+  /** Sources that the config names and that are not there. Each is a BLOCKER, with `named_in` as its file. */
+  missing_standards: { path: string; named_in: string }[];
+  /** The context entries marked DoD, each as `ID: statement`. Without any, the station has no such duty. */
+  definition_of_done: string[];
+  /** The ledger's entries and, for a pull request, its collaborators' rejections. */
+  ledger: LedgerEntry[];
+  lessons: Lesson[];
+  /** The specs that are anchored to a reviewed file, under its old or its new path. */
+  specs: Spec[];
+  /** The repository uses ACDSL. */
+  acdsl: boolean;
+  /** The lowest first. */
+  stack: StackedBranch[];
+  /** The warnings are in the request too, so the run's result has them already. The other two are the round's to add. */
+  warnings: string[];
+  skipped: Omission[];
+  not_checked: Omission[];
+}
