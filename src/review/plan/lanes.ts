@@ -1,0 +1,67 @@
+import type { ReviewPlan } from "../result.ts";
+import type { Arguments } from "./arguments.ts";
+import { linesOf } from "./changes.ts";
+import { type Selected, type Selection, SMALL_CHANGE } from "./directions.ts";
+import type { Direction, Lane, PlannedFile } from "./prepared.ts";
+
+const DEFAULT_LANES = 2;
+/** With the station, a small change that is clean costs eight jobs at most. */
+const LANES_OF_SMALL_CHANGE = 7;
+/** Leaves room for refuters under the default `--max-jobs`. */
+const LANES_OF_ANY_CHANGE = 150;
+
+/** A small change can do without these. */
+const DISPENSABLE: Direction[] = ["code-style", "tests", "contracts", "data-integrity"];
+/** The order in which directions give up their second lane. */
+const THINNED: Direction[] = [...DISPENSABLE, "correctness", "security", "critical"];
+
+interface Share extends Selected {
+  lanes: number;
+  parts: { name: string | null; files: string[] }[];
+}
+
+/** Fans the directions out over the chunks. A number or a set that the user gave is kept to, whatever it costs. */
+export function layOutLanes(
+  { selected, dropped }: Selection,
+  { files, chunks }: { files: PlannedFile[]; chunks: ReviewPlan["chunks"] },
+  given: Pick<Arguments, "lanes" | "directions" | "chunks">,
+): Pick<ReviewPlan, "directions" | "dropped"> & { lanes: Lane[] } {
+  const { count, model, effort } = given.lanes;
+  let shares = selected.map((direction): Share => {
+    const causes = direction.causes && new Set(direction.causes);
+    const isWhole = chunks.length === 0 || direction.name === "contracts";
+    const parts = isWhole
+      ? [{ name: null, files: files.map(({ path }) => path) }]
+      : chunks.filter((chunk) => !causes || chunk.files.some((path) => causes.has(path)));
+    return { ...direction, lanes: count ?? DEFAULT_LANES, parts };
+  });
+
+  const left = [...dropped];
+  if (count === null && !given.directions) {
+    const isSmall = !given.chunks && files.reduce((sum, file) => sum + linesOf(file), 0) <= SMALL_CHANGE;
+    const limit = isSmall ? LANES_OF_SMALL_CHANGE : LANES_OF_ANY_CHANGE;
+    const isOver = () => shares.reduce((sum, { lanes, parts }) => sum + lanes * parts.length, 0) > limit;
+    const shareOf = (name: Direction) => shares.find((share) => share.name === name);
+    for (const share of THINNED.map(shareOf)) {
+      if (!share || !isOver()) continue;
+      share.lanes = 1;
+      share.why += `; one lane, as the change is ${isSmall ? "small" : "very large"}`;
+    }
+    // `critical` reads every chunk, so no file goes unread.
+    for (const share of isSmall && shareOf("critical") ? DISPENSABLE.map(shareOf) : []) {
+      if (!share || !isOver()) continue;
+      shares = shares.filter((other) => other !== share);
+      left.push({ name: share.name, why: "the change is small, and spread over several chunks" });
+    }
+  }
+
+  const lanes = shares.flatMap(({ name: direction, lanes, parts }) =>
+    parts.flatMap(({ name: chunk, files }) =>
+      Array.from({ length: lanes }, (_, index): Lane => {
+        const id = [direction, chunk, `lane${index + 1}`].filter(Boolean).join("-");
+        return { id, direction, lane: index + 1, chunk, files, model, effort };
+      }),
+    ),
+  );
+  return { directions: shares.map(({ name, lanes, why }) => ({ name, lanes, why })), dropped: left, lanes };
+}

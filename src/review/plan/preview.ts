@@ -1,0 +1,43 @@
+import { withLooseWorkspace } from "../../runs/loose-workspace.ts";
+import { type Outcome, OutcomeNotes } from "../../system/outcome.ts";
+import type { ReviewOptions } from "../options.ts";
+import type { Health, ReviewPlan } from "../result.ts";
+import { baseHealth, noteRedBase, redBaseError, unrunnable } from "./health.ts";
+import { withPreparedReview } from "./prepare.ts";
+import type { PreparedReview } from "./prepared.ts";
+
+type Shown = "base_commit" | "head_commit" | "branch_commit" | "lanes" | "stack" | "missing_standards" | "definition_of_done";
+
+/** What a round would do. Its first fields are those of `plan` in `review.json`. */
+export interface PlanPreview extends ReviewPlan, Pick<PreparedReview, Shown>, Outcome {
+  slug: string;
+  /** Where the rounds are kept. */
+  folder: string;
+  /** Null when there is nothing to review. */
+  base_health: Health | null;
+  /** Why a round would stop before its first lane. */
+  refusal: string | null;
+}
+
+/** Plans a round and checks the health of its base, which the round then finds cached. No agent is called. */
+export function planReview(options: ReviewOptions = {}): Promise<PlanPreview> {
+  return withPreparedReview(options, async (request) => {
+    const prepared = request.options;
+    const { plan, rounds, base_commit, head_commit, branch_commit, lanes, stack, missing_standards, definition_of_done } = prepared;
+    const notes = new OutcomeNotes();
+    for (const warning of prepared.warnings) notes.warn(warning);
+    for (const { what, why } of prepared.skipped) notes.skipped(what, why);
+    for (const { what, why } of prepared.not_checked) notes.notChecked(what, why);
+
+    const base_health =
+      lanes.length === 0
+        ? null
+        : await withLooseWorkspace(request, options, async (workspace) => {
+            return (await unrunnable({ workspace, notes }, prepared.base_commands, prepared.test_timeout)) ?? baseHealth(workspace, prepared);
+          });
+    const refusal = (base_health && redBaseError(prepared, base_health)?.message) ?? null;
+    if (base_health && !refusal) noteRedBase(base_health, notes);
+    const place = { slug: rounds.slug, folder: rounds.path ?? rounds.folder, base_commit, head_commit, branch_commit };
+    return { ...plan, ...place, lanes, stack, missing_standards, definition_of_done, base_health, refusal, ...notes.outcome() };
+  });
+}
