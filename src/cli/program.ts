@@ -9,7 +9,7 @@ import { addMcpCommand } from "./commands/mcp.ts";
 import { addPreflightCommand } from "./commands/preflight.ts";
 import { addRecheckCommand } from "./commands/recheck.ts";
 import { addRecoverCommand } from "./commands/recover.ts";
-import { addReviewLoopCommands } from "./commands/review-loop.ts";
+import { addReviewCommand } from "./commands/review.ts";
 import { addRunsCommands } from "./commands/runs.ts";
 import { addScanCommand } from "./commands/scan.ts";
 import { addDoctorCommand, addInitCommand } from "./commands/setup.ts";
@@ -23,6 +23,7 @@ export const commands: ((program: Command) => void)[] = [
   addCheckCommand,
   addRecheckCommand,
   addSpecsCommands,
+  addReviewCommand,
   addScanCommand,
   addRecoverCommand,
   addPreflightCommand,
@@ -33,7 +34,6 @@ export const commands: ((program: Command) => void)[] = [
   addInitCommand,
   addDoctorCommand,
   addMcpCommand,
-  addReviewLoopCommands,
 ];
 
 const EXAMPLES = `

@@ -18,7 +18,7 @@ export interface BaseOptions {
 
 export class UnreachableRemoteError extends SignalboxError {}
 
-const USUAL_NAMES = ["main", "master", "trunk", "develop"];
+export const USUAL_NAMES = ["main", "master", "trunk", "develop"];
 
 /** The base branch as its remote has it now. Only objects are fetched: no ref of the user's moves. */
 export async function fetchBaseBranch(git: Git, options: BaseOptions = {}): Promise<BaseBranch> {

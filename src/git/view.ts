@@ -73,7 +73,7 @@ export async function withView<T>(
 }
 
 /** A git that can also read the objects in `directory`. */
-function withObjects(git: Git, directory: string): Git {
+export function withObjects(git: Git, directory: string): Git {
   const directories = [JSON.stringify(directory), process.env.GIT_ALTERNATE_OBJECT_DIRECTORIES];
   return git.with({ GIT_ALTERNATE_OBJECT_DIRECTORIES: directories.filter(Boolean).join(delimiter) });
 }

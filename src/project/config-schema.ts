@@ -28,6 +28,20 @@ export const configSchema = z
     limits: limitsSchema.nullish(),
     checkout: z.looseObject({ copy: globs.describe("Ignored files to copy into every checkout.").nullish() }).nullish(),
     check: z.looseObject({ ignore: globs.describe("Docs that `check` leaves out.").nullish() }).nullish(),
+    review: z
+      .looseObject({
+        standards: globs
+          .describe("Files that every lane holds a change to. One that is missing is a blocker.")
+          .nullish(),
+        context: z.string().min(1).describe("The folder of the context entries, if not context/ or docs/.").nullish(),
+        ignore: globs.describe("Files that `review` leaves out.").nullish(),
+        risk: z
+          .looseObject({ high: globs.nullish(), medium: globs.nullish(), low: globs.nullish() })
+          .describe("Files by risk, in place of the tier that their paths and lines suggest.")
+          .nullish(),
+        test_timeout: z.number().min(0).describe("Seconds after which a build or the tests are skipped.").nullish(),
+      })
+      .nullish(),
     scan: z
       .looseObject({
         areas: z.record(z.string(), globs).describe("The parts that are scanned apart, as globs by name.").nullish(),

@@ -21,6 +21,11 @@ export function isOwnRecord(path: string): boolean {
   return OWN_RECORD.test(path);
 }
 
+/** Its first lines say that a program wrote it. */
+export function hasGeneratedHeader(text: string): boolean {
+  return /^\W*(?:Code generated .* DO NOT EDIT|@generated\b)/m.test(text.slice(0, 1000));
+}
+
 export function isMarkdown(path: string): boolean {
   return /\.(?:md|mdx|markdown)$/i.test(path);
 }

@@ -14,17 +14,30 @@ const MOST_LISTED = 25;
 export const reviewPlanViews = { text, markdown };
 
 function text(plan: PlanPreview, paint: Painter): string {
-  if (plan.files.length === 0) return blocks(oneLine(describeEmpty(plan)), leftOut(plan, paint), notCheckedText(plan, paint));
+  if (plan.files.length === 0)
+    return blocks(oneLine(describeEmpty(plan)), leftOut(plan, paint), notCheckedText(plan, paint));
   const lanesOf = groupBy(plan.lanes, ({ direction }) => direction as string);
   const directions = [
     ...plan.directions.map(({ name, why }) => [name, count(lanesOf.get(name)?.length ?? 0, "job"), why]),
     ...plan.dropped.map(({ name, why }) => [name, "dropped", why]),
   ];
-  const chunks = plan.chunks.map(({ name, files, lines, note }) => [name, count(files.length, "file"), count(lines, "line"), note ?? ""]);
+  const chunks = plan.chunks.map(({ name, files, lines, note }) => [
+    name,
+    count(files.length, "file"),
+    count(lines, "line"),
+    note ?? "",
+  ]);
   const risks = TIERS.flatMap((tier) => {
     const files = plan.files.filter(({ risk }) => risk === tier);
-    const rows = files.map(({ path, added, removed, risk_reason }) => [tier, path, `+${added} -${removed}`, risk_reason]);
-    return rows.length > MOST_LISTED + 1 ? [...rows.slice(0, MOST_LISTED), [tier, `and ${rows.length - MOST_LISTED} more`]] : rows;
+    const rows = files.map(({ path, added, removed, risk_reason }) => [
+      tier,
+      path,
+      `+${added} -${removed}`,
+      risk_reason,
+    ]);
+    return rows.length > MOST_LISTED + 1
+      ? [...rows.slice(0, MOST_LISTED), [tier, `and ${rows.length - MOST_LISTED} more`]]
+      : rows;
   });
   const choices = [
     ["Scope", `${plan.scope}: ${plan.scope_reason}`],
@@ -50,7 +63,9 @@ function markdown(plan: PlanPreview): string {
     `${markdownText(describeRange({ ...plan, plan }))}. ${describeJobs(plan)}`,
     planMarkdown(plan),
     "## Setting",
-    setting(plan).map(([name, value]) => `- ${name}: ${markdownText(value)}`).join("\n"),
+    setting(plan)
+      .map(([name, value]) => `- ${name}: ${markdownText(value)}`)
+      .join("\n"),
     notCheckedMarkdown(plan),
   );
 }
@@ -64,7 +79,10 @@ function setting(plan: PlanPreview): [name: string, value: string][] {
     return `${lines(list)}; at the base ${check?.status === "skipped" ? `skipped: ${check.detail}` : check?.status}`;
   };
   const rows: [string, string][] = [
-    ["Missing", plan.missing_standards.map(({ path, named_in }) => `${path}, named in ${named_in}: a blocker`).join("; ")],
+    [
+      "Missing",
+      plan.missing_standards.map(({ path, named_in }) => `${path}, named in ${named_in}: a blocker`).join("; "),
+    ],
     ["Paths", plan.paths.join(", ")],
     ["Stacked on", plan.stack.map(({ branch }) => branch).join(", ")],
     ["Set-up", lines(commands.setup)],
@@ -78,13 +96,18 @@ function setting(plan: PlanPreview): [name: string, value: string][] {
 }
 
 function describeJobs({ jobs, definition_of_done }: PlanPreview): string {
-  const later = definition_of_done.length > 0 ? "One more, the station, follows; groupers and refuters" : "Groupers, refuters and the station";
+  const later =
+    definition_of_done.length > 0
+      ? "One more, the station, follows; groupers and refuters"
+      : "Groupers, refuters and the station";
   return `${count(jobs, "job")} for the lanes. ${later} start only for what the lanes find.`;
 }
 
 function leftOut({ excluded }: PlanPreview, paint: Painter): string {
   const rows = [...groupBy(excluded, ({ why }) => why)].flatMap(([why, files]) =>
-    files.length > MOST_LISTED ? [[`${files[0]?.path} and ${files.length - 1} more`, why]] : files.map(({ path }) => [path, why]),
+    files.length > MOST_LISTED
+      ? [[`${files[0]?.path} and ${files.length - 1} more`, why]]
+      : files.map(({ path }) => [path, why]),
   );
   return section("Left out", rows, paint);
 }
@@ -93,6 +116,8 @@ function section(title: string, rows: string[][], paint: Painter): string {
   if (rows.length === 0) return "";
   const cells = rows.map((row) => row.map(oneLine));
   const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => row[column]?.length ?? 0)));
-  const lines = cells.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")}`.trimEnd());
+  const lines = cells.map((row) =>
+    `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")}`.trimEnd(),
+  );
   return [paint("bold", title), ...lines].join("\n");
 }

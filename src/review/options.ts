@@ -1,5 +1,7 @@
 import type { RunOptions } from "../runs/start.ts";
 
+export const DEFAULT_TEST_TIMEOUT = 300;
+
 /** Which stored rounds are meant. By default, those of the current branch. */
 export interface RoundsOptions {
   /** Any folder of the repository. The current one by default. */
@@ -42,7 +44,7 @@ export interface ReviewChoices extends RoundsOptions {
   testCommand?: string | undefined;
   /** Lets the set-up download. */
   setupNetwork?: boolean | undefined;
-  /** The seconds after which a build or the tests are skipped as too slow. */
+  /** The seconds after which a build or the tests are skipped as too slow. With 0, neither is run. */
   testTimeout?: number | undefined;
 }
 

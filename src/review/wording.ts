@@ -1,22 +1,26 @@
 import { count } from "../text/terminal.ts";
 import { brokenByChange } from "./conclude.ts";
 import { type Finding, stands } from "./finding.ts";
-import type { ReviewResult } from "./result.ts";
+import type { ReviewPlan, ReviewResult } from "./result.ts";
 
 /* Plain sentences that every view of a round shares. Each view escapes them. */
 
-export function describeRange({ plan, base_commit, head_commit, branch_commit }: ReviewResult): string {
+type Reviewed = Pick<ReviewResult, "plan" | "base_commit" | "head_commit" | "branch_commit">;
+
+export function describeRange({ plan, base_commit, head_commit, branch_commit }: Reviewed): string {
   const head = head_commit === branch_commit ? head_commit.slice(0, 7) : "the working tree";
   return `${count(plan.files.length, "file")}, from ${base_commit.slice(0, 7)} (${plan.base}) to ${head}`;
 }
 
+export function describeEmpty(plan: ReviewPlan): string {
+  const only = plan.excluded.length > 0 ? `, apart from ${count(plan.excluded.length, "file")} left out by rule` : "";
+  const under = plan.paths.length > 0 ? ` under ${plan.paths.join(", ")}` : "";
+  return `Nothing to review: the diff from ${plan.base}${under} is empty${only}.`;
+}
+
 export function describeVerdict(result: ReviewResult): string {
   const { plan, findings } = result;
-  if (result.round === null) {
-    const only = plan.excluded.length > 0 ? `, apart from ${count(plan.excluded.length, "file")} left out by rule` : "";
-    const under = plan.paths.length > 0 ? ` under ${plan.paths.join(", ")}` : "";
-    return `Nothing to review: the diff from ${plan.base}${under} is empty${only}.`;
-  }
+  if (result.round === null) return describeEmpty(plan);
   const standing = findings.filter(stands);
   const returned = standing.filter(({ history }) => history === "returned").map(({ finding_id }) => finding_id);
   const sentences = [

@@ -11,7 +11,12 @@ import { runSandboxed, runUnsandboxed, sandboxProblem } from "../system/sandbox.
 import type { Changes, Checkout, Provisions } from "./checkout.ts";
 import { RunObjects } from "./run-objects.ts";
 import type { Settings } from "./settings.ts";
-import type { StoredRun } from "./store.ts";
+
+/** The part of a stored run that a workspace needs. */
+interface Home {
+  folder: string;
+  record: { root: string; settings: Settings };
+}
 
 /** Makes a new checkout ready for commands, by linking, copying or installing dependencies. */
 // biome-ignore lint/suspicious/noConfusingVoidType: a hook that provides nothing need not return
@@ -44,7 +49,7 @@ export class Workspace {
   readonly root: string;
   readonly objects: RunObjects;
   readonly sandboxed: boolean;
-  readonly #run: StoredRun;
+  readonly #run: Home;
   readonly #folder: string;
   readonly #settings: Settings;
   readonly #signal: AbortSignal;
@@ -53,7 +58,7 @@ export class Workspace {
   #sandboxProblem?: Promise<string | null>;
   #ignoredFiles?: Promise<string[]>;
 
-  constructor(run: StoredRun, options: WorkspaceOptions = {}) {
+  constructor(run: Home, options: WorkspaceOptions = {}) {
     const { root, settings } = run.record;
     this.#run = run;
     this.#onUnconfined = options.onUnconfined;

@@ -53,7 +53,9 @@ export function parseArguments(choices: ReviewChoices): Arguments {
   }
   const scope = choices.scope === undefined ? null : parseScope(choices.scope);
   if (pr !== undefined && scope && scope.name !== "branch") {
-    throw new SignalboxError(`--scope ${scope.name} is about the working tree, which --pr does not read. Leave one out.`);
+    throw new SignalboxError(
+      `--scope ${scope.name} is about the working tree, which --pr does not read. Leave one out.`,
+    );
   }
   const focus = choices.focus?.trim() ?? null;
   const directions = choices.directions === undefined ? null : parseDirections(choices.directions);
@@ -75,7 +77,7 @@ function bad(flag: string, value: string | number, remedy: string): SignalboxErr
   return new SignalboxError(`${flag} "${value}" is not understood. ${remedy}.`);
 }
 
-/** `head[inner]`. The head is empty for text of another shape, and `inner` may hold brackets of its own. */
+/** `head[inner]`. The head is null for text of another shape, and `inner` may hold brackets of its own. */
 function splitBracket(text: string): { head: string | null; inner: string | null } {
   const [, head, inner] = /^([^[\]]*)(?:\[(.*)\])?$/s.exec(text.trim()) ?? [];
   return { head: head?.trim().toLowerCase() ?? null, inner: inner?.trim() ?? null };
@@ -86,7 +88,8 @@ export function parseScope(text: string): ScopeArgument {
   if (name !== "branch" && name !== "wip" && name !== "all") {
     throw bad("--scope", text, "Give branch, wip or all, with a base as in 'branch[develop]'");
   }
-  if (name === "wip" && base !== null) throw bad("--scope", text, "The base of wip is HEAD: use 'all[BASE]' for another");
+  if (name === "wip" && base !== null)
+    throw bad("--scope", text, "The base of wip is HEAD: use 'all[BASE]' for another");
   // An unset variable in a script must not turn into a derived base.
   if (base === "") throw bad("--scope", text, "Name a base in the brackets, or leave them out");
   return { name, base };
@@ -116,7 +119,11 @@ export function parseChunks(text: string): ChunksArgument {
   const mode = written.trim().toLowerCase() || (written === text ? "" : "layers");
   if (mode === "layers" || mode === "languages") return { mode, bounds };
 
-  const refusal = bad("--chunks", text, "Give layers, languages or 'NAME=GLOB; NAME=GLOB', with bounds as in 'layers[30:200]'");
+  const refusal = bad(
+    "--chunks",
+    text,
+    "Give layers, languages or 'NAME=GLOB; NAME=GLOB', with bounds as in 'layers[30:200]'",
+  );
   const parts = written.split(";").filter((part) => part.trim());
   const groups = parts.map((part) => {
     const [, name, list = ""] = /^\s*([\p{L}\p{N}][\p{L}\p{N}_-]*)\s*=(.*)$/su.exec(part) ?? [];

@@ -41,7 +41,9 @@ interface Setting {
 }
 
 /** From a settled range to the lanes, and all that they are given. */
-export async function assemble(setting: Setting): Promise<Omit<PreparedReview, "rules_commit" | "warnings" | "skipped" | "not_checked">> {
+export async function assemble(
+  setting: Setting,
+): Promise<Omit<PreparedReview, "rules_commit" | "warnings" | "skipped" | "not_checked">> {
   const { options, given, range, sides, rules, config, rounds, pull, isRecord, notes } = setting;
   const [{ pathspecs, changed, excluded }, context, { spec, decisions }, stack] = await Promise.all([
     readChange(setting),
@@ -98,7 +100,9 @@ export async function assemble(setting: Setting): Promise<Omit<PreparedReview, "
     decisions,
     standards,
     missing_standards: missing,
-    definition_of_done: context.entries.filter(({ isDone }) => isDone).map(({ id, statement }) => `${id}: ${statement}`),
+    definition_of_done: context.entries
+      .filter(({ isDone }) => isDone)
+      .map(({ id, statement }) => `${id}: ${statement}`),
     ...memory,
     acdsl: rules.paths.includes("acdsl/registry.json") || rules.paths.includes("bin/acdsl"),
     stack,
@@ -106,12 +110,21 @@ export async function assemble(setting: Setting): Promise<Omit<PreparedReview, "
 }
 
 async function readChange({ options, range, sides, rules, config, pull, isRecord, notes }: Setting) {
-  const [whole, choice] = await Promise.all([readDiff(range.repository.git, sides), choosePaths(range, options.paths ?? [])]);
+  const [whole, choice] = await Promise.all([
+    readDiff(range.repository.git, sides),
+    choosePaths(range, options.paths ?? []),
+  ]);
   // Our own records are no change. Those that someone else's change brings are at least listed.
   const counts = (path: string | null) => path !== null && choice.includes(path) && (pull !== null || !isRecord(path));
   const diff = whole.filter(({ path, old_path }) => counts(path) || counts(old_path));
   const ignore = [config.review?.ignore ?? []].flat();
-  const { files, excluded } = await applyExclusions(diff, sides, { rules, ignore, isNamed: choice.names, isRecord, isForeign: pull !== null });
+  const { files, excluded } = await applyExclusions(diff, sides, {
+    rules,
+    ignore,
+    isNamed: choice.names,
+    isRecord,
+    isForeign: pull !== null,
+  });
   for (const { path, why } of excluded) notes.skipped(path, why);
   return { pathspecs: choice.pathspecs, changed: files, excluded };
 }
@@ -125,7 +138,10 @@ async function divide({ given, sides, notes }: Setting, files: RatedFile[], hasS
   if (given.focus && given.directions && !given.directions.includes("special-focus")) {
     warn("--focus has no effect, since --directions leaves out special-focus.");
   }
-  const chunks = await partition(files, given.chunks, { sources: known.filter((path) => roleOf(path) === "source"), warn });
+  const chunks = await partition(files, given.chunks, {
+    sources: known.filter((path) => roleOf(path) === "source"),
+    warn,
+  });
   return { ...layOutLanes(selection, { files, chunks }, given), chunks };
 }
 
@@ -133,6 +149,10 @@ function suspectBase({ range, notes }: Setting, files: RatedFile[], stack: Stack
   const lines = files.reduce((sum, file) => sum + linesOf(file), 0);
   if (range.scope === "wip" || lines < SUSPICIOUS_LINES) return;
   const below = stack.at(-1)?.branch;
-  const advice = below ? `It is stacked on ${below}: to review its own commits only` : "If it is stacked on another branch";
-  notes.warn(`The diff has ${lines} lines, so ${range.base.name} may be the wrong base. ${advice}, pass --scope '${range.scope}[${below ?? "NAME"}]'.`);
+  const advice = below
+    ? `It is stacked on ${below}: to review its own commits only`
+    : "If it is stacked on another branch";
+  notes.warn(
+    `The diff has ${lines} lines, so ${range.base.name} may be the wrong base. ${advice}, pass --scope '${range.scope}[${below ?? "NAME"}]'.`,
+  );
 }

@@ -62,7 +62,9 @@ export async function derivedBase(change: Change, configured: string | null): Pr
     }
     if (name === branch) return itself(repository, name);
   }
-  const isOnlyBranch = !(await git.run(["for-each-ref", "--count=2", "refs/heads", "refs/remotes"])).trim().includes("\n");
+  const isOnlyBranch = !(await git.run(["for-each-ref", "--count=2", "refs/heads", "refs/remotes"]))
+    .trim()
+    .includes("\n");
   if (branch && !configured && remotes.length === 0 && isOnlyBranch) return itself(repository, branch);
 
   const cause = configured

@@ -33,8 +33,19 @@ export async function readDiff(git: Git, { base, head }: Sides): Promise<DiffEnt
     // A rename has no path of its own in the record: its two paths follow.
     const old_path = own ? null : (fields[++index] as string);
     const path = own || (fields[++index] as string);
-    const status = old_path ? "renamed" : !head.entries.has(path) ? "deleted" : base.entries.has(path) ? "modified" : "added";
-    entries.push({ path, old_path, status, counts: added === "-" ? null : { added: Number(added), removed: Number(removed) } });
+    const status = old_path
+      ? "renamed"
+      : !head.entries.has(path)
+        ? "deleted"
+        : base.entries.has(path)
+          ? "modified"
+          : "added";
+    entries.push({
+      path,
+      old_path,
+      status,
+      counts: added === "-" ? null : { added: Number(added), removed: Number(removed) },
+    });
   }
   return entries.sort((a, b) => (a.path < b.path ? -1 : 1));
 }

@@ -19,7 +19,12 @@ export async function partition(
   const bounds = given?.bounds ?? DEFAULT_BOUNDS;
   if (!given && files.length <= bounds.files && sizeOf(files) <= bounds.lines) return [];
   const mode = given?.mode ?? "layers";
-  const groups = mode === "layers" ? layersOf(files, sources) : mode === "languages" ? byLanguage(files) : await byGlobs(files, mode, warn);
+  const groups =
+    mode === "layers"
+      ? layersOf(files, sources)
+      : mode === "languages"
+        ? byLanguage(files)
+        : await byGlobs(files, mode, warn);
   const chunk = (name: string, part: ChunkedFile[], note: string | null = null) => {
     const lines = sizeOf(part);
     const alone = lines > bounds.lines ? `alone, as it is over ${bounds.lines} lines by itself` : null;
@@ -63,13 +68,20 @@ function byLanguage(files: ChunkedFile[]): Group[] {
     const name = language?.grammar ?? ((language && extensionOf(path)) || "other");
     return Object.hasOwn(LANGUAGE_NAMES, name) ? (LANGUAGE_NAMES[name] as string) : name;
   };
-  return [...groupBy(files, nameOf)].map(([name, files]) => ({ name, files })).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return [...groupBy(files, nameOf)]
+    .map(([name, files]) => ({ name, files }))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** A file goes to the first group that matches it, else to `other`. */
-async function byGlobs(files: ChunkedFile[], named: { name: string; globs: string[] }[], warn: (message: string) => void): Promise<Group[]> {
+async function byGlobs(
+  files: ChunkedFile[],
+  named: { name: string; globs: string[] }[],
+  warn: (message: string) => void,
+): Promise<Group[]> {
   const matchers = await Promise.all(named.map(({ globs }) => globMatcher(globs)));
   const groups = groupBy(files, ({ path }) => named.find((_, index) => matchers[index]?.(path))?.name ?? "other");
-  for (const { name } of named) if (!groups.has(name)) warn(`The group ${name} of --chunks gets no file of the change.`);
+  for (const { name } of named)
+    if (!groups.has(name)) warn(`The group ${name} of --chunks gets no file of the change.`);
   return unique([...named.map(({ name }) => name), "other"]).map((name) => ({ name, files: groups.get(name) ?? [] }));
 }

@@ -23,8 +23,14 @@ export async function chooseCommands(
   const at = (files: CommitFiles) => resolveCommands({ ...sources, files }, { setup, build, test, setupNetwork });
   const within = ({ entries }: CommitFiles, commands: ProjectCommands): ProjectCommands => {
     const paths = [...entries.keys()];
-    const possible = (list: ProjectCommand[]) => list.filter(({ folder }) => paths.some((path) => isUnder(folder, path)));
-    return { ...commands, setup: possible(commands.setup), build: possible(commands.build), test: possible(commands.test) };
+    const possible = (list: ProjectCommand[]) =>
+      list.filter(({ folder }) => paths.some((path) => isUnder(folder, path)));
+    return {
+      ...commands,
+      setup: possible(commands.setup),
+      build: possible(commands.build),
+      test: possible(commands.test),
+    };
   };
   const base = await at(sides.base);
   return { base: within(sides.base, base), head: within(sides.head, isForeign ? base : await at(sides.head)) };

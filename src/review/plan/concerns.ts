@@ -2,14 +2,7 @@ import { wordsOfName } from "../../text/names.ts";
 import type { ChangedFile } from "./changes.ts";
 
 export type Concern =
-  | "migration"
-  | "auth"
-  | "crypto"
-  | "input handling"
-  | "persisted data"
-  | "money"
-  | "concurrency"
-  | "API contract";
+  "migration" | "auth" | "crypto" | "input handling" | "persisted data" | "money" | "concurrency" | "API contract";
 
 interface Signs {
   /** Words of a path. */
@@ -29,7 +22,8 @@ const SIGNS: Record<Concern, Signs> = {
   auth: {
     words:
       "auth authn authz authenticate authentication authorize authorization oauth oidc saml sso jwt login logout signin signup password passwords permission permissions rbac acl csrf cors credentials security sessions",
-    names: "password passwd authenticate authenticated authorize authorized authorization unauthorized jwt oauth csrf bearer",
+    names:
+      "password passwd authenticate authenticated authorize authorized authorization unauthorized jwt oauth csrf bearer",
     line: /\b(?:is_?admin|has_?(?:permission|role)|(?:access|refresh|session|auth)_?token|api_?key|login_required|set-cookie)\b/i,
   },
   crypto: {
@@ -38,7 +32,8 @@ const SIGNS: Record<Concern, Signs> = {
     line: /\b(?:hashlib|createHash|timingSafeEqual|compare_digest|InsecureSkipVerify|rejectUnauthorized|private_?[kK]ey)\b/,
   },
   "input handling": {
-    words: "upload uploads sanitize sanitizer deserialize deserializer webhook webhooks controller controllers middleware",
+    words:
+      "upload uploads sanitize sanitizer deserialize deserializer webhook webhooks controller controllers middleware",
     line: /\b(?:req|request)\.(?:body|query|params|args|form|files|cookies|GET|POST)\b|\.(?:FormValue|URL\.Query)\(|\$_(?:GET|POST|REQUEST)\b|(?<![.\w])(?:eval|exec|execSync|unserialize)\(|\b(?:innerHTML|dangerouslySetInnerHTML|child_process|pickle\.loads?|os\.system|exec\.Command|shell=True)\b/,
   },
   "persisted data": {
@@ -80,7 +75,8 @@ export function findConcerns(file: ChangedFile, isCode: boolean): Sighting[] {
   const codeWords = new Set(wordsOfName(code));
   return (Object.entries(SIGNS) as [Concern, Signs][]).flatMap(([concern, { words, path, names, line }]) => {
     const inPath =
-      words.split(" ").find((word) => pathWords.includes(word)) ?? paths.map((one) => path?.exec(one)?.[0]).find(Boolean);
+      words.split(" ").find((word) => pathWords.includes(word)) ??
+      paths.map((one) => path?.exec(one)?.[0]).find(Boolean);
     if (inPath) return [{ concern, sign: `"${inPath}" in its path` }];
     const inCode = names?.split(" ").find((word) => codeWords.has(word)) ?? line?.exec(code)?.[0];
     return inCode ? [{ concern, sign: `"${inCode.split(/\s/, 1)[0]}" in a changed line` }] : [];

@@ -31,7 +31,11 @@ const HEADLINE = /^\*\*((?:ACTION|RULE|FACT)(?:-[A-Z][A-Z\d]{1,11}){1,2}-\d{3})\
 const REMEDY = "Generate it again, or remove it.";
 
 /** The entries of the configured directory, else of the first usual one that has any. */
-export async function readContext(rules: Rules, configured: string | null, warn: (message: string) => void): Promise<Context> {
+export async function readContext(
+  rules: Rules,
+  configured: string | null,
+  warn: (message: string) => void,
+): Promise<Context> {
   const written = configured ? [configured] : ["context", process.env.AGENT_CONTEXT_DIR_DEFAULT || "docs"];
   for (const folder of unique(written.flatMap((one) => joinInside("", one) ?? []))) {
     const context = await readFolder(rules, folder, warn);
@@ -66,7 +70,8 @@ function parsePage(path: string, page: string, warn: (message: string) => void):
       const [, id, tags = "", statement = ""] = HEADLINE.exec(line.trimEnd()) ?? [];
       current = id ? { id, statement, text: "", isDone: tags.includes("[DoD]"), path } : null;
       if (current) entries.push(current);
-      else if (line.startsWith("**")) warn(`${path}:${index + 1} is not read as an entry. Write it as **ID** \`[tag]\` — statement.`);
+      else if (line.startsWith("**"))
+        warn(`${path}:${index + 1} is not read as an entry. Write it as **ID** \`[tag]\` — statement.`);
     } else if (fence === null && line.startsWith("**Files:**")) {
       const globs = [...line.matchAll(/`([^`]+)`/g)].map(([, glob]) => glob as string);
       if (globs.length > 0) guides.push({ path, globs, namedIn: path });
@@ -89,7 +94,11 @@ async function readGenerated(rules: Rules, folder: string): Promise<Context> {
     entries: rows("entries").flatMap(({ id, content, markers }) => {
       const { statement, why, applies, bullets } = isRecord(content) ? content : {};
       if (typeof id !== "string" || typeof statement !== "string") return [];
-      const details = [...texts(why).map((one) => `Why: ${one}`), ...texts(applies).map((one) => `Applies: ${one}`), ...texts(bullets)];
+      const details = [
+        ...texts(why).map((one) => `Why: ${one}`),
+        ...texts(applies).map((one) => `Applies: ${one}`),
+        ...texts(bullets),
+      ];
       const text = [`**${id}** — ${statement}`, ...details.map((detail) => `* ${detail}`)].join("\n");
       return [{ id, statement, text, isDone: texts(markers).includes("DoD"), path }];
     }),

@@ -7,7 +7,10 @@ export const DEFAULT_STANDARDS: Partial<Record<Direction, string[]>> = {
     "It reuses the project's helpers, and leaves no dead code or debugging output behind.",
     "Whatever a formatter or linter of the project enforces needs no review.",
   ],
-  correctness: ["Each requirement is met, edge cases included.", "Nothing changes that the requirements do not call for."],
+  correctness: [
+    "Each requirement is met, edge cases included.",
+    "Nothing changes that the requirements do not call for.",
+  ],
   critical: [
     "Shared state is not raced on, and every resource is released on every path.",
     "A value that can be absent or empty is checked before it is used.",

@@ -31,8 +31,10 @@ export interface Facts {
 type Verdict = { why: string; causes: string[] | null } | { drop: string } | null;
 
 const NO_SPEC = "there is no spec, pull request text or commit message to check against. Give one with --spec";
-const EXPORTED = /^(?:export (?:default )?(?:async )?(?:function\*?|const|class|interface|type|enum)|pub (?:fn|struct|enum|trait)|func(?= [A-Z])) (\w+)/;
-const SILENCED_TEST = /\b(?:it|test|describe)\.(?:skip|only)\b|\bx(?:it|describe)\(|\.skip(?:if)?\b|\bt\.Skip|#\[ignore\]|@(?:Disabled|Ignore)\b/;
+const EXPORTED =
+  /^(?:export (?:default )?(?:async )?(?:function\*?|const|class|interface|type|enum)|pub (?:fn|struct|enum|trait)|func(?= [A-Z])) (\w+)/;
+const SILENCED_TEST =
+  /\b(?:it|test|describe)\.(?:skip|only)\b|\bx(?:it|describe)\(|\.skip(?:if)?\b|\bt\.Skip|#\[ignore\]|@(?:Disabled|Ignore)\b/;
 
 const always = (why: string): Verdict => ({ why, causes: null });
 
@@ -40,25 +42,35 @@ const always = (why: string): Verdict => ({ why, causes: null });
 const RULES: Record<Direction, (facts: Facts, focus: string | null) => Verdict> = {
   "code-style": () => always("a default"),
   correctness: ({ hasSpec }) => (hasSpec ? always("a default") : { drop: NO_SPEC }),
-  critical: ({ files }) => (files.every(({ path }) => isProse(path)) ? { drop: "only documentation changes" } : always("a default")),
+  critical: ({ files }) =>
+    files.every(({ path }) => isProse(path)) ? { drop: "only documentation changes" } : always("a default"),
   "special-focus": (_facts, focus) => (focus ? always(`--focus: ${focus}`) : null),
   "data-integrity": ({ files }) => byConcern(files, ["migration", "persisted data"]),
   contracts: ({ files }) =>
     byConcern(files, ["API contract"]) ?? because(files.filter(losesName), "a file or an exported name goes"),
   tests({ files, hasTests }) {
-    const [tests, source] = [files.filter(({ role }) => role === "test"), files.filter(({ role }) => role === "source")];
-    if (tests.length > 0 && tests.length === files.filter(({ path }) => !isProse(path)).length) return always("only tests change");
+    const [tests, source] = [
+      files.filter(({ role }) => role === "test"),
+      files.filter(({ role }) => role === "source"),
+    ];
+    if (tests.length > 0 && tests.length === files.filter(({ path }) => !isProse(path)).length)
+      return always("only tests change");
     const written = source.reduce((sum, { added }) => sum + added, 0);
-    if (hasTests && written > SMALL_CHANGE) return because([...source, ...tests], `${written} lines of code are written`);
+    if (hasTests && written > SMALL_CHANGE)
+      return because([...source, ...tests], `${written} lines of code are written`);
     return because(tests.filter(isWeakened), "tests are removed or skipped");
   },
   security: ({ files }) => byConcern(files, ["auth", "crypto", "input handling", "persisted data", "migration"]),
 };
 
-export function selectDirections(facts: Facts, { directions: named, focus }: Pick<Arguments, "directions" | "focus">): Selection {
+export function selectDirections(
+  facts: Facts,
+  { directions: named, focus }: Pick<Arguments, "directions" | "focus">,
+): Selection {
   const verdictOn = (name: Direction): Verdict => {
     if (!named) return RULES[name](facts, focus);
-    if (named.includes(name)) return name === "correctness" && !facts.hasSpec ? { drop: NO_SPEC } : always("named by --directions");
+    if (named.includes(name))
+      return name === "correctness" && !facts.hasSpec ? { drop: NO_SPEC } : always("named by --directions");
     const usual = RULES[name](facts, focus);
     return usual && "why" in usual ? { drop: `--directions leaves it out (${usual.why})` } : null;
   };
@@ -75,7 +87,10 @@ export function selectDirections(facts: Facts, { directions: named, focus }: Pic
 function because(causes: RatedFile[], what: string): Verdict {
   const [first, ...others] = causes.map(({ path }) => path);
   if (first === undefined) return null;
-  return { why: `${what} in ${first}${others.length > 0 ? ` and ${others.length} more` : ""}`, causes: [first, ...others] };
+  return {
+    why: `${what} in ${first}${others.length > 0 ? ` and ${others.length} more` : ""}`,
+    causes: [first, ...others],
+  };
 }
 
 function byConcern(files: RatedFile[], wanted: Concern[]): Verdict {

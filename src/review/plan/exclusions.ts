@@ -12,7 +12,8 @@ import type { Rules } from "./rules.ts";
 
 const LOCKFILE =
   /\.lock(?:b|file)?$|(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(?:work\.)?sum|packages\.lock\.json|Package\.resolved|\.terraform\.lock\.hcl)$/;
-const GENERATED_NAME = /\.pb(?:\.gw)?\.(?:go|cc|h)$|_pb2(?:_grpc)?\.pyi?$|[._]generated\.\w+$|\.g\.(?:dart|cs)$|\.(?:js|css)\.map$|[.-]min\.\w+$|(?:^|\/)__generated__\//;
+const GENERATED_NAME =
+  /\.pb(?:\.gw)?\.(?:go|cc|h)$|_pb2(?:_grpc)?\.pyi?$|[._]generated\.\w+$|\.g\.(?:dart|cs)$|\.(?:js|css)\.map$|[.-]min\.\w+$|(?:^|\/)__generated__\//;
 const READS_AT_ONCE = 64;
 
 export interface ExclusionRules {
@@ -91,10 +92,13 @@ async function linguistMarks(rules: Rules, diff: DiffEntry[]): Promise<(path: st
   const files = rules.paths.filter((path) => baseName(path) === ".gitattributes" && governs(path));
   const marks: (Mark & { folder: string; matches(path: string): boolean })[] = [];
   for (const file of files.sort((a, b) => a.length - b.length)) {
-    const lines = ((await rules.text(file)) ?? "").matchAll(/^[ \t]*([^\s#]\S*).*?[ \t]([-!]?)linguist-(generated|vendored)(=false)?/gm);
+    const lines = ((await rules.text(file)) ?? "").matchAll(
+      /^[ \t]*([^\s#]\S*).*?[ \t]([-!]?)linguist-(generated|vendored)(=false)?/gm,
+    );
     for (const [, glob = "", sign, kind = "", off] of lines) {
       marks.push({ kind, isSet: !sign && !off, folder: folderOf(file), matches: await globMatcher([glob]) });
     }
   }
-  return (path) => marks.findLast(({ folder, matches }) => isUnder(folder, path) && matches(relativePath(folder, path)));
+  return (path) =>
+    marks.findLast(({ folder, matches }) => isUnder(folder, path) && matches(relativePath(folder, path)));
 }

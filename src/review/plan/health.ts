@@ -33,7 +33,8 @@ export async function checkBaseHealth(run: Run, prepared: PreparedReview): Promi
     return health;
   };
   const input = [base_commit, base_commands, test_timeout, prepared.expect_base_red];
-  const health = (await unrunnable(run, base_commands, test_timeout)) ?? (await run.step("base health", measure, { input }));
+  const health =
+    (await unrunnable(run, base_commands, test_timeout)) ?? (await run.step("base health", measure, { input }));
   noteRedBase(health, run.notes);
   return health;
 }
@@ -78,11 +79,15 @@ function failureIn({ build, tests }: Health): (Check & { what: string }) | null 
   return tests.status === "failed" ? { ...tests, what: "fails its tests" } : null;
 }
 
-export function redBaseError({ plan, base_commit, expect_base_red }: PreparedReview, health: Health): SignalboxError | null {
+export function redBaseError(
+  { plan, base_commit, expect_base_red }: PreparedReview,
+  health: Health,
+): SignalboxError | null {
   const failure = expect_base_red ? null : failureIn(health);
   if (!failure) return null;
   const lines = (failure.output ?? "").split("\n").flatMap((line) => line.trim() || []);
-  const telling = lines.find((line) => /\b(?:not ok|FAIL(?:ED)?|[A-Za-z]*Error|error|panic)\b/.test(line)) ?? lines.at(-1);
+  const telling =
+    lines.find((line) => /\b(?:not ok|FAIL(?:ED)?|[A-Za-z]*Error|error|panic)\b/.test(line)) ?? lines.at(-1);
   return new SignalboxError(
     `The base is red: ${plan.base} at ${base_commit.slice(0, 7)} ${failure.what} (${failure.detail}${telling ? `: ${truncate(telling, 200)}` : ""}). ` +
       "Mend it, set the right commands in signalbox.yaml, or pass --expect-base-red.",
@@ -91,24 +96,39 @@ export function redBaseError({ plan, base_commit, expect_base_red }: PreparedRev
 
 export function noteRedBase(health: Health, notes: OutcomeNotes): void {
   const failure = failureIn(health);
-  if (failure) notes.warn(`The base ${failure.what} (${failure.detail}). That is waived by --expect-base-red, and not held against the change.`);
+  if (failure)
+    notes.warn(
+      `The base ${failure.what} (${failure.detail}). That is waived by --expect-base-red, and not held against the change.`,
+    );
 }
 
 const NOT_INSTALLED = "needs a program that is not installed";
 
-async function buildAndTest(workspace: Workspace, commands: ProjectCommands, commit: string, timeoutSeconds: number): Promise<Health> {
+async function buildAndTest(
+  workspace: Workspace,
+  commands: ProjectCommands,
+  commit: string,
+  timeoutSeconds: number,
+): Promise<Health> {
   const setUp = (await setUpOnce(workspace, commands, commit))?.ending;
   const after = setUp && setUp.status !== "passed" ? `, after the set-up \`${setUp.command}\` did not pass` : "";
   const check = async (checkout: Checkout, list: ProjectCommand[]): Promise<Check> => {
     const { status, command, code, output } = await runCommands(workspace, checkout, list, { timeoutSeconds });
-    if (status === "timeout") return skipped(`\`${command}\` is too slow: it took over ${timeoutSeconds} s. Raise --test-timeout`);
-    if (code === COMMAND_NOT_FOUND && list.every(({ source }) => source === "detected")) return skipped(`\`${command}\` ${NOT_INSTALLED}`);
-    return { status, detail: command + after, output: status === "failed" ? excerpt(stripVTControlCharacters(output)) : null };
+    if (status === "timeout")
+      return skipped(`\`${command}\` is too slow: it took over ${timeoutSeconds} s. Raise --test-timeout`);
+    if (code === COMMAND_NOT_FOUND && list.every(({ source }) => source === "detected"))
+      return skipped(`\`${command}\` ${NOT_INSTALLED}`);
+    return {
+      status,
+      detail: command + after,
+      output: status === "failed" ? excerpt(stripVTControlCharacters(output)) : null,
+    };
   };
   const both = async (checkout: Checkout): Promise<Health> => {
     const build = commands.build.length > 0 ? await check(checkout, commands.build) : null;
     if (commands.test.length === 0) return { build: build ?? noCommand("build"), tests: noCommand("test") };
-    if (build && build.status !== "passed") return { build, tests: skipped(`the build ${build.status === "failed" ? "failed" : "was skipped"}`) };
+    if (build && build.status !== "passed")
+      return { build, tests: skipped(`the build ${build.status === "failed" ? "failed" : "was skipped"}`) };
     return { build: build ?? noCommand("build"), tests: await check(checkout, commands.test) };
   };
   return workspace.withCheckout(commit, both, withDependencies(workspace, commands));

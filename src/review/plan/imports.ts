@@ -2,7 +2,8 @@ import { groupBy } from "../../system/collections.ts";
 import { baseName, extensionOf, folderOf, joinInside } from "../../text/paths.ts";
 
 /** Each captures what a line imports. An order for reading can bear a miss, so no file is parsed. */
-const QUOTED = /\b(?:from|import|require(?:_relative|_once)?|include(?:_once)?|source)[ \t]*\(?[ \t]*["'<]([^"'<>\s]+)["'>]/g;
+const QUOTED =
+  /\b(?:from|import|require(?:_relative|_once)?|include(?:_once)?|source)[ \t]*\(?[ \t]*["'<]([^"'<>\s]+)["'>]/g;
 const GO_GROUP_LINE = /^\t(?:[\w.]+ )?"([^"\s]+)"$/gm;
 const DOTTED = /^[ \t]*(?:import(?: static)?|(?:pub )?(?:use|mod)|using)[ \t]+([\w.:\\]+)/gm;
 const PYTHON_FROM = /^[ \t]*from[ \t]+([\w.]+)[ \t]+import[ \t]+\(?\s*(\w+)/gm;
@@ -16,13 +17,18 @@ function importsIn(path: string, text: string): string[] {
   const captured = (pattern: RegExp) => [...text.matchAll(pattern)].map((match) => match.slice(1).join("."));
   const extension = extensionOf(path);
   if (extension === "go") return [...captured(QUOTED), ...captured(GO_GROUP_LINE)];
-  const fromImports = [...text.matchAll(PYTHON_FROM)].map(([, from = "", name]) => `${from}${from.endsWith(".") ? "" : "."}${name}`);
+  const fromImports = [...text.matchAll(PYTHON_FROM)].map(
+    ([, from = "", name]) => `${from}${from.endsWith(".") ? "" : "."}${name}`,
+  );
   const dotted = /^[cm]?[jt]sx?$/.test(extension) ? [] : [...captured(DOTTED), ...fromImports];
   return [
     ...captured(QUOTED).map((name) => name.replace(/(?<=\w)\.\w+$/, "")),
     ...dotted.map((name) => {
       const dots = /^\.*/.exec(name)?.[0].length ?? 0;
-      const steps = name.slice(dots).replace(/^(?:crate|super|self)::/, "").replace(/[.:\\]+/g, "/");
+      const steps = name
+        .slice(dots)
+        .replace(/^(?:crate|super|self)::/, "")
+        .replace(/[.:\\]+/g, "/");
       return `${dots > 0 ? `./${"../".repeat(dots - 1)}` : ""}${steps}`;
     }),
   ];
@@ -40,19 +46,24 @@ export function importResolver(sources: string[]): (path: string, text: string) 
 
   const resolve = (from: string, written: string): string[] => {
     const beside = joinInside(folderOf(from), written);
-    const exact = beside === null ? [] : named(moduleOf(`${beside}.x`)).filter(({ name }) => name === moduleOf(`${beside}.x`));
+    const exact =
+      beside === null ? [] : named(moduleOf(`${beside}.x`)).filter(({ name }) => name === moduleOf(`${beside}.x`));
     if (exact.length > 0 || written.startsWith(".")) return exact.map(({ path }) => path);
     // Either may have steps in front that the other lacks: a source root, a module's address or an alias.
     const wanted = written.replace(/^[@~#$]\w*\//, "");
     const fits = named(wanted).filter(({ name }) => `/${name}`.endsWith(`/${wanted}`) || wanted.endsWith(`/${name}`));
     const isClear = new Set(fits.map(({ name }) => name)).size === 1;
-    return isClear && (wanted.includes("/") || !/\.(?:go|[cm]?[jt]sx?)$/.test(from)) ? fits.map(({ path }) => path) : [];
+    return isClear && (wanted.includes("/") || !/\.(?:go|[cm]?[jt]sx?)$/.test(from))
+      ? fits.map(({ path }) => path)
+      : [];
   };
 
   return (path, text) =>
     importsIn(path, text).flatMap((written) => {
       // The last step may be a name inside the module.
       const found = resolve(path, written);
-      return found.length > 0 || !/\.(?:pyi?|rs|java|kt)$/.test(path) || !written.includes("/") ? found : resolve(path, folderOf(written));
+      return found.length > 0 || !/\.(?:pyi?|rs|java|kt)$/.test(path) || !written.includes("/")
+        ? found
+        : resolve(path, folderOf(written));
     });
 }

@@ -19,7 +19,9 @@ type Graph = Map<string, Set<string>>;
 export function layersOf(files: ChunkedFile[], sources: string[]): Group[] {
   const code = files.filter(({ role }) => role === "source");
   const importsOf = importResolver(sources);
-  const byFile: Graph = new Map(code.map(({ path, before, after }) => [path, new Set(importsOf(path, after || before))]));
+  const byFile: Graph = new Map(
+    code.map(({ path, before, after }) => [path, new Set(importsOf(path, after || before))]),
+  );
   const byFolder: Graph = new Map();
   for (const [path, imported] of byFile) {
     const edges = remember(byFolder, folderOf(path), () => new Set());
@@ -27,13 +29,19 @@ export function layersOf(files: ChunkedFile[], sources: string[]): Group[] {
   }
   const [fileDepths, folderDepths] = [depthsIn(byFile), depthsIn(byFolder)];
   const depthOf = ({ path }: ChunkedFile) => fileDepths.get(path) ?? 0;
-  const meanDepth = (inFolder: ChunkedFile[]) => inFolder.reduce((sum, file) => sum + depthOf(file), 0) / inFolder.length;
+  const meanDepth = (inFolder: ChunkedFile[]) =>
+    inFolder.reduce((sum, file) => sum + depthOf(file), 0) / inFolder.length;
 
   const layers = [...groupBy(code, ({ path }) => folderDepths.get(folderOf(path)) ?? 0)].sort(([a], [b]) => a - b);
   const groups = layers.map(([depth, inLayer]) => {
     // Folders that import each other share a layer. Their files still tell which is the lower.
-    const folders = [...groupBy(inLayer, ({ path }) => folderOf(path)).values()].sort((a, b) => meanDepth(a) - meanDepth(b));
-    return { name: `layer-${depth + 1}`, files: folders.flatMap((inFolder) => inFolder.sort((a, b) => depthOf(a) - depthOf(b))) };
+    const folders = [...groupBy(inLayer, ({ path }) => folderOf(path)).values()].sort(
+      (a, b) => meanDepth(a) - meanDepth(b),
+    );
+    return {
+      name: `layer-${depth + 1}`,
+      files: folders.flatMap((inFolder) => inFolder.sort((a, b) => depthOf(a) - depthOf(b))),
+    };
   });
   return [
     ...groups,

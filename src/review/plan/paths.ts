@@ -31,7 +31,9 @@ export async function choosePaths({ repository, base, head }: Range, typed: stri
     if (matches.length > 0) continue;
     const emptyTree = (await git.run(["hash-object", "-t", "tree", "--stdin"], "")).trim();
     if ((await differing(git, emptyTree, head, [pathspec])).length === 0) {
-      throw new SignalboxError(`--paths ${typed[index]} matches no file of the change or the repository. Check the path.`);
+      throw new SignalboxError(
+        `--paths ${typed[index]} matches no file of the change or the repository. Check the path.`,
+      );
     }
   }
   return { pathspecs, includes: (path) => chosen.has(path), names: (path) => named.has(path) };
@@ -42,14 +44,25 @@ function fromRoot(root: string, prefix: string, typed: string): string {
   if (/^:[!^]*\/|\btop\b/.test(magic)) return typed;
   const absolute = isAbsolute(text) ? (realPathOrNull(text) ?? text) : join(realPathOrNull(root) ?? root, prefix, text);
   const path = joinInside("", relative(realPathOrNull(root) ?? root, absolute).replaceAll(sep, "/"));
-  if (typed === "" || typed.includes("\0")) throw new SignalboxError("--paths has an empty path. Name a file or a folder.");
+  if (typed === "" || typed.includes("\0"))
+    throw new SignalboxError("--paths has an empty path. Name a file or a folder.");
   if (path === null) throw new SignalboxError(`--paths ${typed} is outside the repository. Name a path inside it.`);
   return magic + (path || ".");
 }
 
 async function differing(git: Git, before: string, after: string, pathspecs: string[]): Promise<string[]> {
   try {
-    return await git.records(["diff-tree", "-r", "-z", "--name-only", "--no-renames", before, after, "--", ...pathspecs]);
+    return await git.records([
+      "diff-tree",
+      "-r",
+      "-z",
+      "--name-only",
+      "--no-renames",
+      before,
+      after,
+      "--",
+      ...pathspecs,
+    ]);
   } catch (error) {
     if (!(error instanceof GitError && /pathspec/i.test(error.stderr))) throw error;
     throw new SignalboxError(`--paths is not understood (${error.message}). Give files, folders or git pathspecs.`);

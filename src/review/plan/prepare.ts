@@ -19,7 +19,10 @@ import { commitRules, workingTreeRules } from "./rules.ts";
  * Settles all that comes before the first lane, apart from the health of the base, and calls no agent. The request is
  * ready for `launch` or `startRun`. A snapshot's objects last as long as `use`, and a run keeps its own copy.
  */
-export async function withPreparedReview<T>(options: ReviewOptions, use: (request: RunRequest<PreparedReview>) => Promise<T>): Promise<T> {
+export async function withPreparedReview<T>(
+  options: ReviewOptions,
+  use: (request: RunRequest<PreparedReview>) => Promise<T>,
+): Promise<T> {
   return withScratchFolder(async (folder) => {
     const repository = await openRepository(options.cwd ?? ".");
     const { prepared, extraObjects } = await prepare(repository, options, folder);
@@ -35,15 +38,25 @@ async function prepare(repository: Repository, options: ReviewOptions, folder: s
   const notes = new OutcomeNotes();
   const warn = (message: string) => notes.warn(message);
   const rounds = await findRounds(repository, options);
-  const pull = options.pr === undefined ? null : await fetchPullRequest(git, options.pr, { repo: options.repo, signal: options.signal });
+  const pull =
+    options.pr === undefined
+      ? null
+      : await fetchPullRequest(git, options.pr, { repo: options.repo, signal: options.signal });
   const rulesCommit = pull?.base_tip ?? (repository.bare ? repository.head : null);
 
-  const withRulesFiles = <T>(use: (files: CommitFiles | null) => Promise<T>) => (rulesCommit ? withCommitFiles(git, rulesCommit, use) : use(null));
+  const withRulesFiles = <T>(use: (files: CommitFiles | null) => Promise<T>) =>
+    rulesCommit ? withCommitFiles(git, rulesCommit, use) : use(null);
   return withRulesFiles(async (rulesFiles) => {
     const committed = rulesFiles && commitRules(git, rulesFiles);
     const config = await loadConfig(committed?.read ?? ((path) => readInside(root, path)), warn);
     const isRecord = recordTest(rounds);
-    const choice = { scope: given.scope, baseBranch: config.base_branch ?? null, isRecord, folder: () => folder, notes };
+    const choice = {
+      scope: given.scope,
+      baseBranch: config.base_branch ?? null,
+      isRecord,
+      folder: () => folder,
+      notes,
+    };
     const range = await (pull ? pullRange(repository, pull, choice) : localRange(repository, choice));
     const assembled = await withCommitFiles(range.repository.git, range.base.forkPoint, (base) =>
       withCommitFiles(range.repository.git, range.head, (head) => {
@@ -54,9 +67,18 @@ async function prepare(repository: Repository, options: ReviewOptions, folder: s
 
     const { maxJobs } = await resolveSettings({ maxJobs: options.maxJobs }, config, root, warn);
     const { jobs } = assembled.plan;
-    if (jobs > maxJobs) warn(`The ${jobs} lanes are more than --max-jobs allows (${maxJobs}). Raise it, or narrow the review with --paths.`);
+    if (jobs > maxJobs)
+      warn(
+        `The ${jobs} lanes are more than --max-jobs allows (${maxJobs}). Raise it, or narrow the review with --paths.`,
+      );
     const { warnings, skipped, not_checked } = notes.outcome();
-    const prepared: PreparedReview = { ...assembled, rules_commit: rulesCommit ?? range.head, warnings, skipped, not_checked };
+    const prepared: PreparedReview = {
+      ...assembled,
+      rules_commit: rulesCommit ?? range.head,
+      warnings,
+      skipped,
+      not_checked,
+    };
     return { prepared, extraObjects: range.objectDirectory ?? undefined };
   });
 }

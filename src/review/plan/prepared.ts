@@ -1,3 +1,4 @@
+import type { ProjectCommands } from "../../findings/commands.ts";
 import type { Config } from "../../project/config-schema.ts";
 import type { Lesson } from "../../project/lessons.ts";
 import type { LedgerEntry } from "../../project/review-ledger.ts";
@@ -107,6 +108,8 @@ export interface PreparedReview {
   /** MAJOR under `--fail-on never`, which changes only the exit code. */
   fail_on: Severity;
   expect_base_red: boolean;
+  /** `plan.commands`, less what the base lacks. */
+  base_commands: ProjectCommands;
   /** Seconds for the build, and again for the tests. */
   test_timeout: number;
   lanes: Lane[];

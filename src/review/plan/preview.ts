@@ -6,7 +6,8 @@ import { baseHealth, noteRedBase, redBaseError, unrunnable } from "./health.ts";
 import { withPreparedReview } from "./prepare.ts";
 import type { PreparedReview } from "./prepared.ts";
 
-type Shown = "base_commit" | "head_commit" | "branch_commit" | "lanes" | "stack" | "missing_standards" | "definition_of_done";
+type Shown =
+  "base_commit" | "head_commit" | "branch_commit" | "lanes" | "stack" | "missing_standards" | "definition_of_done";
 
 /** What a round would do. Its first fields are those of `plan` in `review.json`. */
 export interface PlanPreview extends ReviewPlan, Pick<PreparedReview, Shown>, Outcome {
@@ -23,7 +24,17 @@ export interface PlanPreview extends ReviewPlan, Pick<PreparedReview, Shown>, Ou
 export function planReview(options: ReviewOptions = {}): Promise<PlanPreview> {
   return withPreparedReview(options, async (request) => {
     const prepared = request.options;
-    const { plan, rounds, base_commit, head_commit, branch_commit, lanes, stack, missing_standards, definition_of_done } = prepared;
+    const {
+      plan,
+      rounds,
+      base_commit,
+      head_commit,
+      branch_commit,
+      lanes,
+      stack,
+      missing_standards,
+      definition_of_done,
+    } = prepared;
     const notes = new OutcomeNotes();
     for (const warning of prepared.warnings) notes.warn(warning);
     for (const { what, why } of prepared.skipped) notes.skipped(what, why);
@@ -33,11 +44,24 @@ export function planReview(options: ReviewOptions = {}): Promise<PlanPreview> {
       lanes.length === 0
         ? null
         : await withLooseWorkspace(request, options, async (workspace) => {
-            return (await unrunnable({ workspace, notes }, prepared.base_commands, prepared.test_timeout)) ?? baseHealth(workspace, prepared);
+            return (
+              (await unrunnable({ workspace, notes }, prepared.base_commands, prepared.test_timeout)) ??
+              baseHealth(workspace, prepared)
+            );
           });
     const refusal = (base_health && redBaseError(prepared, base_health)?.message) ?? null;
     if (base_health && !refusal) noteRedBase(base_health, notes);
     const place = { slug: rounds.slug, folder: rounds.path ?? rounds.folder, base_commit, head_commit, branch_commit };
-    return { ...plan, ...place, lanes, stack, missing_standards, definition_of_done, base_health, refusal, ...notes.outcome() };
+    return {
+      ...plan,
+      ...place,
+      lanes,
+      stack,
+      missing_standards,
+      definition_of_done,
+      base_health,
+      refusal,
+      ...notes.outcome(),
+    };
   });
 }

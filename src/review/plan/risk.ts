@@ -21,9 +21,14 @@ const SPACE_MATTERS = /\.(?:pyi?|ya?ml|mk|hs|nim|coffee|fs|elm|sh|bash)$|(?:^|\/
 /** The repository's own tiers come first: globs in the config, and paths that its risk entries put in backticks. */
 export async function rateFiles(files: ChangedFile[], config: Config, entries: ContextEntry[]): Promise<RatedFile[]> {
   const written = [
-    ...TIERS.map((tier) => ({ tier, globs: [config.review?.risk?.[tier] ?? []].flat(), why: `matched by review.risk.${tier}` })),
+    ...TIERS.map((tier) => ({
+      tier,
+      globs: [config.review?.risk?.[tier] ?? []].flat(),
+      why: `matched by review.risk.${tier}`,
+    })),
     ...entries.flatMap(({ id, text }) => {
-      const tier = id.startsWith("ACTION-REVIEW-RISK-") && TIERS.find((name) => text.toLowerCase().includes(`**${name} tier**`));
+      const tier =
+        id.startsWith("ACTION-REVIEW-RISK-") && TIERS.find((name) => text.toLowerCase().includes(`**${name} tier**`));
       const globs = [...text.matchAll(/`([^`\s]*[/*][^`\s]*)`/g)].map(([, glob]) => glob as string);
       return tier ? [{ tier, globs, why: `named in ${id}` }] : [];
     }),
@@ -34,12 +39,21 @@ export async function rateFiles(files: ChangedFile[], config: Config, entries: C
     const own = rate(file, role);
     const rule = rules.find(({ matches }) => matches(file.path));
     if (!rule) return { ...file, role, ...own };
-    return { ...file, role, risk: rule.tier, risk_reason: rule.why, concerns: rule.tier === "high" ? own.concerns : [] };
+    return {
+      ...file,
+      role,
+      risk: rule.tier,
+      risk_reason: rule.why,
+      concerns: rule.tier === "high" ? own.concerns : [],
+    };
   });
 }
 
 export function isProse(path: string): boolean {
-  return isMarkdown(path) || /\.(?:rst|adoc)$|(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|CHANGELOG)(?:\.txt)?$/.test(path);
+  return (
+    isMarkdown(path) ||
+    /\.(?:rst|adoc)$|(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|CHANGELOG)(?:\.txt)?$/.test(path)
+  );
 }
 
 function rate(file: ChangedFile, role: FileRole): { risk: Tier; risk_reason: string; concerns: Concern[] } {
@@ -65,6 +79,9 @@ function rate(file: ChangedFile, role: FileRole): { risk: Tier; risk_reason: str
 /** Indentation and blank lines alone. Space inside a line may be inside a string. */
 function isOnlyLayout({ path, before, after }: ChangedFile): boolean {
   const flattened = (text: string) =>
-    text.split("\n").flatMap((line) => (SPACE_MATTERS.test(path) ? line.trimEnd() : line.trim()) || []).join("\n");
+    text
+      .split("\n")
+      .flatMap((line) => (SPACE_MATTERS.test(path) ? line.trimEnd() : line.trim()) || [])
+      .join("\n");
   return flattened(before) === flattened(after);
 }

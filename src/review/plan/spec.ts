@@ -29,7 +29,10 @@ export interface SpecSources {
 }
 
 /** What the change is meant to do: as named, else by its plan, else in its author's own words. */
-export async function findSpec(choices: ReviewChoices, sources: SpecSources): Promise<Pick<PreparedReview, "spec" | "decisions">> {
+export async function findSpec(
+  choices: ReviewChoices,
+  sources: SpecSources,
+): Promise<Pick<PreparedReview, "spec" | "decisions">> {
   const { rules, slug, notes } = sources;
   const plan = `plans/${slug}`;
   const written =
@@ -38,7 +41,10 @@ export async function findSpec(choices: ReviewChoices, sources: SpecSources): Pr
       : await namedSpec(choices.spec, choices, sources);
   const spec = written ?? (await authorsWords(sources));
   const folders = [...(written?.path ? [folderOf(written.path)] : []), `${plan}/design`, plan, "", "docs"];
-  const decisions = await firstOf(rules, unique(folders).flatMap((folder) => joinInside(folder, "decisions.md") ?? []));
+  const decisions = await firstOf(
+    rules,
+    unique(folders).flatMap((folder) => joinInside(folder, "decisions.md") ?? []),
+  );
   return {
     spec: spec && { ...fitted(spec, LONGEST_SPEC, notes), minimal: !written },
     decisions: decisions && fitted(decisions, LONGEST_SPEC, notes),
@@ -61,13 +67,17 @@ async function namedSpec(given: string, { repo }: ReviewChoices, sources: SpecSo
     const github = await connectGitHub(sources.range.repository.git, { repo: short ?? inUrl ?? repo });
     const { title, body } = await getIssue(github, Number(number)).catch((error) => {
       if (!failedWith(error, "not-found")) throw error;
-      throw new SignalboxError(`--spec: ${github.slug} has no issue ${number}. Check the number, and that the token can see it.`);
+      throw new SignalboxError(
+        `--spec: ${github.slug} has no issue ${number}. Check the number, and that the token can see it.`,
+      );
     });
     return { source: `issue ${number}`, path: null, text: blocks(title, body) };
   }
   // A misspelt path must not become a spec of one word.
   if (LOOKS_LIKE_PATH.test(given.trim())) {
-    throw new SignalboxError(`--spec ${given} is no file. Name a file or an issue's number, or say what the change should do.`);
+    throw new SignalboxError(
+      `--spec ${given} is no file. Name a file or an issue's number, or say what the change should do.`,
+    );
   }
   return { source: "the text of --spec", path: null, text: given };
 }
@@ -85,15 +95,24 @@ async function specFile(given: string, { range, rules, pull }: SpecSources): Pro
   if (!bytes) return null;
   const text = decode(bytes);
   if (text?.trim()) return { source: path ?? given, path, text };
-  throw new SignalboxError(`--spec ${given} is ${text === null ? "not text" : "empty"}. Name a text file that says what the change should do.`);
+  throw new SignalboxError(
+    `--spec ${given} is ${text === null ? "not text" : "empty"}. Name a text file that says what the change should do.`,
+  );
 }
 
-async function authorsWords({ range: { repository, base, branchCommit }, pull }: SpecSources): Promise<SourceText | null> {
+async function authorsWords({
+  range: { repository, base, branchCommit },
+  pull,
+}: SpecSources): Promise<SourceText | null> {
   const log = ["log", "-z", "--reverse", "--no-merges", "--format=%B", `${base.forkPoint}..${branchCommit}`, "--"];
   const messages = unique((await repository.git.records(log)).map((message) => message.trim())).filter(Boolean);
   if (pull) {
     const body = pull.body.replace(/<!--.*?-->/gs, "").trim();
-    return { source: `the text of pull request ${pull.number}`, path: null, text: blocks(pull.title, ...(body ? [body] : messages)) };
+    return {
+      source: `the text of pull request ${pull.number}`,
+      path: null,
+      text: blocks(pull.title, ...(body ? [body] : messages)),
+    };
   }
   return messages.length > 0 ? { source: "the commit messages", path: null, text: messages.join("\n\n---\n\n") } : null;
 }

@@ -10,10 +10,20 @@ import type { Range } from "./range.ts";
 const MOST_BRANCHES = 100;
 
 /** The branches that the reviewed one is stacked on, the lowest first. */
-export async function findStack({ repository: { git }, base, branch, branchCommit }: Range, pull: PullRequest | null): Promise<StackedBranch[]> {
-  const commits = lines(await git.run(["rev-list", "--reverse", "--first-parent", `${base.forkPoint}..${branchCommit}`]));
+export async function findStack(
+  { repository: { git }, base, branch, branchCommit }: Range,
+  pull: PullRequest | null,
+): Promise<StackedBranch[]> {
+  const commits = lines(
+    await git.run(["rev-list", "--reverse", "--first-parent", `${base.forkPoint}..${branchCommit}`]),
+  );
   if (commits.length < 2) return [];
-  const filter = [`--contains=${commits[0]}`, `--no-contains=${branchCommit}`, `--count=${MOST_BRANCHES}`, "--sort=-committerdate"];
+  const filter = [
+    `--contains=${commits[0]}`,
+    `--no-contains=${branchCommit}`,
+    `--count=${MOST_BRANCHES}`,
+    "--sort=-committerdate",
+  ];
   const places = pull ? ["refs/remotes"] : ["refs/heads", "refs/remotes"];
   const listed = await git.run(["for-each-ref", ...filter, "--format=%(objectname) %(refname) %(symref)", ...places]);
   const upstream = await upstreamOf(git, branch);
@@ -24,49 +34,75 @@ export async function findStack({ repository: { git }, base, branch, branchCommi
     return alias || isOwnCopy ? [] : [{ tip, ref }];
   });
 
-  const start = branch && lines((await git.ask(["log", "--walk-reflogs", "--format=%H", `refs/heads/${branch}`, "--"])) ?? "").at(-1);
+  const start =
+    branch &&
+    lines((await git.ask(["log", "--walk-reflogs", "--format=%H", `refs/heads/${branch}`, "--"])) ?? "").at(-1);
   const found = await mapLimited(refs, 8, async ({ tip, ref }) => {
     const shared = commits.includes(tip) ? tip : await git.ask(["merge-base", tip, branchCommit]);
     if (!shared || !commits.includes(shared)) return [];
     // History alone cannot tell a lower branch that has moved on from one that was cut from ours. Where ours began can.
     if (shared !== tip && !(start && (await isAncestor(git, shared, start)))) return [];
-    return [{ branch: ref.replace(/^refs\/(?:heads|remotes)\//, ""), tip, shared, isRemote: ref.startsWith("refs/remotes/") }];
+    return [
+      { branch: ref.replace(/^refs\/(?:heads|remotes)\//, ""), tip, shared, isRemote: ref.startsWith("refs/remotes/") },
+    ];
   });
   const all = found.flat();
   const isCopy = ({ branch, isRemote }: (typeof all)[number]) =>
     isRemote && all.some((other) => !other.isRemote && other.branch === branch.slice(branch.indexOf("/") + 1));
   return all
     .filter((one) => !isCopy(one))
-    .sort((a, b) => commits.indexOf(a.shared) - commits.indexOf(b.shared) || Number(a.tip !== a.shared) - Number(b.tip !== b.shared))
+    .sort(
+      (a, b) =>
+        commits.indexOf(a.shared) - commits.indexOf(b.shared) ||
+        Number(a.tip !== a.shared) - Number(b.tip !== b.shared),
+    )
     .filter(({ shared }, index, sorted) => shared !== sorted[index - 1]?.shared)
     .map(({ branch, tip, shared }) => ({ branch, tip, shared }));
 }
 
 /** Who wrote a cited line, or removed it. Nobody, for a line that is older than the range or not committed. */
-export async function attribute(git: Git, prepared: PreparedReview, place: Pick<Finding, "file" | "line" | "side">): Promise<Attribution> {
+export async function attribute(
+  git: Git,
+  prepared: PreparedReview,
+  place: Pick<Finding, "file" | "line" | "side">,
+): Promise<Attribution> {
   const { stack, plan, head_commit, branch_commit } = prepared;
   const blamed = await blame(git, prepared, place);
-  if (!blamed || (blamed.commit === head_commit && head_commit !== branch_commit)) return { introduced_in: null, fixed_on: null };
+  if (!blamed || (blamed.commit === head_commit && head_commit !== branch_commit))
+    return { introduced_in: null, fixed_on: null };
   const { commit, path, text } = blamed;
   for (const { branch, tip, shared } of stack) {
     if (!(await isAncestor(git, commit, shared))) continue;
-    const has = async (at: string) => lines((await git.ask(["cat-file", "blob", `${at}:${path}`])) ?? "").some((line) => line.trim() === text);
+    const has = async (at: string) =>
+      lines((await git.ask(["cat-file", "blob", `${at}:${path}`])) ?? "").some((line) => line.trim() === text);
     const isGone = place.side === "head" && tip !== shared && (await has(shared)) && !(await has(tip));
     return { introduced_in: { commit, branch }, fixed_on: isGone ? branch : null };
   }
   return { introduced_in: { commit, branch: stack.length > 0 ? plan.branch : null }, fixed_on: null };
 }
 
-async function blame(git: Git, { base_commit, head_commit, plan }: PreparedReview, { file, line, side }: Pick<Finding, "file" | "line" | "side">) {
+async function blame(
+  git: Git,
+  { base_commit, head_commit, plan }: PreparedReview,
+  { file, line, side }: Pick<Finding, "file" | "line" | "side">,
+) {
   if (line === null || side === "requirement") return null;
   const isRemoved = side === "base";
   const path = (isRemoved && plan.files.find((one) => one.path === file)?.old_path) || file;
-  const options = ["--porcelain", "--no-textconv", "--ignore-revs-file=", `-L${line},${line}`, ...(isRemoved ? ["--reverse"] : [])];
+  const options = [
+    "--porcelain",
+    "--no-textconv",
+    "--ignore-revs-file=",
+    `-L${line},${line}`,
+    ...(isRemoved ? ["--reverse"] : []),
+  ];
   const answer = await git.ask(["blame", ...options, `${base_commit}..${head_commit}`, "--", path]);
   if (!answer || (!isRemoved && /^boundary$/m.test(answer))) return null;
   const named = answer.slice(0, answer.indexOf(" "));
   // In reverse, git names the last commit that still had the line.
-  const after = isRemoved ? await git.run(["rev-list", "--reverse", "--ancestry-path", `${named}..${head_commit}`]) : named;
+  const after = isRemoved
+    ? await git.run(["rev-list", "--reverse", "--ancestry-path", `${named}..${head_commit}`])
+    : named;
   const [commit] = lines(after);
   const text = /^\t(.*)/m.exec(answer)?.[1]?.trim() ?? "";
   return commit ? { commit, path: /^filename (.*)$/m.exec(answer)?.[1] ?? path, text } : null;

@@ -45,10 +45,21 @@ type Missing = PreparedReview["missing_standards"];
 export async function findStandards(sources: Sources): Promise<{ standards: Standard[]; missing: Missing }> {
   const missing: Missing = [];
   const own = [...fromEntries(sources), ...(await fromGuides(sources, missing))];
-  const isServed = (direction: Direction) => own.some(({ directions }) => directions.length === 1 && directions[0] === direction);
+  const isServed = (direction: Direction) =>
+    own.some(({ directions }) => directions.length === 1 && directions[0] === direction);
   const unserved = DIRECTIONS.filter((direction) => !isServed(direction));
   const builtIn = (source: string, direction: Direction, lines: string[] | undefined): Standard[] =>
-    lines ? [{ source, path: null, text: lines.map((line) => `- ${line}`).join("\n"), directions: [direction], files: null }] : [];
+    lines
+      ? [
+          {
+            source,
+            path: null,
+            text: lines.map((line) => `- ${line}`).join("\n"),
+            directions: [direction],
+            files: null,
+          },
+        ]
+      : [];
   const all = [
     ...(await fromConfig(sources, missing)),
     ...own,
@@ -58,14 +69,17 @@ export async function findStandards(sources: Sources): Promise<{ standards: Stan
   ];
   const needed = all.flatMap((standard) => {
     const directions = standard.directions.filter((direction) => sources.directions.includes(direction));
-    return directions.length > 0 ? [{ ...standard, ...fitted(standard, LONGEST_STANDARD, sources.notes), directions }] : [];
+    return directions.length > 0
+      ? [{ ...standard, ...fitted(standard, LONGEST_STANDARD, sources.notes), directions }]
+      : [];
   });
   return { standards: needed, missing };
 }
 
 async function fromConfig({ rules, config, context }: Sources, missing: Missing): Promise<Standard[]> {
   const { context: folder, standards: named } = config.review ?? {};
-  if (folder && context.entries.length + context.guides.length === 0) missing.push({ path: folder, named_in: CONFIG_FILE });
+  if (folder && context.entries.length + context.guides.length === 0)
+    missing.push({ path: folder, named_in: CONFIG_FILE });
   const found = new Map<string, string>();
   for (const written of [named ?? []].flat()) {
     const place = joinInside("", written);
@@ -84,7 +98,10 @@ function fromEntries({ context }: Sources): Standard[] {
   const guides = new Set(context.guides.map(({ path }) => path));
   const entries = context.entries.filter(({ id, path }) => !(guides.has(path) && id.startsWith("RULE-")));
   const matching = (pattern: RegExp, directions: Direction[]) => {
-    const byFile = groupBy(entries.filter(({ id }) => pattern.test(id)), ({ path }) => path);
+    const byFile = groupBy(
+      entries.filter(({ id }) => pattern.test(id)),
+      ({ path }) => path,
+    );
     return [...byFile].map(([path, inFile]) => {
       return { source: path, path, text: inFile.map(({ text }) => text.trim()).join("\n\n"), directions, files: null };
     });

@@ -1,7 +1,7 @@
 import type { Git } from "../../git/git.ts";
 import { ObjectStore, TOO_LARGE } from "../../git/objects.ts";
 import { type Entry, isRegular } from "../../git/tree.ts";
-import { roleOf } from "../../project/file-roles.ts";
+import { hasGeneratedHeader, roleOf } from "../../project/file-roles.ts";
 import { languageOf } from "../../syntax/languages.ts";
 import { groupBy, mapLimited } from "../../system/collections.ts";
 import type { Omission } from "../../system/outcome.ts";
@@ -12,8 +12,6 @@ import type { PathTest } from "./policy.ts";
 const NOT_CODE =
   /\.(?:txt|[ct]sv|log|lock|sum|snap|map|pot?|svg|jsonl|ndjson|ipynb|patch|diff|golden)$|(?:^|\/)(?:\w*LICEN[CS]ES?|licen[cs]e|COPYING|NOTICE|AUTHORS|CHANGE(?:LOG|S)|README)(?:-[A-Z\d]+)?$/;
 const BUILD_TEXT = /(?:^|\/)(?:CMakeLists|[\w.-]*(?:requirements|constraints)[\w.-]*|requirements\/[^/]+)\.txt$/;
-const GENERATED = /^\W*(?:Code generated .* DO NOT EDIT|@generated\b)/m;
-const GENERATED_HEADER_LENGTH = 1000;
 const LARGEST_DATA_BYTES = 100_000;
 const MOST_NAMED_SKIPS = 50;
 const READS_AT_ONCE = 64;
@@ -73,7 +71,7 @@ function measure(path: string, blob: string, bytes: Buffer | null, rules: FileRu
   if (text === null) return "binary";
   if (text.trim() === "") return "empty";
   if (!rules.isNamed(path)) {
-    if (GENERATED.test(text.slice(0, GENERATED_HEADER_LENGTH))) return "vendored or generated";
+    if (hasGeneratedHeader(text)) return "vendored or generated";
     if (bytes.length > LARGEST_DATA_BYTES && !languageOf(path, text)?.isCode) return "over 100 kB, and not code";
   }
   let lines = text.endsWith("\n") ? 0 : 1;
