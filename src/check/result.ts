@@ -29,7 +29,17 @@ export interface SpecDrift {
   /** As the spec's anchors name them. */
   affected_files: string[];
   summary: string;
-  changes: { file: string; definition: string | null; commit: string | null; renamed_to: string | null }[];
+  changes: {
+    /** As the anchor names it. */
+    file: string;
+    definition: string | null;
+    commit: string | null;
+    renamed_to: string | null;
+    /** The file's name now, or when it was deleted. */
+    current_file: string;
+    /** Where the definition starts in `current_file`. Null for a whole file, and for code that has left it. */
+    line: number | null;
+  }[];
   /** Null unless an agent judged it. */
   judgement: Judgement | null;
 }

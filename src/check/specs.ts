@@ -1,4 +1,4 @@
-import { createContext } from "../drift/context.ts";
+import { type Context, createContext } from "../drift/context.ts";
 import type { Since } from "../drift/since.ts";
 import type { AnchorChange } from "../drift/specs/anchor.ts";
 import { findBase } from "../drift/specs/base.ts";
@@ -10,6 +10,7 @@ import type { View } from "../git/view.ts";
 import type { Spec } from "../project/shadowrepo/specs.ts";
 import { groupBy, unique } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
+import { lineFinder } from "../text/lines.ts";
 import type { SpecCheck, SpecDrift } from "./result.ts";
 
 const SEVERITIES: Record<string, SpecDrift["severity"]> = {
@@ -52,7 +53,8 @@ export async function checkSpecs(
     const open = changes.filter(
       (change) => !isAccepted(stored.acceptances, spec, change) && (!since || since.includes(change.commit ?? "")),
     );
-    for (const group of groupBy(open, ({ type }) => type).values()) drifts.push(await toDrift(view, spec, group));
+    for (const group of groupBy(open, ({ type }) => type).values())
+      drifts.push(await toDrift(view, context, spec, group));
   }
   drifts.sort((a, b) => RANK[a.severity] - RANK[b.severity] || a.spec_id.localeCompare(b.spec_id, "en"));
 
@@ -76,9 +78,17 @@ export async function checkSpecs(
   };
 }
 
-async function toDrift(view: View, spec: Spec, changes: AnchorChange[]): Promise<SpecDrift> {
+async function lineNow({ sources }: Context, { part, versions }: AnchorChange): Promise<number | null> {
+  if (!part || !versions) return null;
+  const parsed = await sources.parse(versions.after);
+  const [span] = part.find(parsed);
+  return span ? lineFinder(parsed.text)(span.start) : null;
+}
+
+async function toDrift(view: View, context: Context, spec: Spec, changes: AnchorChange[]): Promise<SpecDrift> {
   const notes = await Promise.all(changes.map(({ commit }) => (commit ? view.describe(commit) : null)));
   const sentences = unique(changes.map((change, index) => describeChange(change, notes[index] ?? null)));
+  const lines = await Promise.all(changes.map((change) => lineNow(context, change)));
   const more = sentences.length - MOST_CHANGES_NAMED;
   return {
     spec_id: spec.id,
@@ -91,6 +101,8 @@ async function toDrift(view: View, spec: Spec, changes: AnchorChange[]): Promise
       definition: part?.name ?? null,
       commit: notes[index]?.commit ?? null,
       renamed_to: type === "anchor_missing" ? file : (heir?.name ?? null),
+      current_file: file,
+      line: lines[index] ?? null,
     })),
     judgement: null,
   };

@@ -1,13 +1,21 @@
 import { type Command, Option } from "commander";
 import { createPainter, type Painter } from "../report/paint.ts";
+import { SignalboxError } from "../system/errors.ts";
 import type { Outcome } from "../system/outcome.ts";
 import { redact, redactedJson } from "../text/redact.ts";
 import { oneLine } from "../text/terminal.ts";
 
 export const EXIT = { clean: 0, couldNotRun: 1, needsAttention: 2, incomplete: 3, waitingForHost: 4 } as const;
 
+/** Every result has these. */
+export const PLAIN_FORMATS = ["text", "json", "markdown"] as const;
+
+export type Format = (typeof PLAIN_FORMATS)[number] | "html" | "sarif" | "github";
+
 export interface OutputFlags {
-  format: "text" | "json" | "markdown";
+  format: Format;
+  /** Absolute paths. */
+  reportFile?: string[];
   failOn?: string;
 }
 
@@ -17,10 +25,20 @@ export interface Views<Result> {
   markdown(result: Result): string;
 }
 
-export function addFormatOptions(command: Command): Command {
+export function addFormatOptions(command: Command, formats: readonly Format[] = PLAIN_FORMATS): Command {
   return command
-    .addOption(new Option("--format <format>", "how to print").choices(["text", "json", "markdown"]).default("text"))
+    .addOption(new Option("--format <format>", "how to print").choices(formats).default("text"))
     .addOption(new Option("--json", "short for --format json").implies({ format: "json" }));
+}
+
+export function isPlain(format: Format): format is (typeof PLAIN_FORMATS)[number] {
+  return PLAIN_FORMATS.some((plain) => plain === format);
+}
+
+export function requirePlain({ format, reportFile }: OutputFlags): void {
+  if (isPlain(format) && !reportFile) return;
+  const flag = isPlain(format) ? "--report-file" : `--format ${format}`;
+  throw new SignalboxError(`This command's result has no ${flag}. Print it with --format text, json or markdown.`);
 }
 
 export function addFailOnOption(command: Command): Command {
@@ -48,6 +66,7 @@ export function printResult<Result extends Outcome>(
   views: Views<NoInfer<Result>>,
   flags: OutputFlags,
 ): void {
+  requirePlain(flags);
   for (const warning of result.warnings) printWarning(warning);
   if (flags.format === "json") {
     process.stdout.write(`${redactedJson(result, 2)}\n`);

@@ -7,8 +7,9 @@ import { optionLabels, recheckViews, signalsText } from "../report/recheck.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { redact } from "../text/redact.ts";
 import { splitWords } from "../text/words.ts";
-import { exitCodeFor, type OutputFlags, printResult, printWarning } from "./output.ts";
+import { exitCodeFor, type OutputFlags, printWarning } from "./output.ts";
 import { createProgressBar } from "./progress-bar.ts";
+import { printReport } from "./reports.ts";
 
 export interface RecheckFlags extends OutputFlags {
   issue?: string[];
@@ -49,7 +50,7 @@ export async function runRecheck(cwd: string, issues: string[], flags: RecheckFl
       printWarning(message);
     },
   }).finally(bar.clear);
-  printResult(result, recheckViews(shown), flags);
+  await printReport("recheck", result, recheckViews(shown), flags);
   process.exitCode = exitCodeFor(result, needsAttention(result), flags);
 }
 

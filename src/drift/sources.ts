@@ -1,4 +1,5 @@
 import type { ObjectStore } from "../git/objects.ts";
+import { isSavedReport } from "../project/file-roles.ts";
 import { stripComments } from "../syntax/comments.ts";
 import { type Definition, findDefinitions } from "../syntax/definitions.ts";
 import { type Grammar, languageOf } from "../syntax/languages.ts";
@@ -31,10 +32,10 @@ export interface Parsed {
 
 const RUST_TEST_MODULE = /^#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{[\s\S]*?^\}/gm;
 
-/** The text with comments and inline tests blanked. Empty for a file in no known language. */
+/** The text with comments and inline tests blanked. Empty for a file in no known language, and for a saved report. */
 export function productCode(path: string, text: string): string {
   const language = languageOf(path, text);
-  if (!language) return "";
+  if (!language || isSavedReport(path, text)) return "";
   const code = stripComments(text, language.comments);
   return language.grammar === "rust" ? code.replace(RUST_TEST_MODULE, blank) : code;
 }

@@ -26,6 +26,17 @@ export function hasGeneratedHeader(text: string): boolean {
   return /^\W*(?:Code generated .* DO NOT EDIT|@generated\b)/m.test(text.slice(0, 1000));
 }
 
+/** In every page that signalbox writes. */
+export const PAGE_MARK = '<meta name="generator" content="signalbox';
+
+/** A saved report of ours, or saved issues. They quote names that are gone, and the product reads neither. */
+export function isSavedReport(path: string, text: string): boolean {
+  if (/\.html?$/i.test(path)) return text.includes(PAGE_MARK);
+  if (!/\.json$/i.test(path)) return false;
+  const isIssues = /"number": ?\d/.test(text) && /"title": ?"/.test(text) && /"body": ?"/.test(text);
+  return isIssues || /"not_checked": ?\[/.test(text);
+}
+
 export function isMarkdown(path: string): boolean {
   return /\.(?:md|mdx|markdown)$/i.test(path);
 }

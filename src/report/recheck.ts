@@ -109,7 +109,7 @@ function verdict(issue: IssueResult, { mode, complete, results }: RecheckResult,
 }
 
 /** What makes an issue stale, in a few words. */
-function reasons({ signals }: IssueResult): string {
+export function reasons({ signals }: IssueResult): string {
   const words = [...groupBy(signals, ({ kind }) => kind)].reverse().flatMap(([kind, same]) => {
     if (kind === "fix-landed") return `fixed in ${same.flatMap(({ evidence }) => evidence).join(", ")}`;
     if (kind === "code-changed") return `${same[0]?.name} changed`;
@@ -122,15 +122,16 @@ function reasons({ signals }: IssueResult): string {
   return truncate(shown, 70) + (words.length > 2 ? ` (+${words.length - 2})` : "");
 }
 
+export const standingOf = (issue: IssueResult) => (issue.complete || issue.blocking ? issue.class : "incomplete");
+
 function sweep({ results }: RecheckResult, { escape: show, table }: Style): string {
-  const classOf = (issue: IssueResult) => (issue.complete || issue.blocking ? issue.class : "incomplete");
   const rows = results.map((issue) => [
     `#${issue.issue_number}`,
-    classOf(issue),
+    standingOf(issue),
     show(truncate(issue.title, 48)),
     show(reasons(issue)),
   ]);
-  const totals = [...groupBy(results, classOf)].map(([name, same]) => `${same.length} ${name}`);
+  const totals = [...groupBy(results, standingOf)].map(([name, same]) => `${same.length} ${name}`);
   const advice = results.some(({ blocking }) => blocking) ? " `signalbox recheck N` shows an issue's evidence." : "";
   return blocks(
     rows.length > 0 && table(["Issue", "Class", "Title", "Why"], rows),

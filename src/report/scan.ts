@@ -10,18 +10,18 @@ import { count, oneLine } from "../text/terminal.ts";
 import { blocks } from "./outcome.ts";
 import { type Layout, viewsOf } from "./run-layout.ts";
 
-const PROOFS = { executed: "proved by a probe", read: "confirmed by reading" };
+export const PROOFS = { executed: "proved by a probe", read: "confirmed by reading" };
 
 export const scanViews = viewsOf<ScanResult>((result, layout) => {
   const { heading, plain } = layout;
-  const { codename, live, saved, would_open, opened, behind } = result;
-  const mode = saved ? `shard ${saved.shard}` : live ? "live" : "dry run";
+  const { codename, live, would_open, opened, behind } = result;
+
   const lag = behind > 0 ? `. Your checkout is ${count(behind, "commit")} behind it` : "";
   const reuse = result.reused_jobs > 0 ? `, ${result.reused_jobs} answered by an earlier scan` : "";
   const section = (title: string, rows: string[]) => rows.length > 0 && `${heading(title)}\n${rows.join("\n")}`;
   const setAside = (finding: ScanFinding) => findingRow(finding, layout, [`Not filed: ${finding.why}`]);
   return blocks(
-    heading(`${codename} (${mode})`),
+    heading(`${codename} (${modeOf(result)})`),
     plain(`${targetText(result)}${lag}. ${sizeText(result.areas)}${reuse}.`),
     areaTable(result.areas, layout),
     section(
@@ -48,6 +48,10 @@ export const scanViews = viewsOf<ScanResult>((result, layout) => {
     plain(conclusion(result)),
   );
 });
+
+export function modeOf({ saved, live }: ScanResult): string {
+  return saved ? `shard ${saved.shard}` : live ? "live" : "dry run";
+}
 
 function findingRow(finding: ScanFinding, { code, plain }: Layout, details: string[], prefix = ""): string {
   const { severity, type, tier, proof, description } = finding;
@@ -97,7 +101,7 @@ function funnelText({ funnel, live, saved, would_open, duplicates_checked }: Sca
   ].join(" → ");
 }
 
-function conclusion({ saved, severities, live, would_open, review_only, complete }: ScanResult): string {
+export function conclusion({ saved, severities, live, would_open, review_only, complete }: ScanResult): string {
   if (saved) return `Saved ${saved.file}. Give every shard's file to signalbox scan --merge.`;
   const held = review_only.filter(({ reason }) => reason === "security_held" || reason === "max_issues").length;
   const rated = Object.entries(severities).map(([severity, number]) => `${number} ${severity}`);
@@ -118,7 +122,7 @@ function targetText({ remote, base_branch, commit }: ScanResult | ScanPlan): str
 const total = (areas: AreaSummary[], field: "files" | "lines" | "jobs") =>
   areas.reduce((sum, area) => sum + area[field], 0);
 
-function sizeText(areas: AreaSummary[]): string {
+export function sizeText(areas: AreaSummary[]): string {
   if (areas.length === 0) return "No file is in scope";
   const size = `${count(total(areas, "files"), "file")} and ${count(total(areas, "lines"), "line")}`;
   return `${size} in ${count(areas.length, "area")}: ${count(total(areas, "jobs"), "scanner job")}`;

@@ -13,6 +13,7 @@ import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
 import { redact } from "../text/redact.ts";
 import { count } from "../text/terminal.ts";
 import { GUIDE_MARK, writeGuide } from "./guide.ts";
+import { overviewOf, type SpecsOverview } from "./overview.ts";
 import { withDrift } from "./show.ts";
 
 export interface RenderSpecsOptions {
@@ -29,6 +30,7 @@ export interface RenderSpecsResult extends Outcome {
   content: string;
   source_specs: string[];
   target_path: string | null;
+  overview: SpecsOverview;
 }
 
 /** A Markdown guide made from the specs alone, with no model. */
@@ -61,6 +63,12 @@ export async function renderSpecs(options: RenderSpecsOptions = {}): Promise<Ren
       content,
       source_specs: specs.map(({ id }) => id),
       target_path: output ?? null,
+      overview: await overviewOf(view, stored, {
+        project,
+        features: focus ? withDescendants(features, focus) : features,
+        specs: found,
+        isWholeProject: !focus,
+      }),
     };
   });
 }
@@ -75,9 +83,10 @@ function findFeature(features: Feature[], named: string): Feature {
   throw new SignalboxError(`There is no feature ${named}. The features are: ${known || "none"}.`);
 }
 
-async function saveGuide(path: string, content: string): Promise<void> {
+/** It replaces only a file that holds `mark`. */
+export async function saveGuide(path: string, content: string, mark = GUIDE_MARK): Promise<void> {
   const existing = await readFile(path, "utf8").catch(() => "");
-  if (existing.trim() !== "" && !existing.includes(GUIDE_MARK)) {
+  if (existing.trim() !== "" && !existing.includes(mark)) {
     throw new SignalboxError(`${path} is not a guide that signalbox wrote. Name another file, or delete it first.`);
   }
   await mkdir(dirname(path), { recursive: true }).catch((error) => {

@@ -57,19 +57,17 @@ export async function showSpecs({ cwd = process.cwd(), path: typed }: ShowSpecsO
       ...notes.outcome(),
       path: path || ".",
       feature: owner ? { feature_id: owner.feature_id, name: owner.name, description: owner.description } : null,
-      specs: shown.map(({ spec: { id, feature, type, summary, detail, evidence, confidence, anchors }, drifted }) => ({
-        spec_id: id,
-        feature_name: feature,
-        type,
-        summary,
-        detail,
-        evidence,
-        confidence,
-        anchors: anchors.map(({ file, symbols, lines }) => ({ file, symbols, line_range: lines })),
-        drifted,
-      })),
+      specs: shown.map(shownSpec),
     };
   });
+}
+
+export type SurveyedSpec = Awaited<ReturnType<typeof withDrift>>[number];
+
+export function shownSpec({ spec, drifted }: SurveyedSpec): ShownSpec {
+  const { id, feature, type, summary, detail, evidence, confidence } = spec;
+  const anchors = spec.anchors.map(({ file, symbols, lines }) => ({ file, symbols, line_range: lines }));
+  return { spec_id: id, feature_name: feature, type, summary, detail, evidence, confidence, anchors, drifted };
 }
 
 /** The active ones among the specs, by type and then by confidence, each with how its code has changed. */

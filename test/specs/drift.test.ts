@@ -85,7 +85,9 @@ test.each([
   const commit = repo.edit("src/money.ts", "100", "1000").commit("Use mills");
   repo.edit("src/money.ts", "USD", "GBP").commit("Edit around it again");
   const [drift] = (await checkSpecs(repo)).specs.drifts;
-  expect(drift.changes).toEqual([{ file: "src/money.ts", definition: "SCALE", commit, renamed_to: null }]);
+  expect(drift.changes).toEqual([
+    { file: "src/money.ts", definition: "SCALE", commit, renamed_to: null, current_file: "src/money.ts", line: 3 },
+  ]);
   expect(await drifts(repo.edit("src/money.ts", "1000", "100"))).toEqual([]);
   expect(await drifts(repo.edit("src/money.ts", "round", "floor"))).toEqual([CHANGED]);
 });

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { CheckOptions } from "../../check/check.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { addFailOnOption, addFormatOptions, collect, exitCodeFor, printResult, workingFolder } from "../output.ts";
+import { addFailOnOption, collect, exitCodeFor, workingFolder } from "../output.ts";
+import { addReportOptions, printReport } from "../reports.ts";
 import { addRunOptions, type RunFlags } from "../run-flags.ts";
 
 interface CheckFlags extends RunFlags {
@@ -31,7 +32,7 @@ export function addCheckCommand(program: Command): void {
     .option("--fix", "rewrite the renames in docs that are certain")
     .option("--judge", "have an agent read each spec whose code changed, and keep those that may be broken")
     .addHelpText("after", EXAMPLES);
-  addRunOptions(addFailOnOption(addFormatOptions(command))).action(async (paths: string[], flags: CheckFlags) => {
+  addRunOptions(addFailOnOption(addReportOptions(command))).action(async (paths: string[], flags: CheckFlags) => {
     const { since, at, specs: specsOnly, ignore, fix } = flags;
     const options = { cwd: workingFolder(command), paths, since, at, specsOnly, ignore, fix };
     if (flags.judge) return judge(options, flags);
@@ -43,7 +44,7 @@ export function addCheckCommand(program: Command): void {
       import("../../report/check.ts"),
     ]);
     const result = await check(options);
-    printResult(result, checkViews, flags);
+    await printReport("check", result, checkViews, flags);
     process.exitCode = exitCodeFor(result, result.docs.length + (result.specs?.drifts.length ?? 0) > 0, flags);
   });
 }

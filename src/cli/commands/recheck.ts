@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
-import { addFailOnOption, addFormatOptions, collect, workingFolder } from "../output.ts";
+import { addFailOnOption, collect, workingFolder } from "../output.ts";
 import type { RecheckFlags } from "../recheck-terminal.ts";
+import { addReportOptions } from "../reports.ts";
 
 const EXAMPLES = `
 Examples:
@@ -26,8 +27,10 @@ export function addRecheckCommand(program: Command): void {
     .option("--triage-command <command>", "run with the issue's number for --decide update")
     .option("--comment", "keep one comment with the evidence on each ambiguous issue")
     .addHelpText("after", EXAMPLES);
-  addFailOnOption(addFormatOptions(command)).action(async (issues: string[], flags: RecheckFlags) => {
-    const { runRecheck } = await import("../recheck-terminal.ts");
-    await runRecheck(workingFolder(command), [...issues, ...(flags.issue ?? [])], flags);
-  });
+  addFailOnOption(addReportOptions(command, ["html", "github"])).action(
+    async (issues: string[], flags: RecheckFlags) => {
+      const { runRecheck } = await import("../recheck-terminal.ts");
+      await runRecheck(workingFolder(command), [...issues, ...(flags.issue ?? [])], flags);
+    },
+  );
 }

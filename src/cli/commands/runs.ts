@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { addFormatOptions, type OutputFlags, printResult } from "../output.ts";
+import { addReportOptions } from "../reports.ts";
 import { addRunOptions, numberFrom, type RunFlags } from "../run-flags.ts";
 
 export function addRunsCommands(program: Command): void {
@@ -24,7 +25,7 @@ export function addRunsCommands(program: Command): void {
       printResult(await showRun(runId, jobId), jobId ? views.transcriptViews : views.detailViews, flags);
     });
 
-  addFormatOptions(runs.command("wait <run>"))
+  addReportOptions(runs.command("wait <run>"))
     .description("wait for a run, then print its result and exit as it did")
     .addHelpText("after", "\nExample:\n  signalbox runs wait review-20260302-4f1c9a --timeout 100")
     .option("--timeout <seconds>", "exit 3 if it is still running after this long", numberFrom(0))
@@ -44,7 +45,7 @@ export function addRunsCommands(program: Command): void {
       printResult(await cleanRuns({ runIds, olderThanDays, dryRun: flags.dryRun }), cleanViews, flags);
     });
 
-  addRunOptions(addFormatOptions(program.command("resume <run>")))
+  addRunOptions(addReportOptions(program.command("resume <run>")))
     .description("go on with a run; flags replace those that it was started with")
     .addHelpText("after", "\nExample:\n  signalbox resume review-20260302-4f1c9a --max-cost 40")
     .action(async (runId: string, flags: RunFlags, command: Command) => {
@@ -58,5 +59,6 @@ function loadViews() {
 
 /** Without a format flag, a run prints in the format that it was started with. */
 function chosenFormat(command: Command): Partial<OutputFlags> {
-  return command.getOptionValueSource("format") === "default" ? {} : { format: command.opts<OutputFlags>().format };
+  const { format, reportFile } = command.opts<OutputFlags>();
+  return { ...(command.getOptionValueSource("format") !== "default" && { format }), ...(reportFile && { reportFile }) };
 }

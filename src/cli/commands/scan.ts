@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { DEFAULT_MAX_ISSUES } from "../../scan/options.ts";
 import { addFailOnOption, addFormatOptions, workingFolder } from "../output.ts";
+import { addReportOptions } from "../reports.ts";
 import { addRunOptions, numberFrom } from "../run-flags.ts";
 
 const EXAMPLES = `
@@ -35,7 +36,7 @@ export function addScanCommand(program: Command): void {
     .option("--save <file>", "write the findings for --merge, and file nothing")
     .option("--merge <files...>", "take the findings from saved shards")
     .addHelpText("after", EXAMPLES);
-  addFailOnOption(addFormatOptions(addRunOptions(scan))).action(async (_flags, command: Command) =>
+  addFailOnOption(addReportOptions(addRunOptions(scan))).action(async (_flags, command: Command) =>
     (await load()).runScan(flagsOf(command)),
   );
 

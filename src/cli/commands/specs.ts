@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import {
   addFailOnOption,
@@ -7,6 +8,7 @@ import {
   printResult,
   workingFolder,
 } from "../output.ts";
+import { addReportOptions, printReport, render } from "../reports.ts";
 import { addRunOptions, type RunFlags } from "../run-flags.ts";
 
 export function addSpecsCommands(program: Command): void {
@@ -90,17 +92,28 @@ function addShow(specs: Command): void {
 function addRender(specs: Command): void {
   const command = specs
     .command("render")
-    .description("write a Markdown guide from the specs, with no model")
+    .description("write a guide from the specs, with no model: Markdown, or a page with coverage and drift")
     .argument("[feature]", "only this feature and those below it")
     .option("-o, --output <file>", "write to this file in place of stdout")
-    .addHelpText("after", "\nExample:\n  signalbox specs render billing -o docs/billing.md");
-  addFormatOptions(command).action(async (feature: string | undefined, flags: OutputFlags & { output?: string }) => {
-    const [{ renderSpecs }, { renderViews }] = await Promise.all([
-      import("../../specs/render.ts"),
-      import("../../report/specs.ts"),
-    ]);
-    const result = await renderSpecs({ cwd: workingFolder(command), feature, output: flags.output });
-    printResult(result, renderViews, flags);
-    process.exitCode = exitCodeFor(result, false, flags);
-  });
+    .addHelpText(
+      "after",
+      "\nExamples:\n  signalbox specs render billing -o docs/billing.md\n  signalbox specs render -o specs.html",
+    );
+  addReportOptions(command, ["html"]).action(
+    async (feature: string | undefined, flags: OutputFlags & { output?: string }) => {
+      const [{ renderSpecs, saveGuide }, { renderViews }, { PAGE_MARK }] = await Promise.all([
+        import("../../specs/render.ts"),
+        import("../../report/specs.ts"),
+        import("../../project/file-roles.ts"),
+      ]);
+      const [cwd, { output }] = [workingFolder(command), flags];
+      const savesPage = output !== undefined && (flags.format === "html" || /\.html$/i.test(output));
+      const result = await renderSpecs({ cwd, feature, output: savesPage ? undefined : output });
+      if (savesPage)
+        await saveGuide(resolve(cwd, output), await render("specs", result, renderViews, "html"), PAGE_MARK);
+      const format = savesPage && flags.format === "html" ? "text" : flags.format;
+      await printReport("specs", { ...result, target_path: output ?? null }, renderViews, { ...flags, format });
+      process.exitCode = exitCodeFor(result, false, flags);
+    },
+  );
 }

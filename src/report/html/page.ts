@@ -1,0 +1,65 @@
+import { createHash } from "node:crypto";
+import manifest from "../../../package.json" with { type: "json" };
+import type { RunResult } from "../../runs/workflow.ts";
+import type { Omission, Outcome } from "../../system/outcome.ts";
+import { count } from "../../text/terminal.ts";
+import { type Content, code, html, Markup, prose } from "./markup.ts";
+import { folded, list } from "./pieces.ts";
+import { SCRIPT } from "./script.ts";
+import { STYLE } from "./style.ts";
+
+export interface Page {
+  job: string;
+  /** Where the result is from: a branch, a commit. */
+  subject?: string | null | undefined;
+  headline: string;
+  lead: Content;
+  needsAttention: boolean;
+  result: Outcome & Partial<RunResult<object>>;
+  body: Content;
+}
+
+/** One file that loads nothing. Its policy lets only our own script run, should an escape ever be missed. */
+export function page({ job, subject, headline, lead, needsAttention, result, body }: Page): string {
+  const scriptHash = createHash("sha256").update(SCRIPT).digest("base64");
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'; base-uri 'none'; form-action 'none'`;
+  const aspect = needsAttention ? "red" : result.complete ? "green" : "amber";
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="generator" content="signalbox ${manifest.version}">
+<title>${headline} · signalbox ${job}</title>
+<style>${new Markup(STYLE)}</style>
+</head>
+<body>
+<header>
+<span class="signal" data-aspect="${aspect}" aria-hidden="true"><i class="red"></i><i class="amber"></i><i class="green"></i></span>
+<div><p class="crumbs"><b>signalbox ${job}</b>${subject && html` <span>${subject}</span>`}</p><h1>${headline}</h1><p class="lead">${lead}</p></div>
+</header>
+<main>
+${notice("Not checked", result.not_checked.map(omission))}
+${notice("Warnings", result.warnings.map(prose))}
+${body}
+${folded("Left out by rule", result.skipped.map(omission))}
+</main>
+<footer>signalbox ${manifest.version}${runNote(result)}</footer>
+<script>${new Markup(SCRIPT)}</script>
+</body>
+</html>`.source;
+}
+
+function omission({ what, why }: Omission): Content {
+  return html`<b>${what}</b>: ${prose(why)}`;
+}
+
+function notice(title: string, items: Content[]): Content {
+  return items.length > 0 && html`<section class="notice amber"><h2>${title}</h2>${list(items)}</section>`;
+}
+
+function runNote({ run_id, usage }: Page["result"]): Content {
+  const cost = typeof usage?.cost_usd === "number" && ` · $${usage.cost_usd.toFixed(2)}`;
+  return [run_id && html` · run ${code(run_id)}`, usage && ` · ${count(usage.jobs, "job")}`, cost];
+}

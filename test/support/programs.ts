@@ -1,0 +1,9 @@
+import { expect, test } from "vitest";
+import { findExecutable } from "../../src/system/executables.ts";
+
+/** The path of a program that some tests need. Without it they are skipped, except under TEST_EVERYTHING. */
+export function optionalProgram(...names) {
+  const path = findExecutable(...names)?.path;
+  test.runIf(process.env.TEST_EVERYTHING)(`${names[0]} is installed`, () => expect(path).toBeDefined());
+  return path;
+}
