@@ -1,0 +1,105 @@
+import { expect, test } from "vitest";
+import { check } from "../../src/index.ts";
+import { createRepo } from "../support/repo.ts";
+import { fn, renamedAfter, stale } from "./support.ts";
+
+test("what never resolved is no finding", async () => {
+  const repo = createRepo({
+    "src/app.ts": 'import { useState } from "react";\nuseState(0);\n',
+    "README.md": [
+      "Name branches feature/fix, as `owner/repo` does. See `${ROOT}/src/x.ts` and `path/to/file.ts`.",
+      "It uses `useState`, and `git log --first-parent`. One day there may be `exportAll()`.",
+      "```\nsrc/\n├── missing.ts\n└── app.ts\n```",
+    ].join("\n\n"),
+  });
+  repo.commit("Drop React", { "src/app.ts": "export {};\n" });
+
+  expect(await stale(repo)).toEqual([]);
+});
+
+test.each([
+  "`parseConfig` was removed in 2.0.",
+  "We no longer have `parseConfig`.",
+  "~~`parseConfig`~~",
+  "`parseConfig` → `loadConfig`",
+  "## Changelog\n\n- Add `parseConfig`",
+  "```ts\nfunction parseConfig() {}\nparseConfig();\n```",
+  '```ts\nimport { parseConfig } from "another-library";\nparseConfig();\n```',
+  "[`parseConfig`](https://example.com/other)",
+  "<!-- `parseConfig` -->",
+])("%j does not claim that the name exists here", async (text) => {
+  expect(await stale(renamedAfter({ "package.json": '{\n"name": "app"\n}', "README.md": `${text}\n` }))).toEqual([]);
+});
+
+test("a file that the reader is told to create, or that git now ignores, is no finding", async () => {
+  const repo = createRepo({
+    "conf/local.json": "{}\n",
+    "out/report.json": "[]\n",
+    "README.md": "Create `conf/local.json` with your keys.\n\nOpen `out/report.json`.\n",
+  });
+  repo.write({ "conf/local.json": null, "out/report.json": null }).commit("Untrack", { ".gitignore": "out/\n" });
+
+  expect(await stale(repo)).toEqual([]);
+});
+
+test("a bare file name counts only when it was unique", async () => {
+  const repo = createRepo({
+    "a/worker.ts": fn("a"),
+    "b/worker.ts": fn("b", 2),
+    "src/scheduler.ts": fn("c", 3),
+    "README.md": "`worker.ts` and `scheduler.ts`\n",
+  });
+  repo.commit("Remove", { "a/worker.ts": null, "src/scheduler.ts": null });
+
+  expect(await stale(repo)).toEqual(["README.md:1 path scheduler.ts"]);
+});
+
+test("a name defined only in a test never resolved", async () => {
+  const repo = createRepo({ "test/a.test.ts": fn("makeFixture"), "README.md": "`makeFixture`\n" });
+  repo.commit("Remove", { "test/a.test.ts": "export {};\n" });
+
+  expect(await stale(repo)).toEqual([]);
+});
+
+test("records of the past are skipped unless they are named", async () => {
+  const records = [
+    "CHANGELOG.md",
+    "docs/adr/0001-config.md",
+    "docs/migration-guide.md",
+    "docs/plans/2026-01-05-config.md",
+    "docs/release-notes/v1.md",
+  ];
+  const repo = renamedAfter(Object.fromEntries(records.map((path) => [path, "`parseConfig`\n"])));
+
+  const { docs, skipped, complete } = await check({ cwd: repo.root });
+
+  expect([docs, complete]).toEqual([[], true]);
+  expect(skipped.map(({ what }) => what).sort()).toEqual(records);
+  expect(await stale(repo, { paths: ["CHANGELOG.md", "docs/adr"] })).toHaveLength(2);
+});
+
+test("ignore globs come from the config and from flags", async () => {
+  const text = "`parseConfig`\n";
+  const repo = renamedAfter({
+    "signalbox.yaml": "check:\n  ignore: [drafts/]\n",
+    "drafts/a.md": text,
+    "docs/b.tmp.md": text,
+    "docs/c.md": text,
+  });
+
+  expect(await stale(repo, { ignore: ["*.tmp.md"] })).toEqual(["docs/c.md:1 symbol parseConfig → loadConfig"]);
+});
+
+test("inline comments hide a line, a block, a range or a page", async () => {
+  const name = "`parseConfig`";
+  const lines = [
+    ...[`${name} <!-- signalbox-ignore -->`, ""],
+    ...["<!-- signalbox-ignore-next-line -->", `a ${name}`, `shown ${name}`, ""],
+    ...["<!-- signalbox-ignore -->", "```ts", "parseConfig();", "```", ""],
+    ...["<!-- signalbox-ignore-start -->", "", `b ${name}`, "", "<!-- signalbox-ignore-end -->", ""],
+    `An example of the comment, \`<!-- signalbox-ignore -->\`, hides no ${name}`,
+  ];
+  const repo = renamedAfter({ "a.md": lines.join("\n"), "b.mdx": `{/* signalbox-ignore-file */}\n\n${name}\n` });
+
+  expect((await stale(repo)).map((line) => line.split(" ")[0])).toEqual(["a.md:5", "a.md:18"]);
+});

@@ -1,0 +1,32 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readDocument } from "../../src/drift/reading/document.ts";
+import { readIssue } from "../../src/drift/reading/issue.ts";
+
+const PIECES = [
+  ...["`", "``", "```", "```sh\n", "```ts\n", "\n", "\n\n", " ", "    ", "# ", "- ", "> ", "|", "|-|-|\n", "<!--", "-->"],
+  ...["[", "](", ")", "(", "<code>", "</code>", "é", "😀", "\\", "../", "/", ".", "=", "$", '"', "%", "#"],
+  ...["parseConfig", "Cache.flush()", "src/a.ts", "--dry-run", "APP_URL", "npm run lint", "make docs", "https://a.b/c"],
+];
+const markdown = fc.array(fc.constantFrom(...PIECES), { maxLength: 40, size: "max" }).map((pieces) => pieces.join(""));
+
+test("every reference of a page stands at the place that is given for it", () => {
+  const isPlaced = (text, dialect) => {
+    const lines = text.split("\n");
+    for (const { reference, line, column } of readDocument(text, { dialect, withPast: false })) {
+      const rest = [lines[line - 1].slice(column - 1), ...lines.slice(line)].join(" ");
+      expect(rest.slice(0, reference.text.length)).toBe(reference.text);
+    }
+  };
+  fc.assert(fc.property(markdown, fc.constantFrom("markdown", "mdx"), isPlaced), { seed: 1, numRuns: 2000 });
+});
+
+test("no text gives an issue a path that climbs, or a name that is not an identifier", () => {
+  const isValid = (text) => {
+    for (const reference of readIssue(text, null)) {
+      if (reference.kind === "path") expect(reference.text.split("/")).not.toContain("..");
+      if (reference.kind === "symbol") expect(reference.name).toMatch(/^[\p{L}\p{N}_$]{1,64}$/u);
+    }
+  };
+  fc.assert(fc.property(markdown, isValid), { seed: 1, numRuns: 2000 });
+});
