@@ -1,6 +1,7 @@
 import { describeDrift, inCommit } from "../drift/describe.ts";
 import { findDrift } from "../drift/find-drift.ts";
 import { dateInPages, type PageCitation } from "../drift/history/dating.ts";
+import { startRemovedLines } from "../drift/history/ever-lost.ts";
 import { readDocument } from "../drift/reading/document.ts";
 import type { Drift, Origin } from "../drift/reference.ts";
 import type { Since } from "../drift/since.ts";
@@ -12,7 +13,7 @@ import type { StepReporter } from "../system/progress.ts";
 import { escapeRegExp } from "../text/names.ts";
 import { count } from "../text/terminal.ts";
 import type { CheckPhase, DocFinding } from "./result.ts";
-import { type DocScope, selectDocs } from "./select-docs.ts";
+import { type Doc, type DocScope, selectDocs } from "./select-docs.ts";
 
 interface DocCitation extends PageCitation {
   column: number;
@@ -32,37 +33,36 @@ export async function checkDocs(
   step: StepReporter<CheckPhase>,
 ): Promise<DocCheck> {
   const { history } = view;
-  const readers = await selectDocs(history, scope, notes);
-  let done = 0;
-  const pages = await mapLimited(readers, 32, async (read) => {
-    const doc = await read();
-    step("reading docs", ++done, readers.length);
-    if (!doc) return null;
-    const dialect = doc.path.endsWith(".mdx") ? "mdx" : "markdown";
-    return readDocument(doc.text, { dialect, withPast: doc.isNamed }).map((placed) => ({
-      ...placed,
-      home: doc.path,
-      page: doc.text,
-    }));
-  });
-  const citations: DocCitation[] = pages.flatMap((page) => page ?? []);
-  const { drifts, unexplained } = await findDrift(
-    history,
-    citations,
-    (suspects) => {
+  const docs = await selectDocs(history, scope, notes);
+  const removed = await startRemovedLines(history, docs.length);
+  const search = async () => {
+    let done = 0;
+    const read = await mapLimited(docs, 32, async (readDoc) => {
+      const doc = await readDoc();
+      step("reading docs", ++done, docs.length);
+      return doc && citationsIn(doc);
+    });
+    const pages = read.filter((page) => page !== null);
+    const date = (suspects: DocCitation[]) => {
       step("reading history");
       return dateInPages(history, suspects);
-    },
-    notes,
-    (read, total) => step("reading history", read, total),
-  );
+    };
+    const onRead = (files: number, total: number) => step("reading history", files, total);
+    return { ...(await findDrift(history, pages.flat(), date, notes, { removed, onRead })), checked: pages.length };
+  };
+  const { drifts, unexplained, checked } = await search().finally(() => removed?.close());
   if (!since?.isWhole) noteMissingHistory(view, unexplained, notes);
 
   const caused = [...drifts].filter(([, drift]) => !since || since.includes(drift.commit));
   const findings = await mapLimited(caused, 32, async ([citation, drift]) =>
     showsTheRename(citation, drift) ? [] : [await toFinding(view, citation, drift)],
   );
-  return { findings: findings.flat(), checked: pages.filter((page) => page !== null).length };
+  return { findings: findings.flat(), checked };
+}
+
+function citationsIn({ path: home, text: page, isNamed }: Doc): DocCitation[] {
+  const placed = readDocument(page, { dialect: home.endsWith(".mdx") ? "mdx" : "markdown", withPast: isNamed });
+  return placed.map(({ reference, line, column }) => ({ reference, line, column, home, page }));
 }
 
 /** A reference that was already there at the edge of a shallow clone may have resolved before it. */
@@ -98,7 +98,8 @@ async function toFinding(
     kind: drift.kind as DocFinding["kind"],
     reference: reference.text,
     ...note,
-    renamed_to: drift.successor?.text ?? null,
+    renamed_to: drift.successor?.path ?? drift.successor?.text ?? null,
+    replacement: drift.successor?.text ?? null,
     moved_to: drift.movedTo ?? null,
     value: drift.value ?? null,
     fixable: drift.successor?.certain ?? false,

@@ -9,7 +9,7 @@ const PLAIN_TEXT = /^[^`<>"\n\r|]+$/;
 /** Rewrites the certain renames in place, and returns them. Every other byte stays, line ends and encoding included. */
 export async function applyFixes(root: string, findings: DocFinding[]): Promise<DocFinding[]> {
   const fixed: DocFinding[] = [];
-  const certain = findings.filter(({ fixable, renamed_to }) => fixable && PLAIN_TEXT.test(renamed_to ?? ""));
+  const certain = findings.filter(({ fixable, replacement }) => fixable && PLAIN_TEXT.test(replacement ?? ""));
   for (const [file, inFile] of groupBy(certain, (finding) => finding.file)) {
     const bytes = await readInside(root, file);
     const encoding = bytes && detectEncoding(bytes);
@@ -23,7 +23,7 @@ export async function applyFixes(root: string, findings: DocFinding[]): Promise<
       if (!line.startsWith(finding.reference, start)) continue;
       if (applied.some((done) => done.line === finding.line && done.column === finding.column)) continue;
       lines[finding.line - 1] =
-        line.slice(0, start) + finding.renamed_to + line.slice(start + finding.reference.length);
+        line.slice(0, start) + finding.replacement + line.slice(start + finding.reference.length);
       applied.push(finding);
     }
     const rewritten = lines.join("");

@@ -11,8 +11,10 @@ export interface DocFinding extends CommitNote {
   kind: "path" | "link" | "symbol" | "flag" | "env" | "script" | "value";
   /** As the doc spells it. */
   reference: string;
-  /** What the doc would say in its place. */
+  /** The new name. That of a file or a folder is its path from the root. */
   renamed_to: string | null;
+  /** What the doc would say in place of `reference`. */
+  replacement: string | null;
   /** The file that now holds a definition which left its own. */
   moved_to: string | null;
   /** For `value`, the literal that the constant has now. */

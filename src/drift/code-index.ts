@@ -5,7 +5,7 @@ import { type FileRole, roleOf } from "../project/file-roles.ts";
 import { mapLimited, remember } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import { decode } from "../text/decode.ts";
-import { PhraseScanner } from "../text/scanner.ts";
+import { PhraseScanner, sketchWords } from "../text/scanner.ts";
 import { productCode, type Version } from "./sources.ts";
 
 const READS_AT_ONCE = 64;
@@ -25,6 +25,9 @@ export class CodeIndex {
   readonly #notes: OutcomeNotes;
   readonly #now = new Map<string, Holder[]>();
   readonly #past = new Map<string, Holder[]>();
+  readonly #commented = new Map<string, string[]>();
+  /** By path. With these, a later question reads only the files that may answer it. */
+  readonly #sketches = new Map<string, Uint8Array>();
   readonly #roles = new Map<string, FileRole>();
   readonly #scanned = new Set<string>();
   readonly #covered = new Map<string, Promise<void>>();
@@ -50,6 +53,11 @@ export class CodeIndex {
     return this.#now.get(phrase) ?? [];
   }
 
+  /** The files that have a learned phrase now, but not in their code. */
+  onlyInComments(phrase: string): string[] {
+    return this.#commented.get(phrase) ?? [];
+  }
+
   /** Sets the learned phrases that `holdersAt` can be asked for, and reads the snapshots known to be needed. */
   lookBack(phrases: Iterable<string>, snapshots: Snapshot[], onRead?: OnRead): Promise<void> {
     this.#pastScanner = new PhraseScanner(phrases);
@@ -66,14 +74,21 @@ export class CodeIndex {
   async #scanNow(): Promise<void> {
     const phrases = this.#wanted?.phrases ?? new Set<string>();
     this.#wanted = null;
-    const files = this.#holdersAmong(this.#history.files, ["source", "config"]);
     const found = new Map<string, Holder[]>();
     const scanner = new PhraseScanner(phrases);
-    for (const { path, role } of await this.#scan(
-      files,
-      (text, path) => scanner.scan(productCode(path, text)),
-      found,
-    )) {
+    const files = this.#holdersAmong(this.#history.files, ["source", "config"]).filter(({ path }) => {
+      const sketch = this.#sketches.get(path);
+      return !sketch || scanner.mayFindIn(sketch);
+    });
+    const phrasesIn = (text: string, path: string) => {
+      remember(this.#sketches, path, () => sketchWords(text));
+      const anywhere = scanner.scan(text);
+      const code = anywhere.size > 0 ? productCode(path, text) : text;
+      const inCode = code === text ? anywhere : scanner.scan(code);
+      for (const phrase of anywhere) if (!inCode.has(phrase)) remember(this.#commented, phrase, () => []).push(path);
+      return inCode;
+    };
+    for (const { path, role } of await this.#scan(files, phrasesIn, found)) {
       if (role === "source") this.#notes.skipped(path, `${TOO_LARGE}, so its names are not searched`);
     }
     for (const phrase of phrases) this.#now.set(phrase, found.get(phrase) ?? []);

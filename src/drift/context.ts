@@ -1,6 +1,7 @@
 import type { History, Snapshot } from "../git/history.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import { CodeIndex } from "./code-index.ts";
+import type { MayHaveLost } from "./history/ever-lost.ts";
 import { Renames } from "./history/renames.ts";
 import { Layout } from "./layout.ts";
 import type { Citation, Drift, Origin, Reference } from "./reference.ts";
@@ -28,6 +29,8 @@ export interface Resolver<R extends Reference> {
   phrases(reference: R): string[];
   /** The cheap question. False promises that the citation holds now, so its history is never read. */
   isSuspect(context: Context, citation: Citation<R>): boolean | Promise<boolean>;
+  /** The second question, for a suspect. False promises that the code never lost what it names. */
+  mayBeLost?(context: Context, citation: Citation<R>, mayHaveLost: MayHaveLost): boolean;
   /** Null when it never resolved, or still does. */
   explain(context: Context, citation: Citation<R>, then: Then): Promise<Drift | null>;
 }

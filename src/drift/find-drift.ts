@@ -1,7 +1,9 @@
 import type { History } from "../git/history.ts";
+import type { RemovedLines } from "../git/removed-lines.ts";
 import { mapLimited, unique } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import { type Context, createContext, type Resolver } from "./context.ts";
+import { readLosses } from "./history/ever-lost.ts";
 import type { Citation, Drift, Origin, Reference } from "./reference.ts";
 import { flagResolver } from "./resolvers/flag.ts";
 import { linkResolver } from "./resolvers/link.ts";
@@ -26,6 +28,12 @@ const AT_ONCE = 32;
 const resolverOf = ({ reference }: Citation) => RESOLVERS[reference.kind] as Resolver<Reference>;
 const phrasesOf = (citations: Citation[]) => citations.flatMap((one) => resolverOf(one).phrases(one.reference));
 
+export interface SearchOptions {
+  onRead?: ((done: number, total: number) => void) | undefined;
+  /** Spares the dating of names that the code never lost. It changes no result. */
+  removed?: RemovedLines | null;
+}
+
 export interface DriftSearch<C extends Citation> {
   drifts: Map<C, Drift>;
   /** The citations that do not plainly resolve now and for which history shows no drift. */
@@ -43,12 +51,17 @@ export async function findDrift<C extends Citation>(
   citations: C[],
   date: (suspects: C[]) => Promise<Map<C, Origin>>,
   notes: OutcomeNotes,
-  onRead?: (done: number, total: number) => void,
+  { onRead, removed }: SearchOptions = {},
 ): Promise<DriftSearch<C>> {
   const context = createContext(history, notes);
   await context.code.learn(phrasesOf(citations));
   const doubts = await mapLimited(citations, AT_ONCE, async (one) => resolverOf(one).isSuspect(context, one));
-  const origins = await date(citations.filter((_, index) => doubts[index]));
+  let doubted = citations.filter((_, index) => doubts[index]);
+  if (removed && doubted.length > 0) {
+    const mayHaveLost = await readLosses(removed, context.code, phrasesOf(doubted));
+    doubted = doubted.filter((one) => resolverOf(one).mayBeLost?.(context, one, mayHaveLost) ?? true);
+  }
+  const origins = await date(doubted);
 
   const suspects = [...origins].filter(([, { commit }]) => commit !== history.tip);
   const searching = suspects.filter(([one]) => phrasesOf([one]).length > 0);

@@ -85,6 +85,8 @@ export interface Origin {
 export interface Successor {
   /** What to write in place of the reference's text. */
   text: string;
+  /** For a file or a folder, its path from the root. */
+  path?: string;
   /** Safe to rewrite with nobody looking. */
   certain: boolean;
 }

@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { closeSync, openSync } from "node:fs";
 import { hasCode, SignalboxError } from "../system/errors.ts";
 
 /** Set by git for its hooks and aliases. They would point our calls at another repository, or change their output. */
@@ -48,9 +49,7 @@ export class Git {
   }
 
   start(args: readonly string[]): ChildProcessWithoutNullStreams {
-    const inherited = Object.entries(process.env).filter(([name]) => !INHERITED_SETTINGS.test(name));
-    const env = { ...Object.fromEntries(inherited), ...FIXED_ENVIRONMENT, ...this.#environment };
-    const child = spawn("git", [...FIXED_CONFIG, ...args], { cwd: this.cwd, env, windowsHide: true });
+    const child = spawn("git", [...FIXED_CONFIG, ...args], this.#options());
     // A git that stops early closes its input; its exit code and message tell why.
     child.stdin.on("error", () => {});
     return child;
@@ -73,6 +72,14 @@ export class Git {
     });
   }
 
+  /** Sends standard output straight to a new file, and tells whether git succeeded. */
+  runInto(file: string, args: readonly string[]): Promise<boolean> {
+    const output = openSync(file, "wx");
+    const child = spawn("git", [...FIXED_CONFIG, ...args], { ...this.#options(), stdio: ["ignore", output, "ignore"] });
+    closeSync(output);
+    return new Promise((resolve) => child.on("error", () => resolve(false)).on("close", (code) => resolve(code === 0)));
+  }
+
   /** Trimmed output, or null when git says no. For questions whose "no" is an exit code. */
   async ask(args: readonly string[]): Promise<string | null> {
     try {
@@ -86,6 +93,12 @@ export class Git {
   /** The records of a command that was given `-z`. */
   async records(args: readonly string[], input?: string): Promise<string[]> {
     return (await this.run(args, input)).split("\0").slice(0, -1);
+  }
+
+  #options() {
+    const inherited = Object.entries(process.env).filter(([name]) => !INHERITED_SETTINGS.test(name));
+    const env = { ...Object.fromEntries(inherited), ...FIXED_ENVIRONMENT, ...this.#environment };
+    return { cwd: this.cwd, env, windowsHide: true };
   }
 }
 

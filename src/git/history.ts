@@ -38,6 +38,7 @@ export class History {
   readonly diffs: TreeDiffs;
   readonly tip: string;
   readonly files: ReadonlyMap<string, Entry>;
+  readonly isShallow: boolean;
   /** Newest first. */
   readonly mainline: readonly MainlineCommit[];
   /** Every path of the tip and of the snapshots taken so far. */
@@ -47,6 +48,7 @@ export class History {
   readonly #changesByCommit = new Map<string, Promise<Map<string, Change>>>();
   readonly #snapshots = new Map<string, Promise<Snapshot>>();
   readonly #branches = new Map<string, Promise<Commit[]>>();
+  #deleted: Promise<PathIndex> | undefined;
   #indexed = 0;
   #indexing: Promise<void> = Promise.resolve();
 
@@ -59,7 +61,7 @@ export class History {
       id: id as string,
       time: Number(time),
     }));
-    return new History(git, tip, new ObjectStore(git, shallowEdge, onMissing), files, mainline);
+    return new History(git, tip, new ObjectStore(git, shallowEdge, onMissing), files, mainline, shallowEdge.size > 0);
   }
 
   private constructor(
@@ -68,7 +70,9 @@ export class History {
     objects: ObjectStore,
     files: Map<string, Entry>,
     mainline: MainlineCommit[],
+    isShallow: boolean,
   ) {
+    this.isShallow = isShallow;
     this.git = git;
     this.objects = objects;
     this.diffs = new TreeDiffs(git);
@@ -164,9 +168,15 @@ export class History {
     for (const { path, after } of snapshots.flatMap(({ offMainline }) => offMainline)) if (after) yield [path, after];
   }
 
-  /** Makes `paths` hold every path that the mainline ever had. */
-  indexAll(): Promise<void> {
-    return this.#indexUpTo(this.mainline.length);
+  /** Every file that a commit behind the tip, on any branch, deleted or renamed. */
+  deletedPaths(): Promise<PathIndex> {
+    const options = ["--no-renames", "--diff-filter=D", "--diff-merges=first-parent", "--name-only", "--format=", "-z"];
+    this.#deleted ??= this.git.run(["log", ...options, this.tip, "--"]).then((listed) => {
+      const index = new PathIndex();
+      for (const path of listed.split("\0")) if (path) index.add(path);
+      return index;
+    });
+    return this.#deleted;
   }
 
   async close(): Promise<void> {

@@ -7,6 +7,7 @@ import { joinInside } from "../text/paths.ts";
 import type { Git } from "./git.ts";
 import { History } from "./history.ts";
 import { REFETCH } from "./objects.ts";
+import type { PathIndex } from "./path-index.ts";
 import { type Repository, requireCommit } from "./repository.ts";
 import { isRegular } from "./tree.ts";
 import { commitWorkingTree } from "./working-tree.ts";
@@ -106,9 +107,9 @@ export async function namedPaths({ repository, history }: View, typed: string[])
       : resolve(await realpath(repository.root), repository.prefix, text);
     const path = joinInside("", relative(await realpath(repository.root), absolute).replaceAll(sep, "/"));
     if (path === null) throw new SignalboxError(`${text} is outside the repository. Name a path inside it.`);
-    const isKnown = () => path === "" || history.paths.endingWith(path).includes(path);
-    if (!isKnown()) await history.indexAll();
-    if (!isKnown()) throw new SignalboxError(`${text} is not in the repository, or git ignores it. Check the path.`);
+    const isIn = (index: PathIndex) => index.endingWith(path).includes(path);
+    const isKnown = path === "" || isIn(history.paths) || isIn(await history.deletedPaths());
+    if (!isKnown) throw new SignalboxError(`${text} is not in the repository, or git ignores it. Check the path.`);
     paths.push(path);
   }
   return paths;

@@ -75,7 +75,7 @@ export async function judgeIssues(
   const thens = await Promise.all(subjects.map((subject) => snapshotOf(thenOf(subject))));
   const oldest = thens.reduce((a, b) => (a && b && (b.age > a.age ? b : a)) || null, history.now);
   const [{ drifts, context }, fixes] = await Promise.all([
-    findDrift(history, citations, date, notes, onRead),
+    findDrift(history, citations, date, notes, { onRead }),
     Fixes.read(view, oldest?.commit ?? null, slug),
   ]);
 

@@ -60,7 +60,8 @@ test("a user's git settings change nothing, and no program of theirs or the repo
 
 test("nothing in the repository is written, git's own folder included", async () => {
   const repo = renamedAfter({ "README.md": DOC }).write({ "src/new.ts": fn("other", 2) });
-  const listing = () => execFileSync("find", [".", "-type", "f", "-printf", "%p %s %T@\n"], { cwd: repo.root }).toString();
+  const listing = () =>
+    execFileSync("find", [".", "-type", "f", "-printf", "%p %s %T@\n"], { cwd: repo.root }).toString();
   const before = listing();
 
   expect(await stale(repo)).toEqual([FINDING]);
@@ -90,7 +91,10 @@ test("a shallow clone that lacks the history exits 3 and says how to fetch it", 
 test("a doc over the size limit is listed, not read", async () => {
   const repo = renamedAfter({ "big.md": DOC + "word ".repeat(900_000) });
 
-  expect(await check({ cwd: repo.root })).toMatchObject({ docs: [], skipped: [{ what: "big.md", why: expect.stringContaining("4 MB") }] });
+  expect(await check({ cwd: repo.root })).toMatchObject({
+    docs: [],
+    skipped: [{ what: "big.md", why: expect.stringContaining("4 MB") }],
+  });
 });
 
 test.each([

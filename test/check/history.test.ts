@@ -69,7 +69,11 @@ test("--since shows only the drift caused after a revision", async () => {
 
 test("--fix rewrites the certain renames and nothing else", async () => {
   const before = "\uFEFF`parseConfig()` and `sendMail`, see [it](docs/old.md).\r\n\r\nOther parseConfigs.  \r\n";
-  const repo = renamedAfter({ "src/b.ts": "export const sendMail = 1;\n", "docs/old.md": "# Old\n", "README.md": before });
+  const repo = renamedAfter({
+    "src/b.ts": "export const sendMail = 1;\n",
+    "docs/old.md": "# Old\n",
+    "README.md": before,
+  });
   repo.move("docs/old.md", "docs/new.md").commit("Remove mail", { "src/b.ts": null });
 
   const { code, stdout } = await signalbox(repo.root, ["check", "--fix"]);

@@ -96,9 +96,11 @@ describe("symbols", () => {
     ["a.rb", "def NAME(a)\n  a * 2 + 1\nend"],
     ["a.php", "<?php\nfunction NAME($a) { return $a * 2 + 1; }"],
     ["a.sh", 'NAME() {\n  echo "$1" | tr a b | sort -u\n}'],
-    
   ])("a rename in %s", async (file, code) => {
-    const repo = createRepo({ [`src/${file}`]: `${code.replace("NAME", "old_name")}\n`, "README.md": "`old_name()`\n" });
+    const repo = createRepo({
+      [`src/${file}`]: `${code.replace("NAME", "old_name")}\n`,
+      "README.md": "`old_name()`\n",
+    });
     repo.edit(`src/${file}`, "old_name", "new_name").commit("Rename");
 
     expect(await stale(repo)).toEqual(["README.md:1 symbol old_name → new_name"]);
@@ -168,7 +170,9 @@ describe("symbols", () => {
 
   test("an unrelated function added in the same commit is no successor", async () => {
     const repo = createRepo({ "src/a.ts": fn("parseConfig"), "README.md": "`parseConfig`\n" });
-    repo.commit("Replace", { "src/a.ts": "export function sendMail(to) {\n  return fetch(to, { method: 'POST' });\n}\n" });
+    repo.commit("Replace", {
+      "src/a.ts": "export function sendMail(to) {\n  return fetch(to, { method: 'POST' });\n}\n",
+    });
 
     expect(await stale(repo)).toEqual(["README.md:1 symbol parseConfig"]);
   });

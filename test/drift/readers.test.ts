@@ -4,7 +4,24 @@ import { readDocument } from "../../src/drift/reading/document.ts";
 import { readIssue } from "../../src/drift/reading/issue.ts";
 
 const PIECES = [
-  ...["`", "``", "```", "```sh\n", "```ts\n", "\n", "\n\n", " ", "    ", "# ", "- ", "> ", "|", "|-|-|\n", "<!--", "-->"],
+  ...[
+    "`",
+    "``",
+    "```",
+    "```sh\n",
+    "```ts\n",
+    "\n",
+    "\n\n",
+    " ",
+    "    ",
+    "# ",
+    "- ",
+    "> ",
+    "|",
+    "|-|-|\n",
+    "<!--",
+    "-->",
+  ],
   ...["[", "](", ")", "(", "<code>", "</code>", "é", "😀", "\\", "../", "/", ".", "=", "$", '"', "%", "#"],
   ...["parseConfig", "Cache.flush()", "src/a.ts", "--dry-run", "APP_URL", "npm run lint", "make docs", "https://a.b/c"],
 ];

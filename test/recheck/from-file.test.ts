@@ -13,7 +13,12 @@ function renamedProject() {
 test("a sweep is a table, most stale first", async () => {
   const repo = renamedProject();
   repo.commit("Fix #4", { "a.txt": "" });
-  const issues = [{ body: "src/mail.ts" }, { body: null }, { body: "`parseConfig`", title: "Keys | lost" }, { body: "" }];
+  const issues = [
+    { body: "src/mail.ts" },
+    { body: null },
+    { body: "`parseConfig`", title: "Keys | lost" },
+    { body: "" },
+  ];
 
   const { code, stdout } = await from(repo, asFile(...issues));
 

@@ -95,7 +95,14 @@ describe("update", () => {
     const { file, run, github, writes } = await onGitHub();
     await file("`parseConfig`");
 
-    const done = await run("1", "--from-dev", "--decide", "update", "--triage-command", triage(github, "`parseConfig`!"));
+    const done = await run(
+      "1",
+      "--from-dev",
+      "--decide",
+      "update",
+      "--triage-command",
+      triage(github, "`parseConfig`!"),
+    );
 
     expect([done.code, optionsIn(done.stdout), writes().length]).toEqual([2, ["Proceed", "Close", "Abort"], 1]);
   });

@@ -1,7 +1,7 @@
 import type { Change, History } from "../../git/history.ts";
 import { isRegular } from "../../git/tree.ts";
 import { isMarkdown } from "../../project/file-roles.ts";
-import { groupBy, mapLimited } from "../../system/collections.ts";
+import { groupBy, mapLimited, remember } from "../../system/collections.ts";
 import { RecentCache } from "../../system/recent-cache.ts";
 import { hasWord } from "../../text/names.ts";
 import { folderOf } from "../../text/paths.ts";
@@ -22,6 +22,10 @@ interface Trail {
   movedIn?: string | undefined;
 }
 
+interface Arrival extends Trail {
+  path: string;
+}
+
 /** Shorter paragraphs, such as a lone list item, recur by chance. */
 const SHORTEST_MOVED_PARAGRAPH = 20;
 
@@ -39,6 +43,7 @@ export async function dateInPages<C extends PageCitation>(history: History, cita
     });
     await dating.follow(trails, page, path, history.tip);
   });
+  await dating.followMoves();
   return new Map(
     citations.flatMap((one) => (dating.origins.has(one) ? [[one, dating.origins.get(one) as Origin]] : [])),
   );
@@ -49,7 +54,8 @@ class Dating {
   readonly #history: History;
   readonly #renames: Renames;
   readonly #pages = new RecentCache<Promise<Page>>(100);
-  readonly #departures = new RecentCache<Promise<Map<string, Change>>>(2000);
+  /** By commit, the trails that it added and that may have come from another page. */
+  readonly #arrivals = new Map<string, Arrival[]>();
 
   constructor(history: History) {
     this.#history = history;
@@ -72,65 +78,81 @@ class Dating {
     }
   }
 
+  /** Ends every trail. They wait for this so that the pages of a commit are read once for all of them. */
+  async followMoves(): Promise<void> {
+    while (this.#arrivals.size > 0) {
+      const waiting = [...this.#arrivals];
+      this.#arrivals.clear();
+      await mapLimited(waiting, 8, ([commit, arrivals]) => this.#followMovesIn(commit, arrivals));
+    }
+  }
+
   /** The references are new to this page in this commit. They may still have come from elsewhere. */
   async #settle(trails: Trail[], page: Page, { commit, path, before }: Change): Promise<void> {
     const history = this.#history;
     const [parent, ...merged] = (await history.objects.commit(commit)).parents;
     let rest = trails;
-    const arrivingFrom = (oldPath: string, moved: Trail[]) =>
-      folderOf(oldPath) === folderOf(path)
-        ? moved
-        : moved.map((trail) => ({ ...trail, movedIn: trail.movedIn ?? commit }));
     const tryPage = async (from: string, oldPath: string, id: string | undefined) => {
       if (!id || rest.length === 0) return;
       const older = await this.page(id);
       const { kept, entered } = stepBack(rest, page, older);
       rest = entered;
-      if (kept.length > 0) await this.follow(arrivingFrom(oldPath, kept), older, oldPath, from);
+      const moved = kept.map((trail) => leaving(oldPath, { ...trail, path }, commit));
+      if (moved.length > 0) await this.follow(moved, older, oldPath, from);
     };
     for (const branch of merged) {
       const { value: last } = await history.changesOffMainline(path, branch).next();
       await tryPage(branch, path, last?.after?.id);
     }
-    if (parent && rest.length > 0) {
-      const changes = await history.changesIn(commit);
-      const renamed = before ? undefined : (await this.#renames.in(commit)).find(({ to }) => to === path);
-      if (renamed) await tryPage(parent, renamed.from, changes.get(renamed.from)?.before?.id);
-      const departures = await this.#departuresIn(commit);
-      const bySource = groupBy(rest, ({ paragraph }) => departures.get(paragraph.text));
-      rest = bySource.get(undefined) ?? [];
-      for (const [source, moved] of bySource) {
-        if (source?.before)
-          await this.follow(arrivingFrom(source.path, moved), await this.page(source.before.id), source.path, parent);
-      }
+    if (parent && !before && rest.length > 0) {
+      const renamed = (await this.#renames.in(commit)).find(({ to }) => to === path);
+      if (renamed) await tryPage(parent, renamed.from, (await history.changesIn(commit)).get(renamed.from)?.before?.id);
     }
-    for (const { citation, movedIn } of rest) this.origins.set(citation, { commit, home: path, movedIn });
+    for (const trail of rest) remember(this.#arrivals, commit, () => []).push({ ...trail, path });
   }
 
-  /** The paragraphs that a commit took out of a page, by their text. */
-  #departuresIn(commit: string): Promise<Map<string, Change>> {
-    return this.#departures.get(commit, async () => {
-      const pages = [...(await this.#history.changesIn(commit)).values()].filter(({ path }) => isMarkdown(path));
-      const departures = new Map<string, Change>();
-      await mapLimited(pages.length > 1 ? pages : [], 16, async (change) => {
-        if (!isRegular(change.before)) return;
-        const after = isRegular(change.after) ? await this.page(change.after.id) : undefined;
-        for (const paragraph of (await this.page(change.before.id)).paragraphs) {
-          const isLong = paragraph.text.length >= SHORTEST_MOVED_PARAGRAPH;
-          if (isLong && !after?.same(paragraph)) departures.set(paragraph.text, change);
-        }
-      });
-      return departures;
-    });
+  /** Follows each paragraph that the commit took out of another page. The others began with it. */
+  async #followMovesIn(commit: string, arrivals: Arrival[]): Promise<void> {
+    for (const { citation, path, movedIn } of arrivals) this.origins.set(citation, { commit, home: path, movedIn });
+    const [parent] = (await this.#history.objects.commit(commit)).parents;
+    if (!parent) return;
+    let rest = arrivals.filter(({ paragraph }) => paragraph.text.length >= SHORTEST_MOVED_PARAGRAPH);
+    const sources = [...(await this.#history.changesIn(commit)).values()].filter(
+      ({ path, before }) => isMarkdown(path) && isRegular(before) && rest.some((arrival) => arrival.path !== path),
+    );
+    const pages = await Promise.all(sources.map(({ before }) => this.page(before?.id as string)));
+    for (const [index, { path, after }] of sources.entries()) {
+      const older = pages[index] as Page;
+      const held = rest.filter((one) => one.path !== path && older.same(one.paragraph, wordOf(one)));
+      const newer = held.length > 0 && isRegular(after) ? await this.page(after.id) : undefined;
+      const moved = new Set(held.filter((one) => !newer?.same(one.paragraph, wordOf(one))));
+      if (moved.size === 0) continue;
+      rest = rest.filter((arrival) => !moved.has(arrival));
+      await this.follow(
+        [...moved].map((arrival) => leaving(path, arrival, commit)),
+        older,
+        path,
+        parent,
+      );
+    }
   }
 }
+
+function leaving(oldPath: string, { path, ...trail }: Arrival, commit: string): Trail {
+  return folderOf(oldPath) === folderOf(path) ? trail : { ...trail, movedIn: trail.movedIn ?? commit };
+}
+
+/** A piece of the reference that no reflow can break. */
+const wordOf = ({ citation }: Trail) => citation.reference.text.split(" ", 1)[0] as string;
 
 function stepBack(trails: Trail[], newer: Page, older: Page): { kept: Trail[]; entered: Trail[] } {
   const kept: Trail[] = [];
   const entered: Trail[] = [];
   for (const trail of trails) {
-    const paragraph = older.earlierForm(trail.paragraph, newer, (text) => mentions(text, trail.citation));
-    if (paragraph) kept.push({ ...trail, paragraph });
+    const paragraph = older.earlierForm(trail.paragraph, newer, wordOf(trail), (text) =>
+      mentions(text, trail.citation),
+    );
+    if (paragraph) kept.push(paragraph === trail.paragraph ? trail : { ...trail, paragraph });
     else entered.push(trail);
   }
   return { kept, entered };

@@ -1,9 +1,15 @@
 import { partitionPoint } from "../../text/lines.ts";
 import { similarity } from "../../text/names.ts";
 
-/** A paragraph, list item or table row, on one line so that a reflow leaves it the same. */
+/** A paragraph, list item or table row. */
 export interface Paragraph {
+  /** On one line, so that a reflow leaves it the same. */
   text: string;
+  /** Its whole lines, as some version of its page has them. */
+  source: string;
+}
+
+interface Placed extends Paragraph {
   /** Counts from 1. */
   line: number;
 }
@@ -11,45 +17,72 @@ export interface Paragraph {
 const BEGINS_PARAGRAPH = /^(?:[-*+] |\d+[.)] |\||#|```|~~~)/;
 const STANDS_ALONE = /^(?:\||#|```|~~~)/;
 
-/** One version of a page. A rough split is enough here, and far cheaper than parsing every version. */
+/** One version of a page. Most questions are settled by a search, so it is split only when one is not. */
 export class Page {
-  readonly paragraphs: Paragraph[] = [];
-  readonly #byText = new Map<string, Paragraph>();
+  readonly #text: string;
+  #split: { paragraphs: Placed[]; byText: Map<string, Placed> } | undefined;
 
   constructor(text: string) {
-    let open: Paragraph | undefined;
-    for (const [index, raw] of text.split("\n").entries()) {
-      const line = raw.replace(/^[\s>]+/, "").trimEnd();
-      if (open && line && !BEGINS_PARAGRAPH.test(line)) {
-        open.text += ` ${line}`;
-      } else {
-        open = line ? { text: line, line: index + 1 } : undefined;
-        if (open) this.paragraphs.push(open);
-      }
-      if (STANDS_ALONE.test(line)) open = undefined;
-    }
-    for (const paragraph of this.paragraphs) this.#byText.set(paragraph.text, paragraph);
+    this.#text = text;
   }
 
   at(line: number): Paragraph | undefined {
-    return this.paragraphs[partitionPoint(this.paragraphs, (paragraph) => paragraph.line <= line) - 1];
+    const { paragraphs } = this.#parts;
+    return paragraphs[partitionPoint(paragraphs, (paragraph) => paragraph.line <= line) - 1];
   }
 
-  same({ text }: Paragraph): Paragraph | undefined {
-    return this.#byText.get(text);
+  /** The paragraph as this page has it, reflowed or not. It is known to hold `word`. */
+  same(paragraph: Paragraph, word: string): Paragraph | undefined {
+    if (this.#hasLines(paragraph.source)) return paragraph;
+    return this.#text.includes(word) ? this.#parts.byText.get(paragraph.text) : undefined;
   }
 
-  /** The earlier form, in this page, of a paragraph of the `newer` page. It must pass `mentions`. */
-  earlierForm(paragraph: Paragraph, newer: Page, mentions: (text: string) => boolean): Paragraph | undefined {
-    const same = this.same(paragraph);
-    if (same) return same;
+  /** The earlier form, in this page, of a paragraph of the `newer` page. It must hold `word` and pass `mentions`. */
+  earlierForm(paragraph: Paragraph, newer: Page, word: string, mentions: (text: string) => boolean) {
+    const same = this.same(paragraph, word);
+    if (same || !this.#text.includes(word)) return same;
     // One that stands unchanged in the newer page is another paragraph on the same subject.
-    const edited = this.paragraphs.filter((old) => !newer.same(old) && mentions(old.text));
+    const edited = this.#parts.paragraphs.filter((old) => mentions(old.text) && !newer.same(old, word));
     if (edited.length <= 1) return edited[0];
     const words = wordsOf(paragraph);
     const scored = edited.map((old) => ({ old, score: similarity(words, wordsOf(old)) }));
     return scored.reduce((best, other) => (other.score > best.score ? other : best)).old;
   }
+
+  #hasLines(source: string): boolean {
+    const text = this.#text;
+    for (let at = text.indexOf(source); at >= 0; at = text.indexOf(source, at + 1)) {
+      if ((text[at - 1] ?? "\n") === "\n" && (text[at + source.length] ?? "\n") === "\n") return true;
+    }
+    return false;
+  }
+
+  get #parts() {
+    if (this.#split) return this.#split;
+    const paragraphs = splitPage(this.#text);
+    this.#split = { paragraphs, byText: new Map(paragraphs.map((paragraph) => [paragraph.text, paragraph])) };
+    return this.#split;
+  }
+}
+
+/** A rough split is enough here, and far cheaper than parsing every version. */
+function splitPage(page: string): Placed[] {
+  const paragraphs: Placed[] = [];
+  let open: Placed | undefined;
+  let number = 0;
+  for (const source of page.split("\n")) {
+    number++;
+    const line = source.replace(/^[\s>]+/, "").trimEnd();
+    if (open && line && !BEGINS_PARAGRAPH.test(line)) {
+      open.text += ` ${line}`;
+      open.source += `\n${source}`;
+    } else {
+      open = line ? { text: line, source, line: number } : undefined;
+      if (open) paragraphs.push(open);
+    }
+    if (STANDS_ALONE.test(line)) open = undefined;
+  }
+  return paragraphs;
 }
 
 function wordsOf({ text }: Paragraph): Set<string> {

@@ -25,13 +25,17 @@ function phrasesOf(flag: string): string[] {
   return unique(bodies.flatMap((body) => [body, body.replaceAll("-", "_"), camel(body)]));
 }
 
+const declaredAs = (flag: string) => unique([flag, flag.slice(2), flag.slice(2).replaceAll("-", "_")]);
+
 export const flagResolver: Resolver<FlagReference> = {
-  phrases: ({ text }) => unique([text, text.slice(2), text.slice(2).replaceAll("-", "_")]),
+  phrases: ({ text }) => declaredAs(text),
 
   async isSuspect(context, { reference: { text, program } }) {
     if (program && IS_TOOL.test(program) && !(await isOwnProgram(context, program))) return false;
     return context.code.holdersNow(text).length === 0;
   },
+
+  mayBeLost: (_, { reference }, mayHaveLost) => declaredAs(reference.text).some((phrase) => mayHaveLost(phrase, "")),
 
   explain(context, citation, then) {
     const { text, program } = citation.reference;
@@ -39,7 +43,7 @@ export const flagResolver: Resolver<FlagReference> = {
     return explainSpelling(context, then.snapshot, {
       kind: "flag",
       name: text,
-      phrases: [text, word, word.replaceAll("-", "_")],
+      phrases: declaredAs(text),
       isIn: (code, path) => declares(code, path, text),
       isMeant: (file) => couldTake(program, file) && isAboutPackageOf(context, citation, then, file),
       standsNow: () => context.once(["flag", text], () => isAcceptedNow(context, text)),

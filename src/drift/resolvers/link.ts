@@ -73,14 +73,14 @@ async function lostTarget(context: Context, citation: Citation<LinkReference>, t
   };
   if (layout.has(history.now, target)) {
     const drift = leftBehind(citation, then, target);
-    return drift && { ...drift, successor: { text: spell(target), certain: true } };
+    return drift && { ...drift, successor: { text: spell(target), path: target, certain: true } };
   }
   if (await layout.isOutOfSight(target)) return null;
   const fate = await renames.fateOf(target, then.snapshot);
   if (!fate) return null;
   const { now, commit } = fate;
   const certain = !!now?.certain && (await hasAnchor(context, history.now, now.path, reference.anchor));
-  const successor = now && { text: spell(now.path), certain };
+  const successor = now && { text: spell(now.path), path: now.path, certain };
   return { kind: "link", name: target, change: now ? "renamed" : "removed", commit, file: target, successor } as const;
 }
 

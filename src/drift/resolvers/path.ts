@@ -13,11 +13,13 @@ export const pathResolver: Resolver<PathReference> = {
   async isSuspect({ history, layout }, { reference: { text }, home }) {
     const [nearest] = layout.readings(home, text);
     if (nearest !== undefined && layout.has(history.now, nearest)) return false;
-    if (home === null || layout.locate(history.now, home, text) === null) return true;
-    // It resolves from further away, which is wrong if a nearer file of that name has gone.
-    await history.indexAll();
-    const suffix = text.replace(/^[./]*\/|\/$/g, "");
-    return history.paths.endingWith(suffix).some((path) => !layout.has(history.now, path));
+    if (home === null) return true;
+    // Deleted paths cannot show that the text itself moved, nor what a shallow clone lacks.
+    const mayBeAdrift = /^\.\.?\//.test(text) || history.isShallow;
+    if (mayBeAdrift && layout.locate(history.now, home, text) === null) return true;
+    // Even one that resolves from further away is wrong if a nearer file of that name has gone.
+    const suffix = text.replace(/^(?:.*\/)?\.{1,2}\/|^\/|\/$/g, "");
+    return (await history.deletedPaths()).endingWith(suffix).some((path) => !layout.has(history.now, path));
   },
 
   async explain(context, citation, then) {
@@ -46,7 +48,7 @@ export const pathResolver: Resolver<PathReference> = {
       change: fate.now ? "renamed" : "removed",
       commit: fate.commit,
       file: target,
-      successor: fate.now && { text: respell(citation, target, fate.now.path), certain: fate.now.certain },
+      successor: fate.now && { ...fate.now, text: respell(citation, target, fate.now.path) },
     };
   },
 };
@@ -54,7 +56,7 @@ export const pathResolver: Resolver<PathReference> = {
 /** The target stayed, but the text moved away and its relative path no longer leads there. */
 export function leftBehind({ reference, home }: Citation, { movedIn }: Then, target: string): Drift | null {
   if (!movedIn) return null;
-  const successor = { text: relativeTo(home, target, reference.text), certain: true };
+  const successor = { text: relativeTo(home, target, reference.text), path: target, certain: true };
   return { kind: reference.kind, name: target, change: "moved", commit: movedIn, file: target, successor };
 }
 

@@ -23,6 +23,14 @@ export const symbolResolver: Resolver<SymbolReference> = {
     return isTypeName(owner) && (!isSpelled(context, owner, "") || (await lacksMember(context, owner, name)));
   },
 
+  mayBeLost(context, citation, mayHaveLost) {
+    const { name, owner } = citation.reference;
+    // A member can pass to another type while none of its own lines change.
+    if (isTypeName(owner)) return isSpelled(context, owner, "") || mayHaveLost(owner, "");
+    const scopes = scopesOf(context, citation, { snapshot: context.history.now, home: citation.home });
+    return scopes.some((scope) => !isSpelled(context, name, scope) && mayHaveLost(name, scope));
+  },
+
   async explain(context, citation, then) {
     const { name, owner, module, setting } = citation.reference;
     if (module && (await isForeignModule(context, then.snapshot, module))) return null;
