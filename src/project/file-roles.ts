@@ -12,6 +12,8 @@ const TEST_FOLDER =
   /^testing\/|(?:^|\/)(?:tests?|specs?|e2e|testdata|fixtures?|mocks?|__(?:tests|mocks|fixtures|snapshots)__|(?:asv_)?bench(?:es|marks?)?|[\w.]+\.Tests?)\//;
 const TEST_FILE =
   /[._-](?:test|spec)\.\w+$|(?:^|\/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$|[a-z]Tests?\.(?:java|cs|kt|php|swift)$/;
+/** These languages have no `test_` convention, so `test_tool.rs` is a command that tests a tool. */
+const NAMED_FOR_ITS_SUBJECT = /(?<=^|\/)test_(?!util|help|support|common|fixture|data)(?=[^/]*\.(?:rs|go|java|cs)$)/;
 /** Below a source root, folders such as `specs` and `com/example` are named for their subject. */
 const PRODUCT_FOLDER =
   /(?<=(?:^|\/)(?:src|lib|app|pkg|internal)\/(?:.*\/)?)(?:specs?|examples?|samples?|demos?|docs?)\//g;
@@ -46,7 +48,7 @@ export function roleOf(path: string): FileRole {
   if (isOwnRecord(path)) return "record";
   if (VENDORED_FOLDER.test(path) || GENERATED_FILE.test(path)) return "vendored";
   if (isMarkdown(path) || /\.(?:rst|adoc)$/.test(path)) return "doc";
-  const place = path.replace(PRODUCT_FOLDER, "");
+  const place = path.replace(PRODUCT_FOLDER, "").replace(NAMED_FOR_ITS_SUBJECT, "");
   if (TEST_FOLDER.test(place) || TEST_FILE.test(place)) return "test";
   if (/(?:^|\/)_?(?:examples?|samples?|demos?)\//.test(place)) return "example";
   if (/(?:^|\/)docs?\//.test(place)) return "doc";

@@ -25,6 +25,7 @@ test.each([
   "## Changelog\n\n- Add `parseConfig`",
   "```ts\nfunction parseConfig() {}\nparseConfig();\n```",
   '```ts\nimport { parseConfig } from "another-library";\nparseConfig();\n```',
+  '```ts\nexport function parseConfig() {}\n```\n\n```ts\nimport { parseConfig } from "app";\n```',
   "[`parseConfig`](https://example.com/other)",
   "<!-- `parseConfig` -->",
 ])("%j does not claim that the name exists here", async (text) => {
@@ -57,6 +58,28 @@ test("a bare file name counts only when it was unique", async () => {
 test("a name defined only in a test never resolved", async () => {
   const repo = createRepo({ "test/a.test.ts": fn("makeFixture"), "README.md": "`makeFixture`\n" });
   repo.commit("Remove", { "test/a.test.ts": "export {};\n" });
+
+  expect(await stale(repo)).toEqual([]);
+});
+
+test("a variable of the environment stands while any package reads it", async () => {
+  const repo = createRepo({
+    "packages/bot/main.ts": "const APP_KEY = process.env.APP_KEY;\n",
+    "packages/bot/README.md": "Set `APP_KEY`.\n",
+    "packages/core/keys.ts": "export const key = () => process.env.APP_KEY;\n",
+  });
+  repo.commit("Let core read it", { "packages/bot/main.ts": "export {};\n" });
+
+  expect(await stale(repo)).toEqual([]);
+});
+
+test("a Rust command named test_ is source", async () => {
+  const repo = createRepo({
+    "src/test_tool.rs": "struct Args {\n    #[clap(long)]\n    pub all_config: bool,\n}\n",
+    "completions.ts": 'export const options = [{ name: "--all-config" }];\n',
+    "README.md": "Pass `--all-config`.\n",
+  });
+  repo.commit("Drop the completions", { "completions.ts": null });
 
   expect(await stale(repo)).toEqual([]);
 });

@@ -39,7 +39,10 @@ export function readPageFacts(page: string, examples: string[]): PageFacts {
   const expanded = new Set(page.match(/(?<=\$\{?)[A-Z][A-Z0-9_]+/g));
   const scratch = [...page.matchAll(SHELL_VARIABLE)].map(([, name = ""]) => name).filter((name) => expanded.has(name));
   const own = [code.match(READS_ENVIRONMENT) ?? [], scratch, frontMatterOf(page).match(/--[a-z][a-z0-9-]+/g) ?? []];
-  return { declared: new Set(declared.filter((name) => !modules.has(name))), own: new Set(own.flat()), modules };
+  // A design shows a module and then its use, so a name that it both exports and imports is its own.
+  const exported = new Set(code.match(/(?<=\bexport (?:async )?\w+ )[\w$]+/g));
+  const isOwn = (name: string) => !modules.has(name) || exported.has(name);
+  return { declared: new Set(declared.filter(isOwn)), own: new Set(own.flat()), modules };
 }
 
 /** Drops what belongs to the page itself, and tells each mention the module or program that the page gives it. */

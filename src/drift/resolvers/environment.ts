@@ -38,6 +38,16 @@ export async function explainVariable(
   });
 }
 
+/** The environment is shared, so it does not matter which package reads it. */
+export function isReadNow(context: Context, name: string): Promise<boolean> {
+  return context.once(["is read", name], async () => {
+    for (const file of context.code.holdersNow(name)) {
+      if (file.role === "source" && readsVariable(await context.sources.code(file), file.path, name)) return true;
+    }
+    return false;
+  });
+}
+
 function readsVariable(code: string, path: string, name: string): boolean {
   if (isShellScript(path, code)) {
     // A script that sets the name without reading it first is using a variable of its own.

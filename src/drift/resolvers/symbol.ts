@@ -6,7 +6,7 @@ import type { Context, Resolver, Then } from "../context.ts";
 import type { Citation, Drift, SymbolReference } from "../reference.ts";
 import type { Located } from "../sources.ts";
 import { definitionsAt, heirNow, mayHaveMember, traceEnding, typesNow, type Wanted } from "./definitions.ts";
-import { explainVariable, isVariableName } from "./environment.ts";
+import { explainVariable, isReadNow, isVariableName } from "./environment.ts";
 import { isAboutPackageOf, isForeignModule, isRepositoryWide } from "./relevance.ts";
 
 type SymbolCitation = Citation<SymbolReference>;
@@ -35,9 +35,10 @@ export const symbolResolver: Resolver<SymbolReference> = {
     const { name, owner, module, setting } = citation.reference;
     if (module && (await isForeignModule(context, then.snapshot, module))) return null;
     if (isTypeName(owner)) return explainMember(context, citation, then, owner);
-    const asVariable = () => (isVariableName(name) ? explainVariable(context, citation, then) : null);
     // `const PORT = process.env.PORT` defines a name too, but the text means the variable.
-    return (await asVariable()) ?? (setting === "command" ? null : explainName(context, citation, then, name));
+    if (isVariableName(name) && (await isReadNow(context, name))) return null;
+    const asVariable = isVariableName(name) ? await explainVariable(context, citation, then) : null;
+    return asVariable ?? (setting === "command" ? null : explainName(context, citation, then, name));
   },
 };
 
