@@ -14,7 +14,7 @@ const PATCHES = ["--cc", "-U0", "--format=", "--no-renames", "--no-ext-diff", "-
 const PREFIXES = ["--src-prefix=a/", "--dst-prefix=b/"];
 const HEADER = /^diff --(?:git a\/(.*) b\/\1|cc ([^"\n].*)|.*)$/m;
 /** In a merge, a line has one mark for each parent. */
-const REMOVED = /^ *-(?!-- a\/)[^\n]*/gm;
+const REMOVED = /^ *-(?!-- "?a\/)[^\n]*/gm;
 
 /** Every line that any commit behind `tip` removed. git writes them to a file, so it works while the caller does. */
 export class RemovedLines {
