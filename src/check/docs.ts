@@ -13,7 +13,7 @@ import type { StepReporter } from "../system/progress.ts";
 import { escapeRegExp } from "../text/names.ts";
 import { count } from "../text/terminal.ts";
 import type { CheckPhase, DocFinding } from "./result.ts";
-import { type Doc, type DocScope, selectDocs } from "./select-docs.ts";
+import { type Doc, type DocScope, selectDocs } from "../drift/select-docs.ts";
 
 interface DocCitation extends PageCitation {
   column: number;

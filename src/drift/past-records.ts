@@ -1,4 +1,4 @@
-import { frontMatterOf } from "../drift/reading/blocks.ts";
+import { frontMatterOf } from "./reading/blocks.ts";
 
 const PAST_NAME =
   /(?:^|[/._-])(?:change_?-?logs?|release[-_ ]?notes?|whats-?_?new|post-?mortems?|retrospectives?)(?:[/._-]|$)|(?:^|\/)(?:(?:changes|history|news|releases|breaking[-_]changes|deprecations|migration|migrating|upgrade|upgrading)\.\w+$|(?:migrating|upgrading)[-_]|(?:migration|migrate|upgrade)[-_](?:guides?|notes|from|to|v?\d)|[^/]*[-_](?:migration|upgrade)(?:[-_]guide)?\.\w+$|(?:adr|rfc)[-_]?\d|adr[-_])/i;
