@@ -36,6 +36,7 @@ export type { ReviewOptions } from "./review/options.ts";
 export { type PlanPreview as ReviewPlanPreview, planReview } from "./review/plan/preview.ts";
 export { type PostOptions, type PostResult, postReview } from "./review/pull-request/post.ts";
 export type { ReviewPlan, ReviewResult } from "./review/result.ts";
+export { review } from "./review/round/review.ts";
 export { type CleanOptions, type CleanResult, cleanRuns } from "./runs/clean.ts";
 export { giveUpJob, type SubmitResult, showJob, submitAnswer } from "./runs/host.ts";
 export { listRuns, type RunDetail, type RunList, type RunSummary, showRun, waitForRun } from "./runs/inspect.ts";

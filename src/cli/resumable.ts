@@ -13,6 +13,7 @@ export interface Resumable<Options = never, Result extends Outcome = Outcome> {
 export const resumables: Record<string, () => Promise<Resumable>> = {
   "review-fix": async () => (await import("./review-loop-run.ts")).resumableFix,
   "review-probe": async () => (await import("./review-loop-run.ts")).resumableProbe,
+  review: async () => (await import("./review-run.ts")).resumableReview,
   scan: async () => (await import("./scan/report.ts")).resumableScan,
   recover: async () => (await import("./recover/report.ts")).resumableRecover(),
   "check-judge": async () => (await import("./specs-runs.ts")).resumableJudge,

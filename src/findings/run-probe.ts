@@ -8,6 +8,8 @@ import type { ProjectCommands } from "./commands.ts";
 import { type Ending, endingOf, runCommands, withDependencies } from "./prepare.ts";
 import { addProbeFiles, applyEdits, BadProbeError, flawOf, type Probe, probeSchema } from "./probe.ts";
 
+import { fixtureTrial, hasHit, isRuleProbe, RULE_ENVIRONMENT } from "./rule-probe.ts";
+
 export type Origin = "introduced" | "preexisting" | "unknown";
 
 /** Where a probe runs. It is JSON data. */
@@ -55,6 +57,7 @@ export async function observe(
     await addProbeFiles(checkout, probe, onlyNew);
     const result = await workspace.exec(checkout, probe.command, {
       timeoutSeconds: probe.hang_seconds ?? PROBE_SECONDS,
+ env: RULE_ENVIRONMENT,
     });
     const ending = endingOf(joinWords(probe.command), result, checkout);
     const printsExpected = ending.status === "failed" && squeeze(ending.output).includes(squeeze(probe.expect));
@@ -74,14 +77,24 @@ export async function observe(
 export async function runProbe(workspace: Workspace, probe: Probe, setting: ProbeSetting): Promise<ProbeResult> {
   try {
     const flaw = flawOf(probe, setting.file);
-    return flaw ? inconclusive(flaw) : await prove(workspace, probe, setting);
+    if (flaw) return inconclusive(flaw);
+    return (await failedFixture(workspace, probe, setting)) ?? (await prove(workspace, probe, setting));
   } catch (error) {
     if (error instanceof BadProbeError) return inconclusive(error.message);
     throw error;
   }
 }
 
-async function prove(workspace: Workspace, probe: Probe, { head, base, commands }: ProbeSetting): Promise<ProbeResult> {
+/** A rule that cannot find the defect in its own fixture says nothing of the code, whether it passes there or fails. */
+async function failedFixture(workspace: Workspace, probe: Probe, { head, commands }: ProbeSetting): Promise<ProbeResult | null> {
+  const trial = fixtureTrial(probe);
+  if (!trial || "flaw" in trial) return trial && inconclusive(trial.flaw);
+  const seen = await observe(workspace, trial.probe, commands, { commit: head, onlyNew: true });
+  return hasHit(seen, trial.fixture) ? null : inconclusive(`its verifier reports no hit on ${trial.fixture}`, seen);
+}
+
+async function prove(workspace: Workspace, probe: Probe, setting: ProbeSetting): Promise<ProbeResult> {
+  const { head, base, commands, file } = setting;
   const at = (commit: string, fixed = false) =>
     observe(workspace, probe, commands, { commit, fixed, onlyNew: commit === head });
   const first = await at(head);
@@ -94,6 +107,7 @@ async function prove(workspace: Workspace, probe: Probe, { head, base, commands 
       first,
     );
   }
+  if (file && isRuleProbe(probe) && !hasHit(first, file)) return inconclusive(`the rule reports no hit on ${file}`, first);
   if (probe.fix.length === 0) return inconclusive("it has no `fix`, so the failure may have another cause", first);
 
   const runs = [at(head), at(head, true), base ? at(base).catch(ignoreBadProbe) : null] as const;

@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { fixtureOf, ruleOf } from "../findings/rule-probe.ts";
 import { type Finding, isAtLeast, isOpen, placeOf, SEVERITIES, stands } from "./finding.ts";
 import type { Health, ReviewResult, RoundFacts } from "./result.ts";
 
@@ -25,12 +26,12 @@ export function conclude(facts: RoundFacts): ReviewResult {
       rejected: having("rejected-with-reason").length,
       debunked: having("debunked").length,
     },
-    dispositions: findings.map(({ finding_id, disposition, reason, duplicate_of, proof }) => ({
+    dispositions: findings.map(({ finding_id, disposition, reason, duplicate_of, proof, probe }) => ({
       finding_id,
       disposition,
       ...(reason && { reason }),
       ...(duplicate_of && { duplicate_of }),
-      ...(proof && { probe: proof === "executed" ? "manual: command" : "none: confirmed by reading" }),
+      ...(proof && { probe: proof === "executed" && probe ? (ruleOf(probe)?.id ?? "manual: command") : "none: confirmed by reading" }),
     })),
     ranked_plan: having("confirmed").map(({ finding_id, severity, file, line, fix, route, claim, evidence }) => {
       return { finding_id, severity, file, line: line ?? 0, fix, route: route ?? "human", claim, evidence };
@@ -66,10 +67,13 @@ function recommend(facts: RoundFacts, clean: boolean): ReviewResult["recommendat
 }
 
 function indexProbe(finding: Finding): ReviewResult["probes"][number] {
-  const { finding_id, probe_result } = finding;
+  const { finding_id, probe, probe_result } = finding;
+  const rule = probe && ruleOf(probe);
+  const fixture = rule && fixtureOf(probe);
   const verdicts = { proved: `RED on ${placeOf(finding)}`, passes: "GREEN", inconclusive: "INCONCLUSIVE" };
   const verdict = verdicts[probe_result?.status ?? "inconclusive"];
-  return { id: finding_id, script: `${finding_id}/probe.json`, fixture: "", verdict, finding_id };
+  const script = `${finding_id}/probe.json`;
+  return { id: rule?.id ?? finding_id, script, fixture: fixture ? `${finding_id}/files/${fixture}.txt` : "", verdict, finding_id };
 }
 
 function inReadingOrder(a: Finding, b: Finding): number {

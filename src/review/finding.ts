@@ -18,6 +18,8 @@ export const findingSchema = z.looseObject({
   direction: z.string(),
   /** Who raised it: a lane, the search for leftovers, a missing standard, or an earlier round's probe that still fails. */
   source: z.enum(["lane", "leftover", "standards", "earlier-round"]),
+  /** The lane, as `<direction>[-<chunk>]-lane<i>`. */
+  raised_by: z.string().optional(),
   severity: z.enum(SEVERITIES),
   file: z.string(),
   /** In the version that `side` names. Null when something is absent, and `quote` is the requirement. */
@@ -58,6 +60,8 @@ export const findingSchema = z.looseObject({
   fingerprint: z.object({ type: z.string(), file: z.string(), definition: text, code: z.string() }).nullable(),
   /** Against earlier rounds. `returned` is the oscillation guard: it is confirmed again after its fix was applied. */
   history: z.enum(["new", "carried", "returned"]).nullable(),
+  /** The finding of an earlier round that it is again. */
+  continues: z.object({ round: z.number().int(), finding_id: z.string() }).optional(),
   /** The commit of the range that wrote the cited line, and the lowest branch of a stack that has it. */
   introduced_in: z.object({ commit: z.string(), branch: text }).nullable(),
   /** Why an unverified finding must be seen first. */

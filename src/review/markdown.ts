@@ -75,8 +75,8 @@ export function reviewMarkdown(result: ReviewResult): string {
     section(
       "Probes",
       table(
-        ["Finding", "Script", "Verdict"],
-        result.probes.map((one) => [one.finding_id, `probes/${one.script}`, one.verdict]),
+        ["ID", "Finding", "Script", "Fixture", "Verdict"],
+        result.probes.map((one) => [one.id, one.finding_id, `probes/${one.script}`, one.fixture && `probes/${one.fixture}`, one.verdict]),
       ),
     ),
     describeFunnel(result),
@@ -169,9 +169,7 @@ export function recordMarkdown(all: ReviewResult[]): string {
     const { round, findings } = result;
     const row = ({ finding_id, claim, ...place }: Finding) => {
       const text = markdownText(`${finding_id} at ${placeOf(place)}: ${claim}`);
-      const later = all.find(({ resolved }) =>
-        resolved.some((one) => one.round === round && one.finding_id === finding_id),
-      );
+      const later = resolvedBy(all, { round, finding_id });
       return later ? `- ~~${text}~~ (resolved in round ${later.round})` : `- ${text}`;
     };
     const group = (title: string, history: Finding["history"]) =>
@@ -201,4 +199,17 @@ export function recordMarkdown(all: ReviewResult[]): string {
     );
   });
   return blocks(`# Reviews of ${markdownText(all[0]?.slug ?? "")}`, ...sections);
+}
+
+type Key = { round: number | null; finding_id: string };
+
+/** The round that resolved the finding, or what it was carried on as. */
+function resolvedBy(all: ReviewResult[], key: Key): ReviewResult | undefined {
+  const isIt = (one: Key | undefined) => one?.round === key.round && one.finding_id === key.finding_id;
+  for (const later of all.filter(({ round }) => (round ?? 0) > (key.round ?? 0))) {
+    if (later.resolved.some(isIt)) return later;
+    const again = later.findings.find(({ continues }) => isIt(continues));
+    if (again) return resolvedBy(all, { round: later.round, finding_id: again.duplicate_of ?? again.finding_id });
+  }
+  return undefined;
 }

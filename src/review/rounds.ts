@@ -1,6 +1,10 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { digest } from "../runs/keys.ts";
+import { tryLock } from "../system/lock.ts";
+import { stateFolder } from "../system/state-folder.ts";
 import type { Repository } from "../git/repository.ts";
 import { parseJsonFile } from "../project/data-file.ts";
 import { hasCode, messageOf, SignalboxError } from "../system/errors.ts";
@@ -95,6 +99,18 @@ async function parseRound(path: string, bytes: Buffer): Promise<ReviewResult | n
   if (parsed.success) return parsed.data;
   const keys = (parsed.error.issues[0]?.path ?? []) as (string | number)[];
   throw file.errorAt(keys, `${keys.join(".")} is missing or wrong`);
+}
+
+/** Commands that read these rounds and then write one take turns. */
+export async function withRoundsLock<T>(rounds: Rounds, work: () => Promise<T>): Promise<T> {
+  const folder = join(stateFolder(), "locks", digest(rounds.folder).slice(0, 16));
+  let lock = tryLock(folder);
+  for (; !lock; lock = tryLock(folder)) await sleep(50);
+  try {
+    return await work();
+  } finally {
+    lock.release();
+  }
 }
 
 /** Concludes the round, and writes or replaces its files and the running record. */

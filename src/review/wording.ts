@@ -41,7 +41,7 @@ export function describeVerdict(result: ReviewResult): string {
 export function describeProof({ proof, source, disposition }: Finding): string {
   if (!proof) return disposition;
   if (proof === "executed") return "proved by a probe";
-  return source === "lane" ? "confirmed by reading" : "found by search";
+  return source === "leftover" || source === "standards" ? "found by search" : "confirmed by reading";
 }
 
 export function describeFunnel({ funnel }: ReviewResult): string {

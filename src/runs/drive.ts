@@ -24,6 +24,8 @@ export interface RunControls {
   onProgress?(event: RunEvent): void;
 }
 
+export const UNCONFINED_WARNING = "Commands ran without a sandbox (--no-sandbox).";
+
 /** The build puts every chunk beside the CLI's own file. */
 const CLI = [process.execPath, fileURLToPath(new URL("./cli.js", import.meta.url))];
 
@@ -88,7 +90,7 @@ async function finish<Result extends Outcome>(parts: RunParts, run: Run, own: Re
   for (const { what, why } of own.not_checked) notes.notChecked(what, why);
   for (const { what, why } of own.skipped) notes.skipped(what, why);
   for (const warning of own.warnings) notes.warn(warning);
-  if (parts.journal.unconfined) notes.warn("Commands ran without a sandbox (--no-sandbox).");
+  if (parts.journal.unconfined) notes.warn(UNCONFINED_WARNING);
   const outcome = notes.outcome();
   const complete = own.complete && outcome.complete;
   const result = { ...own, ...outcome, complete, run_id: run.id, usage: run.usage() };

@@ -1,0 +1,66 @@
+import { type Finding, isOpen } from "../finding.ts";
+import type { RoundFacts } from "../result.ts";
+import type { Round } from "./context.ts";
+import type { Earlier, Retrial } from "./earlier.ts";
+import { type Link, mergeLinked } from "./merge.ts";
+import { describeRecord, pathNow, recall } from "./recall.ts";
+
+const isOf = ({ continues }: Finding, { round, finding }: Earlier) =>
+  continues?.round === round && continues.finding_id === finding.finding_id;
+
+/** Notes which earlier finding an open one is again. */
+export async function linkToEarlier(round: Round, finding: Finding, all: Earlier[]): Promise<Finding> {
+  if (!isOpen(finding) || finding.continues) return finding;
+  // What code found is worded the same each time, and needs no matcher.
+  const isKin = (one: Earlier) =>
+    finding.source === "lane" || (one.file === finding.file && one.claim === finding.claim);
+  const candidates = all.filter(isKin).reverse();
+  const same = finding.source === "lane" ? await recall(round, "earlier", finding, candidates, describeRecord) : candidates[0];
+  return same ? { ...finding, continues: { round: same.round, finding_id: same.finding.finding_id } } : finding;
+}
+
+/** Adds each proof that still fails. Where a lane has found that defect again, the two become one finding. */
+export function mergeCarried(findings: Finding[]): Finding[] {
+  const links = findings
+    .filter(({ source }) => source === "earlier-round")
+    .flatMap(({ finding_id, continues }): Link[] => {
+      const isAgain = (one: Finding) =>
+        one.source === "lane" && one.continues?.round === continues?.round && one.continues?.finding_id === continues?.finding_id;
+      return findings.filter(isAgain).map((one) => [finding_id, one.finding_id]);
+    });
+  return mergeLinked(findings, links);
+}
+
+/** Says of each open finding whether it is new, carried, or back after its fix. */
+export function withHistory(findings: Finding[], all: Earlier[]): Finding[] {
+  return findings.map((finding) => {
+    if (!isOpen(finding)) return finding;
+    const members = [finding, ...findings.filter(({ duplicate_of }) => duplicate_of === finding.finding_id)];
+    const forebears = all.filter((earlier) => members.some((one) => isOf(one, earlier)));
+    const hasReturned = finding.disposition === "confirmed" && forebears.some(({ wasFixed }) => wasFixed);
+    return { ...finding, history: hasReturned ? "returned" : forebears.length > 0 ? "carried" : "new" };
+  });
+}
+
+/** The outstanding findings that this round no longer has. Silence counts only from a complete round that looked. */
+export async function findResolved(round: Round, findings: Finding[], retrials: Retrial[]): Promise<RoundFacts["resolved"]> {
+  const { run, prepared } = round;
+  const { complete } = run.notes.outcome();
+  const resolved: RoundFacts["resolved"] = [];
+  for (const { earlier, passes } of retrials) {
+    const { finding_id, file, claim, direction, source } = earlier.finding;
+    const again = findings.filter((one) => isOf(one, earlier));
+    const survivors = again.map((one) => findings.find(({ finding_id: id }) => id === one.duplicate_of) ?? one);
+    const wasSought = source === "leftover" || source === "standards" || prepared.lanes.some((lane) => lane.direction === direction);
+    if (!earlier.isOutstanding || survivors.some(isOpen)) continue;
+    if (!passes && !(complete && earlier.isInScope && wasSought)) continue;
+
+    const paths = [file, await pathNow(round, file, earlier.commit)];
+    const range = `${earlier.commit}..${prepared.branch_commit}`;
+    const lastChange = async () => (await run.git.ask(["rev-list", "-1", "--end-of-options", range, "--", ...paths])) || null;
+    const fixing_commit = await run.step("fixing-commit", lastChange, { input: [range, paths] });
+    const how = passes ? "its probe passes" : again.length > 0 ? "turned down in this round" : "not found again";
+    resolved.push({ finding_id, round: earlier.round, file, claim, fixing_commit, how });
+  }
+  return resolved;
+}

@@ -1,0 +1,109 @@
+import { checkCitation } from "../../findings/citation.ts";
+import { BadProbeError, type Probe } from "../../findings/probe.ts";
+import { excerpt, observe } from "../../findings/run-probe.ts";
+import { type Finding, isOpen } from "../finding.ts";
+import type { ReviewResult } from "../result.ts";
+import { readRounds } from "../rounds.ts";
+import { newClaim, placeAt, quotable } from "./claims.ts";
+import type { Round } from "./context.ts";
+import { pathNow, type Recorded } from "./recall.ts";
+
+/** A finding of an earlier round that this one has to account for. No lane is told of it. */
+export interface Earlier extends Recorded {
+  round: number;
+  finding: Finding;
+  /** False for one that was resolved after a fix, and is kept only in case it returns. */
+  isOutstanding: boolean;
+  /** Its fix was applied, and the files have changed since. */
+  wasFixed: boolean;
+  /** This round's paths leave it in. */
+  isInScope: boolean;
+  base: string;
+}
+
+/** The rounds that count. A pull request could commit a record of its own, so for one no committed round does. */
+export async function trustedRounds({ prepared, head }: Round): Promise<ReviewResult[]> {
+  const { rounds, pull_request } = prepared;
+  const isCommitted = ({ round }: ReviewResult) => head.entries.has(`${rounds.path}/round-${round}/review.json`);
+  return (await readRounds(rounds)).filter((one) => !(pull_request && isCommitted(one)));
+}
+
+export function readEarlier(round: Round): Promise<Earlier[]> {
+  const { plan, tree } = round.prepared;
+  return round.run.step("earlier", async () => {
+    const all = await trustedRounds(round);
+    const keyOf = (one: { round: number | null; finding_id: string }) => `${one.round} ${one.finding_id}`;
+    const resolved = new Set(all.flatMap((one) => one.resolved.map(keyOf)));
+    const continued = new Set(all.flatMap(({ findings }) => findings.flatMap((one) => takenOverBy(one, findings))).map(keyOf));
+    return all.flatMap((stored) =>
+      stored.findings.filter(isOpen).flatMap((finding): Earlier[] => {
+        const { finding_id, file, line, claim, fingerprint } = finding;
+        const key = keyOf({ round: stored.round, finding_id });
+        const wasFixed = finding.history === "returned" || (finding.fix_applied && stored.tree !== tree);
+        if (continued.has(key) || (resolved.has(key) && !wasFixed)) return [];
+        const isInScope = plan.paths.length === 0 || String(plan.paths) === String(stored.plan.paths) || round.change.has(file);
+        const record = { file, line, claim, fingerprint, commit: stored.branch_commit, base: stored.base_commit };
+        return [{ ...record, round: stored.round ?? 0, finding, isOutstanding: !resolved.has(key), wasFixed, isInScope }];
+      }),
+    );
+  });
+}
+
+/** A claim that was debunked takes nothing over: the earlier finding stays outstanding until a round resolves it. */
+function takenOverBy({ continues, duplicate_of, disposition }: Finding, all: Finding[]) {
+  const fate = all.find(({ finding_id }) => finding_id === duplicate_of)?.disposition ?? disposition;
+  return continues && fate !== "debunked" ? [continues] : [];
+}
+
+/** What an earlier finding's probe does now. `carried` is the finding again, when it still fails. */
+export interface Retrial {
+  earlier: Earlier;
+  passes: boolean;
+  carried: Finding | null;
+}
+
+/** Fresh lanes may miss what was proved before, so each proof that is outstanding is run again. */
+export async function retry(round: Round, earlier: Earlier): Promise<Retrial> {
+  const { finding } = earlier;
+  const { probe, probe_result } = finding;
+  const untried = { earlier, passes: false, carried: null };
+  if (!earlier.isOutstanding || !earlier.isInScope || finding.proof !== "executed" || !probe || !probe_result) return untried;
+  const problem = await round.run.workspace.sandboxProblem();
+  if (problem) {
+    round.run.notes.notChecked(`the probe of ${finding.finding_id}, from round ${earlier.round}`, problem);
+    return untried;
+  }
+  const now = await look(round, probe, round.head.commit);
+  if (!now.fails) return { ...untried, passes: now.passes };
+
+  const before = earlier.base === round.base.commit ? null : await look(round, probe, round.base.commit);
+  const origin = !before ? finding.origin : before.fails ? "preexisting" : before.passes ? "introduced" : "unknown";
+  const { direction, severity, quote, claim, trigger, fix, evidence, route, permanent_check } = finding;
+  const file = await pathNow(round, finding.file, earlier.commit);
+  const carried = newClaim({
+    ...{ direction, severity, file, quote, claim, trigger, fix, evidence, route, permanent_check, origin, probe },
+    source: "earlier-round",
+    disposition: "confirmed",
+    proof: "executed",
+    reason: `Its probe from round ${earlier.round} still fails.`,
+    probe_result: { ...probe_result, output: now.output },
+    fingerprint: finding.fingerprint,
+    continues: { round: earlier.round, finding_id: finding.finding_id },
+  });
+  const place = await checkCitation({ file, line: finding.line, quote }, quotable(round));
+  return { ...untried, carried: "invented" in place ? carried : await placeAt(round, carried, place) };
+}
+
+function look({ run, prepared }: Round, probe: Probe, commit: string) {
+  const { commands } = prepared.plan;
+  const once = async () => {
+    try {
+      const { showsDefect, status, output } = await observe(run.workspace, probe, commands, { commit });
+      return { fails: showsDefect, passes: status === "passed", output: excerpt(output, probe.expect) };
+    } catch (error) {
+      if (error instanceof BadProbeError) return { fails: false, passes: false, output: error.message };
+      throw error;
+    }
+  };
+  return run.step("earlier-probe", once, { input: [probe, commands, commit] });
+}

@@ -1,0 +1,78 @@
+import { createContext } from "../../../drift/context.ts";
+import { isRecordOfThePast } from "../../../drift/past-records.ts";
+import { History } from "../../../git/history.ts";
+import { openRepository } from "../../../git/repository.ts";
+import { roleOf } from "../../../project/file-roles.ts";
+import { groupBy } from "../../../system/collections.ts";
+import { count, truncate } from "../../../text/terminal.ts";
+import type { Finding } from "../../finding.ts";
+import { newClaim, placeAt } from "../claims.ts";
+import type { Round } from "../context.ts";
+import { findMentions, moduleName } from "../mentions.ts";
+import { leftoversInDocs } from "./docs.ts";
+import type { Leftover } from "./leftover.ts";
+import { lostDefinitions, usesOfLost } from "./names.ts";
+import { type GonePath, usesOfPath } from "./paths.ts";
+
+/** The names and paths that the change removes, and that code, fixtures or docs still use. No model is asked. */
+export function findLeftovers(round: Round): Promise<Finding[]> {
+  const { run, prepared } = round;
+  return run.step("leftovers", async () => {
+    const gone = gonePaths(round);
+    if (gone.length === 0 && prepared.plan.files.every(({ removed }) => removed === 0)) return [];
+    const history = await History.open(run.git, run.commit, (await openRepository(run.root)).shallowEdge);
+    try {
+      const inDocs = await leftoversInDocs(round, history, gone.map(({ path }) => path));
+      const all = [...(await leftoversInCode(round, history, gone)), ...inDocs];
+      // An import of a deleted file names both the file and what it defined.
+      const byPlace = groupBy(all, ({ file, lines }) => `${file}:${lines[0]}`).values();
+      const distinct = [...byPlace].flatMap((same) => (gone.some(({ path }) => path === same[0]?.name) ? same.slice(0, 1) : same));
+      return await Promise.all(distinct.map((leftover) => toFinding(round, leftover)));
+    } finally {
+      await history.close();
+    }
+  });
+}
+
+/** A deleted picture is not reviewed, and can still be missed. */
+function gonePaths({ prepared: { plan }, base, head }: Round): GonePath[] {
+  const reviewed = plan.files.map(({ path, old_path }) => ({ path: old_path ?? path, renamedTo: old_path && path }));
+  const others = plan.excluded.filter(({ path }) => roleOf(path) === "other").map(({ path }) => ({ path, renamedTo: null }));
+  return [...reviewed, ...others].filter(({ path }) => base.entries.has(path) && !head.entries.has(path));
+}
+
+async function leftoversInCode(round: Round, history: History, gone: GonePath[]): Promise<Leftover[]> {
+  const { sources, layout } = createContext(history, round.run.notes);
+  const lost = await lostDefinitions(round, sources);
+  const phrases = [...gone.map(({ path }) => moduleName(path)), ...lost.map(({ name }) => name)];
+  const mentions = await findMentions(round.head, phrases, ["source", "config", "test", "example"]);
+  const holdersOf = (phrase: string) => (mentions.get(phrase) ?? []).filter((path) => !isRecordOfThePast(path, ""));
+  const leftovers: Leftover[][] = [];
+  for (const one of gone) {
+    const uses = await usesOfPath(round, one, holdersOf(moduleName(one.path)));
+    if (uses.length > 0 && !(await layout.isOutOfSight(one.path))) leftovers.push(uses);
+  }
+  for (const one of lost) leftovers.push(await usesOfLost(round, sources, one, holdersOf(one.name)));
+  return leftovers.flat();
+}
+
+async function toFinding(round: Round, { file, lines, severity, name, fate, successor }: Leftover): Promise<Finding> {
+  const [line = 1] = lines;
+  const text = (await round.head.text(file)) ?? "";
+  const finding = newClaim({
+    direction: "contracts",
+    source: "leftover",
+    severity,
+    file,
+    quote: truncate(text.split("\n")[line - 1]?.trim() ?? name, 300),
+    claim: `${fate}, and ${file} still refers to it.`,
+    fix: successor ? `Change it to ${successor}.` : `Use what took the place of ${name}, or remove the reference.`,
+    evidence: "It resolves at the base, and not with the change.",
+    disposition: "confirmed",
+    reason: `A search found it on ${count(lines.length, "line")}: ${truncate(lines.join(", "), 200)}.`,
+    proof: "read",
+    origin: "introduced",
+    route: "auto-fix",
+  });
+  return placeAt(round, finding, { file, line, end_line: line, side: "head" });
+}
