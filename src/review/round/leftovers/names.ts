@@ -82,6 +82,7 @@ function severityOf({ name, owner, kind, file }: Lost, path: string, code: strin
     `${among}\\s*(?:from\\s*|=\\s*require\\()["'][.@~#][^"']*\\b${module}(?:/index)?(?:\\.\\w+)?["']`,
     `^\\s*from [\\w.]*\\b${module} import (?:\\([^)]*|.*)\\b${word}\\b`,
     `\\b${module}::(?:${word}\\b|${among})`,
+    `^\\s*(?:from [\\w.]+ )?import .*\\b${module}\\b[^]*(?<![.\\w])${module}\\.${word}\\(`,
   ];
   // With a namesake, the module may still pass it on, unless it no longer spells the name at all.
   if (imports.some(has) && (!hasNamesake || !/(?:index|__init__|mod)\.\w+$/.test(file))) return hasNamesake ? "MINOR" : "MAJOR";
