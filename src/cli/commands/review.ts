@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { DEFAULT_TEST_TIMEOUT, type ReviewChoices } from "../../review/options.ts";
-import { SignalboxError } from "../../system/errors.ts";
 import { addFormatOptions, workingFolder } from "../output.ts";
 import { addRunOptions, numberFrom, type RunFlags } from "../run-flags.ts";
 import { addReviewLoopCommands } from "./review-loop.ts";
@@ -22,7 +21,7 @@ export function addReviewCommand(program: Command): void {
     .action(async (given: ReviewFlags, command: Command) => {
       const flags = { ...given, cwd: workingFolder(command) };
       if (flags.plan) return (await import("../review-plan-run.ts")).printReviewPlan(flags);
-      throw new SignalboxError("Only --plan is available yet.");
+      return (await import("../review-run.ts")).runReview(flags);
     });
   addReviewLoopCommands(review);
 }
