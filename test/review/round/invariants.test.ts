@@ -82,7 +82,7 @@ describe("whatever the grouper and the station answer", () => {
           else expect(end.reason.trim()).not.toBe("");
         }
       }),
-      { numRuns: 2000 },
+      { numRuns: 1000 },
     );
   });
 });

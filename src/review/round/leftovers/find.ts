@@ -2,8 +2,8 @@ import { createContext } from "../../../drift/context.ts";
 import { isRecordOfThePast } from "../../../drift/past-records.ts";
 import { History } from "../../../git/history.ts";
 import { openRepository } from "../../../git/repository.ts";
-import { roleOf } from "../../../project/file-roles.ts";
-import { groupBy } from "../../../system/collections.ts";
+import { isMarkdown, roleOf } from "../../../project/file-roles.ts";
+import { groupBy, mapLimited } from "../../../system/collections.ts";
 import { count, truncate } from "../../../text/terminal.ts";
 import type { Finding } from "../../finding.ts";
 import { newClaim, placeAt } from "../claims.ts";
@@ -11,7 +11,7 @@ import type { Round } from "../context.ts";
 import { findMentions, moduleName } from "../mentions.ts";
 import { leftoversInDocs } from "./docs.ts";
 import type { Leftover } from "./leftover.ts";
-import { lostDefinitions, usesOfLost } from "./names.ts";
+import { removedDefinitions, traceLost, usesOfLost } from "./names.ts";
 import { type GonePath, usesOfPath } from "./paths.ts";
 
 /** The names and paths that the change removes, and that code, fixtures or docs still use. No model is asked. */
@@ -22,8 +22,7 @@ export function findLeftovers(round: Round): Promise<Finding[]> {
     if (gone.length === 0 && prepared.plan.files.every(({ removed }) => removed === 0)) return [];
     const history = await History.open(run.git, run.commit, (await openRepository(run.root)).shallowEdge);
     try {
-      const inDocs = await leftoversInDocs(round, history, gone.map(({ path }) => path));
-      const all = [...(await leftoversInCode(round, history, gone)), ...inDocs];
+      const all = await search(round, history, gone);
       // An import of a deleted file names both the file and what it defined.
       const byPlace = groupBy(all, ({ file, lines }) => `${file}:${lines[0]}`).values();
       const distinct = [...byPlace].flatMap((same) => (gone.some(({ path }) => path === same[0]?.name) ? same.slice(0, 1) : same));
@@ -41,19 +40,26 @@ function gonePaths({ prepared: { plan }, base, head }: Round): GonePath[] {
   return [...reviewed, ...others].filter(({ path }) => base.entries.has(path) && !head.entries.has(path));
 }
 
-async function leftoversInCode(round: Round, history: History, gone: GonePath[]): Promise<Leftover[]> {
+async function search(round: Round, history: History, gone: GonePath[]): Promise<Leftover[]> {
   const { sources, layout } = createContext(history, round.run.notes);
-  const lost = await lostDefinitions(round, sources);
-  const phrases = [...gone.map(({ path }) => moduleName(path)), ...lost.map(({ name }) => name)];
-  const mentions = await findMentions(round.head, phrases, ["source", "config", "test", "example"]);
-  const holdersOf = (phrase: string) => (mentions.get(phrase) ?? []).filter((path) => !isRecordOfThePast(path, ""));
+  const removed = await removedDefinitions(round, sources);
+  const phrases = [...gone.map(({ path }) => moduleName(path)), ...removed.map(({ name }) => name)];
+  const mentions = await findMentions(round.head, phrases, ["source", "config", "test", "example", "doc"]);
+  const holdersOf = (phrase: string) => (mentions.get(phrase) ?? []).filter((path) => !isMarkdown(path) && !tellsOfThePast(path));
   const leftovers: Leftover[][] = [];
   for (const one of gone) {
     const uses = await usesOfPath(round, one, holdersOf(moduleName(one.path)));
     if (uses.length > 0 && !(await layout.isOutOfSight(one.path))) leftovers.push(uses);
   }
-  for (const one of lost) leftovers.push(await usesOfLost(round, sources, one, holdersOf(one.name)));
+  const lost = await mapLimited(removed, 1, (one) => traceLost(round, sources, one, holdersOf(one.name)));
+  for (const one of lost) leftovers.push(await usesOfLost(round, sources, one));
+  leftovers.push(await leftoversInDocs(round, history, gone.map(({ path }) => path), lost));
   return leftovers.flat();
+}
+
+/** Old names belong in a changelog, and in a migration that has been released. */
+function tellsOfThePast(path: string): boolean {
+  return (roleOf(path) !== "source" || /(?:^|\/)migrations?\//.test(path)) && isRecordOfThePast(path, "");
 }
 
 async function toFinding(round: Round, { file, lines, severity, name, fate, successor }: Leftover): Promise<Finding> {

@@ -6,7 +6,7 @@ export interface Leftover {
   /** In order, never none. */
   lines: number[];
   severity: Severity;
-  /** As the place spells it. */
+  /** The name or the path. */
   name: string;
   /** What the change did, such as `parseConfig was renamed to loadConfig`. */
   fate: string;
