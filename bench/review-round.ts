@@ -31,7 +31,10 @@ const mean = (guard: string) =>
 const modules = (count: number, step: number) =>
   Array.from({ length: count }, (_, n): [string, string] => [
     `src/part${n}.js`,
-    Array.from({ length: 10 }, (_, m) => `exports.scale${n}By${m} = (value) => {\n  return value * ${m + step};\n};\n`).join("\n"),
+    Array.from(
+      { length: 10 },
+      (_, m) => `exports.scale${n}By${m} = (value) => {\n  return value * ${m + step};\n};\n`,
+    ).join("\n"),
   ]);
 
 try {

@@ -15,7 +15,8 @@ const finding = {
   fix: "Return 0 for an empty list.",
   evidence: "",
 };
-const script = 'const mean = require("./src/mean.js")([]);\nconsole.log("mean=" + mean);\nprocess.exit(mean === 0 ? 0 : 1);\n';
+const script =
+  'const mean = require("./src/mean.js")([]);\nconsole.log("mean=" + mean);\nprocess.exit(mean === 0 ? 0 : 1);\n';
 const probe = {
   files: [{ path: "probe.js", content: script }],
   command: ["node", "probe.js"],

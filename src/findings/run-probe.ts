@@ -57,7 +57,7 @@ export async function observe(
     await addProbeFiles(checkout, probe, onlyNew);
     const result = await workspace.exec(checkout, probe.command, {
       timeoutSeconds: probe.hang_seconds ?? PROBE_SECONDS,
- env: RULE_ENVIRONMENT,
+      env: RULE_ENVIRONMENT,
     });
     const ending = endingOf(joinWords(probe.command), result, checkout);
     const printsExpected = ending.status === "failed" && squeeze(ending.output).includes(squeeze(probe.expect));
@@ -86,7 +86,11 @@ export async function runProbe(workspace: Workspace, probe: Probe, setting: Prob
 }
 
 /** A rule that cannot find the defect in its own fixture says nothing of the code, whether it passes there or fails. */
-async function failedFixture(workspace: Workspace, probe: Probe, { head, commands }: ProbeSetting): Promise<ProbeResult | null> {
+async function failedFixture(
+  workspace: Workspace,
+  probe: Probe,
+  { head, commands }: ProbeSetting,
+): Promise<ProbeResult | null> {
   const trial = fixtureTrial(probe);
   if (!trial || "flaw" in trial) return trial && inconclusive(trial.flaw);
   const seen = await observe(workspace, trial.probe, commands, { commit: head, onlyNew: true });
@@ -107,7 +111,8 @@ async function prove(workspace: Workspace, probe: Probe, setting: ProbeSetting):
       first,
     );
   }
-  if (file && isRuleProbe(probe) && !hasHit(first, file)) return inconclusive(`the rule reports no hit on ${file}`, first);
+  if (file && isRuleProbe(probe) && !hasHit(first, file))
+    return inconclusive(`the rule reports no hit on ${file}`, first);
   if (probe.fix.length === 0) return inconclusive("it has no `fix`, so the failure may have another cause", first);
 
   const runs = [at(head), at(head, true), base ? at(base).catch(ignoreBadProbe) : null] as const;

@@ -25,34 +25,65 @@ function reviewText(result: ReviewResult, paint: Painter): string {
       paint("bold", oneLine(`Review of ${result.slug}, round ${result.round}`)),
       oneLine(`${describeRange(result)}. Directions: ${plan.directions.map(({ name }) => name).join(", ")}.`),
     ].join("\n"),
-    list("Look at these first", result.escalations.map(({ finding_id, why }) => `${finding_id}: ${why}`)),
+    list(
+      "Look at these first",
+      result.escalations.map(({ finding_id, why }) => `${finding_id}: ${why}`),
+    ),
     ...findings.filter(stands).map((finding) => findingText(finding, paint)),
-    list("There before this change", older.map((one) => `${one.finding_id} ${placeOf(one)}: ${one.claim}`)),
-    list("Resolved", result.resolved.map((one) => `${one.finding_id} of round ${one.round} (${one.how}): ${one.claim}`)),
-    list("Intentional deviations", result.intentional_deviations.map((one) => `${one.claim} To record: ${one.canonicalize_as}`)),
-    list("Checks that would catch the whole kind", result.permanent_checks.map((one) => `${one.finding_id}: ${one.check}`)),
-    list("Definition of Done, not met", undone.map(({ criterion, notes }) => `${criterion} ${notes}`)),
+    list(
+      "There before this change",
+      older.map((one) => `${one.finding_id} ${placeOf(one)}: ${one.claim}`),
+    ),
+    list(
+      "Resolved",
+      result.resolved.map((one) => `${one.finding_id} of round ${one.round} (${one.how}): ${one.claim}`),
+    ),
+    list(
+      "Intentional deviations",
+      result.intentional_deviations.map((one) => `${one.claim} To record: ${one.canonicalize_as}`),
+    ),
+    list(
+      "Checks that would catch the whole kind",
+      result.permanent_checks.map((one) => `${one.finding_id}: ${one.check}`),
+    ),
+    list(
+      "Definition of Done, not met",
+      undone.map(({ criterion, notes }) => `${criterion} ${notes}`),
+    ),
     [
       oneLine(`Build ${result.build_test.build}`),
       oneLine(`Tests ${result.build_test.tests}`),
       ...brokenByChange(result).flatMap((stage) => outputRows(head_health[stage].output ?? "", "", paint)),
     ].join("\n"),
     notCheckedText(result, paint),
-    [describeFunnel(result), paint(colour, oneLine(describeVerdict(result))), oneLine(`Report: ${nearby(result.handoff_md)}`)].join("\n"),
-    findings.some(stands) && paint("dim", "Next: signalbox review fix [ID…], or signalbox review reject ID --reason TEXT"),
+    [
+      describeFunnel(result),
+      paint(colour, oneLine(describeVerdict(result))),
+      oneLine(`Report: ${nearby(result.handoff_md)}`),
+    ].join("\n"),
+    findings.some(stands) &&
+      paint("dim", "Next: signalbox review fix [ID…], or signalbox review reject ID --reason TEXT"),
   );
 }
 
 function findingText(finding: Finding, paint: Painter): string {
   const { severity, trigger, reason, proof, probe, probe_result, history, introduced_in } = finding;
-  const facts = [describeProof(finding), history !== "new" && history, finding.route, introduced_in?.branch && `from ${introduced_in.branch}`];
-  const detail = (label: string, text: string | null) => (text ? `  ${paint("dim", `${label}:`)} ${oneLine(text)}` : []);
+  const facts = [
+    describeProof(finding),
+    history !== "new" && history,
+    finding.route,
+    introduced_in?.branch && `from ${introduced_in.branch}`,
+  ];
+  const detail = (label: string, text: string | null) =>
+    text ? `  ${paint("dim", `${label}:`)} ${oneLine(text)}` : [];
   const id = paint(isAtLeast(severity, "MAJOR") ? "red" : "yellow", oneLine(finding.finding_id));
   return [
     `${id} ${paint("cyan", oneLine(placeOf(finding)))} ${paint("dim", oneLine(`(${facts.filter(Boolean).join(", ")})`))}`,
     `  ${oneLine(finding.claim)}`,
     detail("Trigger", trigger),
-    proof === "executed" ? outputRows(probe_result?.output ?? "", probe?.expect ?? "", paint) : detail("Verdict", reason),
+    proof === "executed"
+      ? outputRows(probe_result?.output ?? "", probe?.expect ?? "", paint)
+      : detail("Verdict", reason),
     detail("Fix", finding.fix),
   ]
     .flat()

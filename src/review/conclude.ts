@@ -31,7 +31,9 @@ export function conclude(facts: RoundFacts): ReviewResult {
       disposition,
       ...(reason && { reason }),
       ...(duplicate_of && { duplicate_of }),
-      ...(proof && { probe: proof === "executed" && probe ? (ruleOf(probe)?.id ?? "manual: command") : "none: confirmed by reading" }),
+      ...(proof && {
+        probe: proof === "executed" && probe ? (ruleOf(probe)?.id ?? "manual: command") : "none: confirmed by reading",
+      }),
     })),
     ranked_plan: having("confirmed").map(({ finding_id, severity, file, line, fix, route, claim, evidence }) => {
       return { finding_id, severity, file, line: line ?? 0, fix, route: route ?? "human", claim, evidence };
@@ -73,7 +75,13 @@ function indexProbe(finding: Finding): ReviewResult["probes"][number] {
   const verdicts = { proved: `RED on ${placeOf(finding)}`, passes: "GREEN", inconclusive: "INCONCLUSIVE" };
   const verdict = verdicts[probe_result?.status ?? "inconclusive"];
   const script = `${finding_id}/probe.json`;
-  return { id: rule?.id ?? finding_id, script, fixture: fixture ? `${finding_id}/files/${fixture}.txt` : "", verdict, finding_id };
+  return {
+    id: rule?.id ?? finding_id,
+    script,
+    fixture: fixture ? `${finding_id}/files/${fixture}.txt` : "",
+    verdict,
+    finding_id,
+  };
 }
 
 function inReadingOrder(a: Finding, b: Finding): number {

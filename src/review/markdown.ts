@@ -76,7 +76,13 @@ export function reviewMarkdown(result: ReviewResult): string {
       "Probes",
       table(
         ["ID", "Finding", "Script", "Fixture", "Verdict"],
-        result.probes.map((one) => [one.id, one.finding_id, `probes/${one.script}`, one.fixture && `probes/${one.fixture}`, one.verdict]),
+        result.probes.map((one) => [
+          one.id,
+          one.finding_id,
+          `probes/${one.script}`,
+          one.fixture && `probes/${one.fixture}`,
+          one.verdict,
+        ]),
       ),
     ),
     describeFunnel(result),

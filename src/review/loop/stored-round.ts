@@ -1,14 +1,9 @@
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { openRepository, type Repository } from "../../git/repository.ts";
-import { digest } from "../../runs/keys.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { tryLock } from "../../system/lock.ts";
-import { stateFolder } from "../../system/state-folder.ts";
 import type { Finding } from "../finding.ts";
 import type { RoundsOptions } from "../options.ts";
 import type { ReviewResult } from "../result.ts";
-import { findRounds, type Rounds, readRounds, writeRound } from "../rounds.ts";
+import { findRounds, type Rounds, readRounds, withRoundsLock, writeRound } from "../rounds.ts";
 
 export interface RoundOptions extends RoundsOptions {
   /** By default, the latest. */
@@ -59,15 +54,10 @@ export async function amendFinding(
   place: { round: number; id: string },
   amend: (finding: Finding, round: Round) => Partial<Finding> | Promise<Partial<Finding>>,
 ): Promise<{ finding: Finding; round: ReviewResult }> {
-  const folder = join(stateFolder(), "locks", digest(rounds.folder).slice(0, 16));
-  let lock = tryLock(folder);
-  for (; !lock; lock = tryLock(folder)) await sleep(50);
-  try {
+  return withRoundsLock(rounds, async () => {
     const round = await readRound(rounds, place.round);
     const finding = requireFinding(round, place.id);
     Object.assign(finding, await amend(finding, round));
     return { finding, round: await writeRound(rounds, round) };
-  } finally {
-    lock.release();
-  }
+  });
 }

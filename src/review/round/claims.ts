@@ -14,7 +14,13 @@ type Stated = "direction" | "source" | "severity" | "file" | "quote" | "claim" |
 export function newClaim(facts: Pick<Finding, Stated> & Partial<Finding>): Finding {
   const { direction, source, severity, file, quote, claim, fix } = facts;
   const unplaced = { line: null, end_line: null, side: "head", quote, excerpt: null } as const;
-  const unjudged = { disposition: "unverified", reason: null, duplicate_of: null, proof: null, origin: "unknown" } as const;
+  const unjudged = {
+    disposition: "unverified",
+    reason: null,
+    duplicate_of: null,
+    proof: null,
+    origin: "unknown",
+  } as const;
   const blank: Finding = {
     ...{ finding_id: "", direction, source, severity, file, ...unplaced },
     ...{ claim, trigger: null, fix, evidence: "", ...unjudged, merged_from: [], route: null },
@@ -33,7 +39,8 @@ export function turnDown(finding: Finding, disposition: "debunked" | "rejected-w
   return { ...finding, disposition, reason, proof: null, route: null };
 }
 
-const NO_TRIGGER = /^[\s\p{P}]*(?:(?:n\/?a|none|null|unknown|tbd|not applicable|no (?:concrete )?trigger)[\s\p{P}]*)?$/iu;
+const NO_TRIGGER =
+  /^[\s\p{P}]*(?:(?:n\/?a|none|null|unknown|tbd|not applicable|no (?:concrete )?trigger)[\s\p{P}]*)?$/iu;
 
 /** What a lane said, at the place where its quote really stands, or debunked if it fails what code can check. */
 export async function checkClaim(round: Round, lane: Lane, reported: Reported): Promise<Finding> {
@@ -65,7 +72,13 @@ export function quotable({ head, base, prepared }: Round): Quotable {
     head,
     base,
     oldNames: new Map(plan.files.flatMap(({ path, old_path }) => (old_path ? [[path, old_path]] : []))),
-    requirements: [...texts, ...specs.map(specText), ...lessons.map(({ pattern }) => pattern), ...definition_of_done, focus ?? ""],
+    requirements: [
+      ...texts,
+      ...specs.map(specText),
+      ...lessons.map(({ pattern }) => pattern),
+      ...definition_of_done,
+      focus ?? "",
+    ],
   };
 }
 
@@ -75,10 +88,20 @@ const MOST_LINES = 30;
 /** Gives the finding its place, with the excerpt and the fingerprint of what stands there. */
 export async function placeAt({ head, base, change }: Round, finding: Finding, place: Place): Promise<Finding> {
   const { file, line, end_line, side } = place;
-  if (line === null) return { ...finding, ...place, fingerprint: await fingerprintOf(finding.direction, place, finding.quote) };
+  if (line === null)
+    return { ...finding, ...place, fingerprint: await fingerprintOf(finding.direction, place, finding.quote) };
   const text = (await (side === "base" ? base.text(change.get(file)?.before.path ?? file) : head.text(file))) ?? "";
   const first_line = Math.max(1, line - LINES_AROUND);
-  const lines = text.trimEnd().split("\n").slice(first_line - 1, (end_line ?? line) + LINES_AROUND);
-  const excerpt = { first_line, text: lines.slice(0, MOST_LINES).map((one) => truncate(one, 300)).join("\n") };
+  const lines = text
+    .trimEnd()
+    .split("\n")
+    .slice(first_line - 1, (end_line ?? line) + LINES_AROUND);
+  const excerpt = {
+    first_line,
+    text: lines
+      .slice(0, MOST_LINES)
+      .map((one) => truncate(one, 300))
+      .join("\n"),
+  };
   return { ...finding, ...place, excerpt, fingerprint: await fingerprintOf(finding.direction, place, text) };
 }

@@ -15,7 +15,8 @@ export async function linkToEarlier(round: Round, finding: Finding, all: Earlier
   const isKin = (one: Earlier) =>
     finding.source === "lane" || (one.file === finding.file && one.claim === finding.claim);
   const candidates = all.filter(isKin).reverse();
-  const same = finding.source === "lane" ? await recall(round, "earlier", finding, candidates, describeRecord) : candidates[0];
+  const same =
+    finding.source === "lane" ? await recall(round, "earlier", finding, candidates, describeRecord) : candidates[0];
   return same ? { ...finding, continues: { round: same.round, finding_id: same.finding.finding_id } } : finding;
 }
 
@@ -25,7 +26,9 @@ export function mergeCarried(findings: Finding[]): Finding[] {
     .filter(({ source }) => source === "earlier-round")
     .flatMap(({ finding_id, continues }): Link[] => {
       const isAgain = (one: Finding) =>
-        one.source === "lane" && one.continues?.round === continues?.round && one.continues?.finding_id === continues?.finding_id;
+        one.source === "lane" &&
+        one.continues?.round === continues?.round &&
+        one.continues?.finding_id === continues?.finding_id;
       return findings.filter(isAgain).map((one) => [finding_id, one.finding_id]);
     });
   return mergeLinked(findings, links);
@@ -43,7 +46,11 @@ export function withHistory(findings: Finding[], all: Earlier[]): Finding[] {
 }
 
 /** The outstanding findings that this round no longer has. Silence counts only from a complete round that looked. */
-export async function findResolved(round: Round, findings: Finding[], retrials: Retrial[]): Promise<RoundFacts["resolved"]> {
+export async function findResolved(
+  round: Round,
+  findings: Finding[],
+  retrials: Retrial[],
+): Promise<RoundFacts["resolved"]> {
   const { run, prepared } = round;
   const { complete } = run.notes.outcome();
   const resolved: RoundFacts["resolved"] = [];
@@ -51,13 +58,15 @@ export async function findResolved(round: Round, findings: Finding[], retrials: 
     const { finding_id, file, claim, direction, source } = earlier.finding;
     const again = findings.filter((one) => isOf(one, earlier));
     const survivors = again.map((one) => findings.find(({ finding_id: id }) => id === one.duplicate_of) ?? one);
-    const wasSought = source === "leftover" || source === "standards" || prepared.lanes.some((lane) => lane.direction === direction);
+    const wasSought =
+      source === "leftover" || source === "standards" || prepared.lanes.some((lane) => lane.direction === direction);
     if (!earlier.isOutstanding || survivors.some(isOpen)) continue;
     if (!passes && !(complete && earlier.isInScope && wasSought)) continue;
 
     const paths = [file, await pathNow(round, file, earlier.commit)];
     const range = `${earlier.commit}..${prepared.branch_commit}`;
-    const lastChange = async () => (await run.git.ask(["rev-list", "-1", "--end-of-options", range, "--", ...paths])) || null;
+    const lastChange = async () =>
+      (await run.git.ask(["rev-list", "-1", "--end-of-options", range, "--", ...paths])) || null;
     const fixing_commit = await run.step("fixing-commit", lastChange, { input: [range, paths] });
     const how = passes ? "its probe passes" : again.length > 0 ? "turned down in this round" : "not found again";
     resolved.push({ finding_id, round: earlier.round, file, claim, fixing_commit, how });

@@ -17,7 +17,9 @@ export async function walkDirection(
 ): Promise<{ readings: Reading[]; findings: Finding[] }> {
   const { run } = round;
   const readings = await run.all(lanes.map((lane) => walkLane(round, lane, briefing)));
-  const claims = await Promise.all(readings.flatMap(({ lane, findings }) => findings.map((one) => checkClaim(round, lane, one))));
+  const claims = await Promise.all(
+    readings.flatMap(({ lane, findings }) => findings.map((one) => checkClaim(round, lane, one))),
+  );
   const grouped = numbered(await groupClaims(run, direction, numbered(claims)));
   const findings = await run.all(grouped.map(async (claim) => verify(round, await screen(round, claim), briefing)));
   return { readings, findings };

@@ -12,7 +12,12 @@ type Ruling = StationAnswer["dispositions"][number];
  * Applies what the station may decide about the open findings that it was shown. Rows for any other id are ignored, as is
  * each row after an id's first. A finding with no usable row stays as it was.
  */
-export function applyRulings(findings: Finding[], answer: StationAnswer, hasDecisions: boolean, shown = findings): Finding[] {
+export function applyRulings(
+  findings: Finding[],
+  answer: StationAnswer,
+  hasDecisions: boolean,
+  shown = findings,
+): Finding[] {
   const ids = new Set(shown.filter(isOpen).map(({ finding_id }) => finding_id));
   const rowOf = <Row extends { finding_id: string }>(rows: Row[], { finding_id }: Finding) =>
     ids.has(finding_id) ? rows.find((row) => row.finding_id === finding_id) : undefined;
@@ -37,7 +42,8 @@ export function applyRulings(findings: Finding[], answer: StationAnswer, hasDeci
     const target = fallen.get(one.duplicate_of ?? one.finding_id);
     return target ? asDuplicate(one, target) : one;
   });
-  const absorbedBy = (id: string) => settled.filter(({ duplicate_of }) => duplicate_of === id).map((one) => one.finding_id);
+  const absorbedBy = (id: string) =>
+    settled.filter(({ duplicate_of }) => duplicate_of === id).map((one) => one.finding_id);
   return settled.map((one) => ({ ...one, merged_from: absorbedBy(one.finding_id) }));
 }
 
@@ -45,9 +51,14 @@ export function applyRulings(findings: Finding[], answer: StationAnswer, hasDeci
 function rule(finding: Finding, ruling: Ruling, hasDecisions: boolean): Finding {
   const said = ruling.reason?.trim() || null;
   const isFirst = awaitsVerdict(finding);
-  const overruled = finding.proof === "executed" ? "the probe" : finding.source === "lane" ? "the refuter" : "the search";
+  const overruled =
+    finding.proof === "executed" ? "the probe" : finding.source === "lane" ? "the refuter" : "the search";
   const reason = said && (isFirst ? said : `The station overruled ${overruled}: ${said}`);
-  const kept = { ...finding, route: ruling.route ?? finding.route, severity: (said && ruling.severity) || finding.severity };
+  const kept = {
+    ...finding,
+    route: ruling.route ?? finding.route,
+    severity: (said && ruling.severity) || finding.severity,
+  };
   switch (ruling.disposition) {
     case "confirmed":
       return isFirst ? { ...kept, disposition: "confirmed", proof: "read", reason } : kept;
@@ -72,15 +83,23 @@ export function routed(finding: Finding, { files }: ReviewPlan): Finding {
   }
   const risky = files.find(({ path, risk }) => path === finding.file && risk === "high")?.risk_reason;
   const stake = risky ?? (["security", "data-integrity"].includes(finding.direction) ? finding.direction : null);
-  const escalation = finding.escalation ?? (stake && `Suspected and not shown, where the risk is high (${stake}): ${finding.claim}`);
+  const escalation =
+    finding.escalation ?? (stake && `Suspected and not shown, where the risk is high (${stake}): ${finding.claim}`);
   return { ...finding, route: "human", escalation, permanent_check: null };
 }
 
 /** One row for each of the project's criteria, which are written `ID: statement`. One that was not assessed has not passed. */
-export function definitionOfDone(criteria: string[], rows: StationAnswer["definition_of_done"]): RoundFacts["definition_of_done"] {
+export function definitionOfDone(
+  criteria: string[],
+  rows: StationAnswer["definition_of_done"],
+): RoundFacts["definition_of_done"] {
   return criteria.map((criterion) => {
     const [id = "", ...rest] = criterion.split(": ");
     const row = rows.find((one) => hasWord(one.criterion, id) || squeeze(one.criterion) === squeeze(rest.join(": ")));
-    return { criterion, status: row?.status ?? "FAIL", notes: row ? (row.notes ?? "") : "The station did not assess it." };
+    return {
+      criterion,
+      status: row?.status ?? "FAIL",
+      notes: row ? (row.notes ?? "") : "The station did not assess it.",
+    };
   });
 }

@@ -1,7 +1,6 @@
 import { checkCitation } from "../../findings/citation.ts";
-import { BadProbeError, type Probe } from "../../findings/probe.ts";
-import { excerpt, observe } from "../../findings/run-probe.ts";
 import { type Finding, isOpen } from "../finding.ts";
+import { sight } from "../loop/probe.ts";
 import type { ReviewResult } from "../result.ts";
 import { readRounds } from "../rounds.ts";
 import { newClaim, placeAt, quotable } from "./claims.ts";
@@ -34,16 +33,21 @@ export function readEarlier(round: Round): Promise<Earlier[]> {
     const all = await trustedRounds(round);
     const keyOf = (one: { round: number | null; finding_id: string }) => `${one.round} ${one.finding_id}`;
     const resolved = new Set(all.flatMap((one) => one.resolved.map(keyOf)));
-    const continued = new Set(all.flatMap(({ findings }) => findings.flatMap((one) => takenOverBy(one, findings))).map(keyOf));
+    const continued = new Set(
+      all.flatMap(({ findings }) => findings.flatMap((one) => takenOverBy(one, findings))).map(keyOf),
+    );
     return all.flatMap((stored) =>
       stored.findings.filter(isOpen).flatMap((finding): Earlier[] => {
         const { finding_id, file, line, claim, fingerprint } = finding;
         const key = keyOf({ round: stored.round, finding_id });
         const wasFixed = finding.history === "returned" || (finding.fix_applied && stored.tree !== tree);
         if (continued.has(key) || (resolved.has(key) && !wasFixed)) return [];
-        const isInScope = plan.paths.length === 0 || String(plan.paths) === String(stored.plan.paths) || round.change.has(file);
+        const isInScope =
+          plan.paths.length === 0 || String(plan.paths) === String(stored.plan.paths) || round.change.has(file);
         const record = { file, line, claim, fingerprint, commit: stored.branch_commit, base: stored.base_commit };
-        return [{ ...record, round: stored.round ?? 0, finding, isOutstanding: !resolved.has(key), wasFixed, isInScope }];
+        return [
+          { ...record, round: stored.round ?? 0, finding, isOutstanding: !resolved.has(key), wasFixed, isInScope },
+        ];
       }),
     );
   });
@@ -62,22 +66,26 @@ export interface Retrial {
   carried: Finding | null;
 }
 
+/** By what the probe does at the base. */
+const ORIGINS = { fails: "preexisting", passes: "introduced", inconclusive: "unknown" } as const;
+
 /** Fresh lanes may miss what was proved before, so each proof that is outstanding is run again. */
 export async function retry(round: Round, earlier: Earlier): Promise<Retrial> {
   const { finding } = earlier;
   const { probe, probe_result } = finding;
   const untried = { earlier, passes: false, carried: null };
-  if (!earlier.isOutstanding || !earlier.isInScope || finding.proof !== "executed" || !probe || !probe_result) return untried;
+  if (!earlier.isOutstanding || !earlier.isInScope || finding.proof !== "executed" || !probe || !probe_result)
+    return untried;
   const problem = await round.run.workspace.sandboxProblem();
   if (problem) {
     round.run.notes.notChecked(`the probe of ${finding.finding_id}, from round ${earlier.round}`, problem);
     return untried;
   }
-  const now = await look(round, probe, round.head.commit);
-  if (!now.fails) return { ...untried, passes: now.passes };
+  const look = (commit: string) => sight(round.run, probe, round.prepared.plan.commands, commit);
+  const now = await look(round.head.commit);
+  if (now.status !== "fails") return { ...untried, passes: now.status === "passes" };
 
-  const before = earlier.base === round.base.commit ? null : await look(round, probe, round.base.commit);
-  const origin = !before ? finding.origin : before.fails ? "preexisting" : before.passes ? "introduced" : "unknown";
+  const origin = earlier.base === round.base.commit ? finding.origin : ORIGINS[(await look(round.base.commit)).status];
   const { direction, severity, quote, claim, trigger, fix, evidence, route, permanent_check } = finding;
   const file = await pathNow(round, finding.file, earlier.commit);
   const carried = newClaim({
@@ -92,18 +100,4 @@ export async function retry(round: Round, earlier: Earlier): Promise<Retrial> {
   });
   const place = await checkCitation({ file, line: finding.line, quote }, quotable(round));
   return { ...untried, carried: "invented" in place ? carried : await placeAt(round, carried, place) };
-}
-
-function look({ run, prepared }: Round, probe: Probe, commit: string) {
-  const { commands } = prepared.plan;
-  const once = async () => {
-    try {
-      const { showsDefect, status, output } = await observe(run.workspace, probe, commands, { commit });
-      return { fails: showsDefect, passes: status === "passed", output: excerpt(output, probe.expect) };
-    } catch (error) {
-      if (error instanceof BadProbeError) return { fails: false, passes: false, output: error.message };
-      throw error;
-    }
-  };
-  return run.step("earlier-probe", once, { input: [probe, commands, commit] });
 }

@@ -16,7 +16,9 @@ export function noteOmissions({ notes }: Run, prepared: PreparedReview): void {
   for (const warning of prepared.warnings) notes.warn(warning);
   const untraceable = prepared.ledger.filter((entry) => !isTraceable(entry)).length;
   if (untraceable > 0) {
-    notes.warn(`The ledger has ${count(untraceable, "entry", "entries")} with no file and no claim, which nothing can match.`);
+    notes.warn(
+      `The ledger has ${count(untraceable, "entry", "entries")} with no file and no claim, which nothing can match.`,
+    );
   }
 }
 
@@ -40,11 +42,16 @@ export function missingStandards({ missing_standards }: PreparedReview): Finding
 }
 
 /** The facts of a round that has no number yet. With nothing established, it had nothing to review. */
-export async function factsOf(run: Run, prepared: PreparedReview, established: Partial<RoundFacts> = {}): Promise<RoundFacts> {
+export async function factsOf(
+  run: Run,
+  prepared: PreparedReview,
+  established: Partial<RoundFacts> = {},
+): Promise<RoundFacts> {
   const { plan, rounds, base_commit, head_commit, branch_commit, tree, pull_request: pull, fail_on } = prepared;
   const date = await run.step("date", async () => new Date().toISOString().slice(0, 10));
   const { findings = [], head_health } = established;
-  const ranCode = findings.some(({ probe }) => probe) || Object.values(head_health ?? {}).some(({ status }) => status !== "skipped");
+  const ranCode =
+    findings.some(({ probe }) => probe) || Object.values(head_health ?? {}).some(({ status }) => status !== "skipped");
   if (ranCode && !run.workspace.sandboxed) run.notes.warn(UNCONFINED_WARNING);
   return {
     ...run.notes.outcome(),

@@ -1,4 +1,4 @@
-import { withDependencies, endingOf } from "../../findings/prepare.ts";
+import { endingOf, withDependencies } from "../../findings/prepare.ts";
 import { RULE_ENVIRONMENT } from "../../findings/rule-probe.ts";
 import { excerpt } from "../../findings/run-probe.ts";
 import { findExecutable } from "../../system/executables.ts";
@@ -41,14 +41,20 @@ export async function runGates(round: Round): Promise<string | null> {
       withDependencies(run.workspace, prepared.plan.commands),
     ),
   );
-  if (status === "timeout") run.notes.skipped("the ACDSL gates", `they took longer than ${prepared.test_timeout} seconds`);
+  if (status === "timeout")
+    run.notes.skipped("the ACDSL gates", `they took longer than ${prepared.test_timeout} seconds`);
   else if (code === 0 || code === 1) return `\`${joinWords(words)}\` exits ${code}:\n${output}`;
-  else run.notes.notChecked("the ACDSL gates", `${joinWords(words)} broke down (${output.slice(-300)}). Mend it, and review again`);
+  else
+    run.notes.notChecked(
+      "the ACDSL gates",
+      `${joinWords(words)} broke down (${output.slice(-300)}). Mend it, and review again`,
+    );
   return null;
 }
 
 export function gatesSection(report: string | null): string {
-  const rule = "Do not spend effort on what these gates enforce. Cite a rule's id where it bears on a claim. A probe that is an ACDSL rule reads source text by design.";
+  const rule =
+    "Do not spend effort on what these gates enforce. Cite a rule's id where it bears on a claim. A probe that is an ACDSL rule reads source text by design.";
   return section("The project's ACDSL gates", rule, report ? codeBlock(report) : "");
 }
 

@@ -45,8 +45,13 @@ function mayRepeat(claims: Finding[]): boolean {
 export function applyGroups(findings: Finding[], groups: Group[]): Finding[] {
   const open = findings.filter(isOpen);
   const free = new Set(open.map(({ finding_id }) => finding_id));
-  const named = groups.map(({ survivor_id, member_ids }) => [survivor_id, ...member_ids].filter((id) => free.delete(id)));
+  const named = groups.map(({ survivor_id, member_ids }) =>
+    [survivor_id, ...member_ids].filter((id) => free.delete(id)),
+  );
   const wordForWord = [...groupBy(open, ({ file, line, claim }) => `${file}\0${line}\0${claim}`).values()];
   const sets = [...named, ...wordForWord.map((same) => same.map(({ finding_id }) => finding_id))];
-  return mergeLinked(findings, sets.flatMap(([first = "", ...rest]) => rest.map((id): Link => [id, first])));
+  return mergeLinked(
+    findings,
+    sets.flatMap(([first = "", ...rest]) => rest.map((id): Link => [id, first])),
+  );
 }

@@ -15,7 +15,10 @@ import lanePrompt from "./lane.md";
 import type { Neighbours } from "./neighbours.ts";
 import * as sections from "./sections.ts";
 
-export const severitySchema = z.preprocess((name) => (typeof name === "string" ? name.toUpperCase() : name), z.enum(SEVERITIES));
+export const severitySchema = z.preprocess(
+  (name) => (typeof name === "string" ? name.toUpperCase() : name),
+  z.enum(SEVERITIES),
+);
 
 const words = z.string().nullable().default(null);
 
@@ -30,7 +33,10 @@ const reported = z.object({
   fix: words,
 });
 
-const role = defineRole("lane", z.object({ findings: z.array(reported), files_reviewed: z.array(z.string()), notes: words }));
+const role = defineRole(
+  "lane",
+  z.object({ findings: z.array(reported), files_reviewed: z.array(z.string()), notes: words }),
+);
 
 export type Reported = z.infer<typeof reported>;
 
@@ -70,7 +76,10 @@ export async function walkLane(round: Round, lane: Lane, briefing: Briefing): Pr
   const unread = lane.files.filter((path) => !read.has(path));
   if (unread.length > 0) {
     const what = truncate(unread.join(", "), 300);
-    run.notes.notChecked(what, `${lane.id} left ${count(unread.length, "file")} unread. Review again, with smaller --chunks if it recurs`);
+    run.notes.notChecked(
+      what,
+      `${lane.id} left ${count(unread.length, "file")} unread. Review again, with smaller --chunks if it recurs`,
+    );
   }
   return { lane, answered: true, findings, unread, notes: notes?.trim() ?? "" };
 }
@@ -78,8 +87,12 @@ export async function walkLane(round: Round, lane: Lane, briefing: Briefing): Pr
 /** The files that a lane skipped, and those of a failed lane that no other lane of its direction read. */
 export function coverageGaps(readings: Reading[]): string[] {
   const isCovered = (direction: string, path: string) =>
-    readings.some(({ lane, unread }) => lane.direction === direction && lane.files.includes(path) && !unread.includes(path));
-  const gaps = readings.flatMap(({ lane, answered, unread }) => unread.filter((path) => answered || !isCovered(lane.direction, path)));
+    readings.some(
+      ({ lane, unread }) => lane.direction === direction && lane.files.includes(path) && !unread.includes(path),
+    );
+  const gaps = readings.flatMap(({ lane, answered, unread }) =>
+    unread.filter((path) => answered || !isCovered(lane.direction, path)),
+  );
   return [...new Set(gaps)].sort();
 }
 
@@ -106,7 +119,10 @@ function promptFor(round: Round, lane: Lane, { neighbours, gates, canRunCode }: 
     goal: goalOf(direction, prepared.focus),
     approach: APPROACHES[(lane.lane - 1) % APPROACHES.length] ?? "",
     purpose: sections.purposeSection(prepared),
-    others: others.length > 0 ? ` The change also touches files that other readers have: ${truncate(others.join(", "), 2000)}.` : "",
+    others:
+      others.length > 0
+        ? ` The change also touches files that other readers have: ${truncate(others.join(", "), 2000)}.`
+        : "",
     shell: canRunCode ? shell : "",
     diff: diffsText(files, DIFF_BUDGET),
     context: blocks(

@@ -23,7 +23,10 @@ export function mergeLinked(findings: Finding[], links: Link[]): Finding[] {
   const merged = new Map<string, Finding>();
   for (const [root, members] of groupBy(open.values(), ({ finding_id }) => rootOf(finding_id))) {
     const isRoot = ({ finding_id }: Finding) => Number(finding_id === root);
-    const [best, ...rest] = members.sort((a, b) => weightOf(b) - weightOf(a) || isRoot(b) - isRoot(a)) as [Finding, ...Finding[]];
+    const [best, ...rest] = members.sort((a, b) => weightOf(b) - weightOf(a) || isRoot(b) - isRoot(a)) as [
+      Finding,
+      ...Finding[],
+    ];
     for (const { finding_id } of rest) survivors.set(finding_id, best.finding_id);
     merged.set(best.finding_id, {
       ...best,

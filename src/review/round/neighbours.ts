@@ -31,7 +31,8 @@ export async function findNeighbours(round: Round): Promise<Neighbours[]> {
   const phrases = sources.flatMap((file) => [moduleName(file.path), ...(names.get(file) ?? []).map(calledAs)]);
   const mentions = await findMentions(round.head, phrases, ["source", "test"]);
   const code = new Map<string, Promise<string>>();
-  const codeOf = (path: string) => remember(code, path, async () => productCode(path, (await round.head.text(path)) ?? ""));
+  const codeOf = (path: string) =>
+    remember(code, path, async () => productCode(path, (await round.head.text(path)) ?? ""));
 
   const neighbours: Neighbours[] = [];
   for (const [file, changed] of names) {

@@ -49,7 +49,12 @@ export async function recall<R extends Recorded>(
 
   const { finding_id, file, line, quote, claim, trigger } = finding;
   const candidates = near.map((record, index) => ({ id: `${place}-${index + 1}`, text: describe(record) }));
-  const match = await findSameDefect(round.run, `${place}/${finding_id}`, { finding_id, file, line, quote, claim, trigger }, candidates);
+  const match = await findSameDefect(
+    round.run,
+    `${place}/${finding_id}`,
+    { finding_id, file, line, quote, claim, trigger },
+    candidates,
+  );
   return match.status === "same" ? (near[candidates.findIndex(({ id }) => id === match.id)] ?? null) : null;
 }
 

@@ -11,7 +11,8 @@ import type { Neighbours } from "./neighbours.ts";
 /* The Markdown sections that the prompts of a round are made of. One with nothing to say is empty. */
 
 export const SEVERITY_MEANINGS: Record<Severity, string> = {
-  BLOCKER: "wrong behaviour on a main path, lost or corrupted data, a security hole, or a migration that cannot be undone",
+  BLOCKER:
+    "wrong behaviour on a main path, lost or corrupted data, a security hole, or a migration that cannot be undone",
   MAJOR:
     "a wrong result, crash or hang on a secondary path or for a rare but valid input; anything that worked for a caller and no longer does; a requirement that is not met; an edge case that the spec states and no test covers",
   MINOR: "worth mending, though no user gets a wrong result",
@@ -50,7 +51,8 @@ export function purposeSection({ spec }: PreparedReview): string {
 export function standardsSection({ standards }: PreparedReview, directions: string[], paths: string[]): string {
   const own = standards.filter(
     (one) =>
-      one.directions.some((name) => directions.includes(name)) && (one.files?.some((file) => paths.includes(file)) ?? true),
+      one.directions.some((name) => directions.includes(name)) &&
+      (one.files?.some((file) => paths.includes(file)) ?? true),
   );
   return section("The project's standards", blocks(...own.map(quoted)));
 }
@@ -62,10 +64,18 @@ export function specText({ summary, detail }: Spec): string {
 export function specsSection({ specs }: PreparedReview, files: ChangedFile[]): string {
   const paths = new Set(files.flatMap(({ before, after }) => [before.path, after.path]));
   const rows = specs.flatMap((spec) => {
-    const anchors = spec.anchors.filter(({ file }) => paths.has(file)).map(({ file, symbols }) => [file, ...symbols].join(" "));
-    return anchors.length > 0 ? `${spec.id} (${anchors.join("; ")}${spec.isStale ? "; marked stale" : ""}): ${specText(spec)}` : [];
+    const anchors = spec.anchors
+      .filter(({ file }) => paths.has(file))
+      .map(({ file, symbols }) => [file, ...symbols].join(" "));
+    return anchors.length > 0
+      ? `${spec.id} (${anchors.join("; ")}${spec.isStale ? "; marked stale" : ""}): ${specText(spec)}`
+      : [];
   });
-  return section("What is recorded about this code", "A change that makes one of these untrue needs a reason.", bullets(rows));
+  return section(
+    "What is recorded about this code",
+    "A change that makes one of these untrue needs a reason.",
+    bullets(rows),
+  );
 }
 
 export function lessonsSection({ lessons }: PreparedReview): string {
@@ -73,7 +83,9 @@ export function lessonsSection({ lessons }: PreparedReview): string {
 }
 
 export function ledgerSection({ ledger }: PreparedReview): string {
-  const rows = ledger.flatMap(({ file, claim, reason }) => (claim ? `${file ?? "any file"}: ${claim} Reason: ${reason}` : []));
+  const rows = ledger.flatMap(({ file, claim, reason }) =>
+    claim ? `${file ?? "any file"}: ${claim} Reason: ${reason}` : [],
+  );
   const rule = "Do not raise these again, in any wording. A different defect on the same lines is still wanted.";
   return section("Turned down by a person", rule, bullets(rows.reverse()));
 }

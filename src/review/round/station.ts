@@ -81,13 +81,21 @@ async function ask(round: Round, id: string, findings: Finding[], criteria: stri
   const stages = Object.entries(health).map(([stage, { status, detail, output }]) =>
     blocks(`With the change, ${stage}: ${status} (${detail}).`, output && codeBlock(output)),
   );
-  const walk = "Give each of these a row in `definition_of_done`, with the criterion as it is written here. Check it against the change, and mark it `PASS`, `FAIL` or `N/A`, with what you saw in `notes`.";
+  const walk =
+    "Give each of these a row in `definition_of_done`, with the criterion as it is written here. Check it against the change, and mark it `PASS`, `FAIL` or `N/A`, with what you saw in `notes`.";
   const prompt = fillTemplate(stationPrompt, {
     purpose: sections.purposeSection(prepared),
     decisions: sections.section("Recorded decisions", prepared.decisions ? sections.quoted(prepared.decisions) : ""),
     diff: diffsText(files.slice(0, MOST_FILES), DIFF_BUDGET),
     health: blocks(...stages),
-    context: blocks(sections.standardsSection(prepared, open.map(({ direction }) => direction), [...cited]), gates),
+    context: blocks(
+      sections.standardsSection(
+        prepared,
+        open.map(({ direction }) => direction),
+        [...cited],
+      ),
+      gates,
+    ),
     claims: codeBlock(JSON.stringify(claims, null, 2), "json"),
     severities: describeSeverities(sections.SEVERITY_MEANINGS),
     done:

@@ -34,7 +34,9 @@ function isCleanTwin(previous: ReviewResult, now: RoundFacts): boolean {
 
 /** What a person did about a finding while the round was incomplete outlasts its resumption. */
 function withDecision(finding: Finding, stored: Finding[]): Finding {
-  const same = stored.find(({ file, claim, raised_by }) => file === finding.file && claim === finding.claim && raised_by === finding.raised_by);
+  const same = stored.find(
+    ({ file, claim, raised_by }) => file === finding.file && claim === finding.claim && raised_by === finding.raised_by,
+  );
   if (!same || finding.disposition === "duplicate-of") return finding;
   if (same.disposition !== "rejected-with-reason") return { ...finding, fix_applied: same.fix_applied };
   return { ...turnDown(finding, same.disposition, same.reason ?? ""), escalation: null };

@@ -14,7 +14,8 @@ const DIFF_BUDGET = 30_000;
 const MOST_FILES = 30;
 
 const NOTES: Record<string, string> = {
-  "code-style": "It is a claim about style, so its measure is the standards below and the code nearby. It needs no probe.",
+  "code-style":
+    "It is a claim about style, so its measure is the standards below and the code nearby. It needs no probe.",
   tests: "If it says that a test is missing, search for one that would fail on its trigger. That needs no probe.",
   security:
     "An exploit counts only if an outsider controls its input and its numbers hold. Reproduce it against code that your probe starts itself, and against nothing else.",

@@ -71,7 +71,11 @@ async function playRound(round: Round): Promise<ReviewResult> {
   ]);
 
   run.phase("station");
-  const foundByCode = [...leftovers, ...missingStandards(prepared), ...retrials.flatMap(({ carried }) => carried ?? [])];
+  const foundByCode = [
+    ...leftovers,
+    ...missingStandards(prepared),
+    ...retrials.flatMap(({ carried }) => carried ?? []),
+  ];
   const claims = await gather(round, [...walked.flatMap(({ findings }) => findings), ...foundByCode], earlier);
   const station = await consolidate(round, claims, { health: head_health, gates: briefing.gates });
   const findings = numbered(withHistory(station.findings, earlier)).map((one) => routed(one, prepared.plan));
@@ -92,6 +96,7 @@ async function playRound(round: Round): Promise<ReviewResult> {
 
 /** Brings what code found in line with the lanes' claims, which have been screened already. */
 async function gather(round: Round, findings: Finding[], earlier: Earlier[]): Promise<Finding[]> {
-  const prepare = async (one: Finding) => linkToEarlier(round, one.source === "lane" ? one : await screen(round, one), earlier);
+  const prepare = async (one: Finding) =>
+    linkToEarlier(round, one.source === "lane" ? one : await screen(round, one), earlier);
   return numbered(mergeCarried(await round.run.all(numbered(findings).map(prepare))));
 }

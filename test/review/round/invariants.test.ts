@@ -44,12 +44,18 @@ function refuted(finding) {
   const { verdict } = finding;
   if (!verdict || !isOpen(finding)) return finding;
   if (verdict === "debunked") return turnDown(finding, verdict, "False.");
-  return verdict === "unverified" ? { ...finding, reason: "Needs more." } : { ...finding, disposition: "confirmed", proof: verdict };
+  return verdict === "unverified"
+    ? { ...finding, reason: "Needs more." }
+    : { ...finding, disposition: "confirmed", proof: verdict };
 }
 
 function atStation(findings, rows, shown = findings) {
   const dispositions = rows.map(({ about, target, ...rest }) => {
-    return { finding_id: idIn(findings, about), duplicate_of: target === null ? null : idIn(findings, target), ...rest };
+    return {
+      finding_id: idIn(findings, about),
+      duplicate_of: target === null ? null : idIn(findings, target),
+      ...rest,
+    };
   });
   return applyRulings(findings, { dispositions, permanent_checks: [], escalations: [] }, true, shown);
 }
@@ -58,13 +64,19 @@ describe("whatever the grouper and the station answer", () => {
   it("each claim ends with one disposition, and none is lost without a reason", () => {
     fc.assert(
       fc.property(drafts, groups, rulings, rulings, (made, grouping, first, second) => {
-        const claims = numbered(made.map((draft, serial) => newClaim({ ...draft, serial, source: "lane", file: "a.js", quote: "q", fix: "f" })));
+        const claims = numbered(
+          made.map((draft, serial) =>
+            newClaim({ ...draft, serial, source: "lane", file: "a.js", quote: "q", fix: "f" }),
+          ),
+        );
         const answer = grouping.map(({ survivor, members }) => {
           return { survivor_id: idIn(claims, survivor), member_ids: members.map((index) => idIn(claims, index)) };
         });
         const judged = numbered(applyGroups(claims, answer)).map(refuted);
         const ruled = atStation(judged, first);
-        const { findings, funnel } = conclude(sampleFacts({ findings: numbered(atStation(ruled, second, ruled.filter(awaitsVerdict))) }));
+        const { findings, funnel } = conclude(
+          sampleFacts({ findings: numbered(atStation(ruled, second, ruled.filter(awaitsVerdict))) }),
+        );
 
         expect(findings.map(({ serial }) => serial).sort((a, b) => a - b)).toEqual(made.map((_, serial) => serial));
         const byId = new Map(findings.map((one) => [one.finding_id, one]));
@@ -89,8 +101,13 @@ describe("whatever the grouper and the station answer", () => {
 
 describe("a numbered diff", () => {
   it("gives each line its true number, and has every line that changed", async () => {
-    const lines = fc.array(fc.constantFrom("a", "b", "c", "", "@@ -1 +1 @@", "diff --git a b"), { maxLength: 60, size: "max" });
-    const edits = fc.array(fc.tuple(fc.nat(60), fc.nat(3), fc.array(fc.constantFrom("x", "a"), { maxLength: 2 })), { maxLength: 4 });
+    const lines = fc.array(fc.constantFrom("a", "b", "c", "", "@@ -1 +1 @@", "diff --git a b"), {
+      maxLength: 60,
+      size: "max",
+    });
+    const edits = fc.array(fc.tuple(fc.nat(60), fc.nat(3), fc.array(fc.constantFrom("x", "a"), { maxLength: 2 })), {
+      maxLength: 4,
+    });
     const cases = fc.sample(fc.tuple(lines, edits), 120).map(([before, changes], index) => {
       const after = [...before];
       for (const [at, removed, added] of changes) after.splice(at, removed, ...added);
@@ -103,7 +120,9 @@ describe("a numbered diff", () => {
     });
     const git = new Git(repo.root);
     const files = cases.map(({ path }) => ({ path, old_path: null, status: "modified" }));
-    const change = await withCommitFiles(git, base, (old) => withCommitFiles(git, head, (now) => readChange(git, old, now, files)));
+    const change = await withCommitFiles(git, base, (old) =>
+      withCommitFiles(git, head, (now) => readChange(git, old, now, files)),
+    );
 
     for (const { path, before, after } of cases) {
       const rows = [...numberedDiff(change.get(path)).matchAll(/^(\d+) ([ +-])(.*)$/gm)];

@@ -1,7 +1,18 @@
 import { describe, expect, it } from "vitest";
 import { hang, raw, scriptedAgent } from "../../support/agent.ts";
 import { signalbox } from "../../support/cli.ts";
-import { AGREEABLE, claim, confirms, halfClaim, lanes, ONE_LANE, probe, regression, review, ruling } from "./support.ts";
+import {
+  AGREEABLE,
+  claim,
+  confirms,
+  halfClaim,
+  lanes,
+  ONE_LANE,
+  probe,
+  regression,
+  review,
+  ruling,
+} from "./support.ts";
 
 const dies = () => raw({ stderr: "out of memory", exit: 1 });
 const oneClaim = lanes({ critical: [claim()] });
@@ -12,7 +23,12 @@ describe("lying agents", () => {
       regression(),
       {
         lane: lanes({
-          critical: [claim({ quote: "total / count" }), claim({ file: "../../etc/passwd" }), claim({ trigger: "N/A" }), claim({ trigger: null })],
+          critical: [
+            claim({ quote: "total / count" }),
+            claim({ file: "../../etc/passwd" }),
+            claim({ trigger: "N/A" }),
+            claim({ trigger: null }),
+          ],
           "code-style": [claim({ claim: "Name it average.", trigger: null, severity: "NIT" })],
         }),
       },
@@ -26,7 +42,11 @@ describe("lying agents", () => {
   it("accepts a quote of removed code, and of the requirement for something absent", async () => {
     const removed = claim({ quote: "if (values.length === 0) return 0;", line: 2 });
     const absent = claim({ file: "src/median.js", line: null, quote: "add a median", claim: "There is no median." });
-    const { said } = await review(regression(), { lane: lanes({ critical: [removed, absent] }) }, [...ONE_LANE, "--spec", "Please add a median."]);
+    const { said } = await review(regression(), { lane: lanes({ critical: [removed, absent] }) }, [
+      ...ONE_LANE,
+      "--spec",
+      "Please add a median.",
+    ]);
     expect(said("NaN")).toMatchObject({ side: "base", line: 2, disposition: "confirmed" });
     expect(said("median")).toMatchObject({ side: "requirement", line: null, disposition: "confirmed" });
   });
@@ -52,7 +72,11 @@ describe("lying agents", () => {
     expect((await review(regression(), overruling(""))).said("NaN").proof).toBe("executed");
     const { code, said, agent } = await review(regression(), overruling("Nobody promised 0."));
     expect(agent.asked("station")[0].input.claims[0].probe).toMatchObject(probe());
-    expect([code, said("NaN").disposition, said("NaN").reason]).toEqual([0, "debunked", "The station overruled the probe: Nobody promised 0."]);
+    expect([code, said("NaN").disposition, said("NaN").reason]).toEqual([
+      0,
+      "debunked",
+      "The station overruled the probe: Nobody promised 0.",
+    ]);
   });
 
   it("loses no claim to a grouper or a station that drops, invents and circles", async () => {
@@ -72,7 +96,14 @@ describe("lying agents", () => {
       ["--directions", "critical,tests"],
     );
     expect(code).toBe(2);
-    expect(result.funnel).toEqual({ produced: 6, confirmed: 2, unverified: 0, duplicates: 4, rejected: 0, debunked: 0 });
+    expect(result.funnel).toEqual({
+      produced: 6,
+      confirmed: 2,
+      unverified: 0,
+      duplicates: 4,
+      rejected: 0,
+      debunked: 0,
+    });
   });
 
   it("asks again about a claim that the station forgot, and is incomplete if it forgets twice", async () => {
@@ -84,15 +115,24 @@ describe("lying agents", () => {
   it("is incomplete when a lane leaves a file unread", async () => {
     const repo = regression();
     repo.commit("Add more", { "src/größe.js": "exports.size = 1;\n" });
-    const { code, result } = await review(repo, { lane: () => ({ files_reviewed: ["./src/stats.js", "other.js"], notes: "", findings: [] }) });
-    expect([code, result.coverage_gaps, result.clean, result.recommendation]).toEqual([3, ["src/größe.js"], false, "CONDITIONAL"]);
+    const { code, result } = await review(repo, {
+      lane: () => ({ files_reviewed: ["./src/stats.js", "other.js"], notes: "", findings: [] }),
+    });
+    expect([code, result.coverage_gaps, result.clean, result.recommendation]).toEqual([
+      3,
+      ["src/größe.js"],
+      false,
+      "CONDITIONAL",
+    ]);
   });
 });
 
 describe("dying agents", () => {
   it("tries a failed lane once more", async () => {
     let tries = 0;
-    const { code, roles } = await review(regression(), { lane: (job) => (tries++ === 0 ? dies() : AGREEABLE.lane(job)) });
+    const { code, roles } = await review(regression(), {
+      lane: (job) => (tries++ === 0 ? dies() : AGREEABLE.lane(job)),
+    });
     expect([code, roles]).toEqual([0, ["lane", "lane"]]);
   });
 
@@ -114,11 +154,18 @@ describe("dying agents", () => {
     const resumed = await signalbox(repo.root, ["resume", result.run_id, ...agent.flags]);
     expect(agent.jobs.map(({ role }) => role)).toEqual(["refuter", "station"]);
     expect(resumed.code).toBe(2);
-    expect(JSON.parse(repo.read("plans/topic/reviews/round-1/review.json"))).toMatchObject({ complete: true, funnel: { confirmed: 1 } });
+    expect(JSON.parse(repo.read("plans/topic/reviews/round-1/review.json"))).toMatchObject({
+      complete: true,
+      funnel: { confirmed: 1 },
+    });
   });
 
   it("goes on without a grouper", async () => {
-    const { code, result } = await review(regression(), { lane: lanes({ critical: [claim(), halfClaim()] }), grouper: dies }, ["--directions", "critical"]);
+    const { code, result } = await review(
+      regression(),
+      { lane: lanes({ critical: [claim(), halfClaim()] }), grouper: dies },
+      ["--directions", "critical"],
+    );
     expect([code, result.funnel.confirmed]).toEqual([2, 2]);
   });
 

@@ -3,7 +3,18 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { playHost, scriptedAgent } from "../../support/agent.ts";
 import { signalbox } from "../../support/cli.ts";
-import { AGREEABLE, claim, confirms, halfClaim, lanes, ONE_LANE, probe, regression, review, ruling } from "./support.ts";
+import {
+  AGREEABLE,
+  claim,
+  confirms,
+  halfClaim,
+  lanes,
+  ONE_LANE,
+  probe,
+  regression,
+  review,
+  ruling,
+} from "./support.ts";
 
 const ROUND = "plans/topic/reviews/round-1";
 
@@ -17,7 +28,15 @@ describe("a round", () => {
     expect([code, result.complete, result.recommendation, result.approved]).toEqual([2, true, "CONDITIONAL", false]);
     expect(roles).toEqual(["lane", "refuter", "station"]);
     expect(result.findings).toMatchObject([
-      { finding_id: "critical-MAJ-1", line: 3, disposition: "confirmed", proof: "executed", origin: "introduced", route: "auto-fix", history: "new" },
+      {
+        finding_id: "critical-MAJ-1",
+        line: 3,
+        disposition: "confirmed",
+        proof: "executed",
+        origin: "introduced",
+        route: "auto-fix",
+        history: "new",
+      },
     ]);
     expect(result.findings[0].probe_result.output).toBe("mean=NaN");
     expect(JSON.stringify(agent.asked("refuter"))).not.toContain("own reasoning");
@@ -30,8 +49,18 @@ describe("a round", () => {
   });
 
   it("prints what a person needs to act", async () => {
-    const agent = await scriptedAgent({ ...AGREEABLE, lane: lanes({ critical: [claim()] }), refuter: confirms(probe()) });
-    const { code, stdout } = await signalbox(regression().root, ["review", ...ONE_LANE, "--fail-on", "never", ...agent.flags]);
+    const agent = await scriptedAgent({
+      ...AGREEABLE,
+      lane: lanes({ critical: [claim()] }),
+      refuter: confirms(probe()),
+    });
+    const { code, stdout } = await signalbox(regression().root, [
+      "review",
+      ...ONE_LANE,
+      "--fail-on",
+      "never",
+      ...agent.flags,
+    ]);
     expect(code).toBe(0);
     expect(stdout).toContain(
       [
@@ -71,13 +100,23 @@ describe("a round", () => {
     const { agent } = await review(repo);
     const [{ prompt, input, access }] = agent.jobs;
     expect([input, access]).toMatchObject([{ direction: "critical", lane: 1, files: ["src/stats.js"] }, "read"]);
-    expect(prompt).toContain("1  exports.mean = function mean(values) {\n2 -  if (values.length === 0) return 0;\n2    const total");
-    for (const piece of ["src/report.js:2: exports.line", "`test/stats.test.js`", "Simplify the mean"]) expect(prompt).toContain(piece);
+    expect(prompt).toContain(
+      "1  exports.mean = function mean(values) {\n2 -  if (values.length === 0) return 0;\n2    const total",
+    );
+    for (const piece of ["src/report.js:2: exports.line", "`test/stats.test.js`", "Simplify the mean"])
+      expect(prompt).toContain(piece);
   });
 
   it("has a prompt of its own for each of the eight directions", async () => {
     const all = "code-style,correctness,critical,special-focus,data-integrity,contracts,tests,security";
-    const { agent, code } = await review(regression(), {}, ["--directions", all, "--lanes", "1[opus-high]", "--focus", "rounding"]);
+    const { agent, code } = await review(regression(), {}, [
+      "--directions",
+      all,
+      "--lanes",
+      "1[opus-high]",
+      "--focus",
+      "rounding",
+    ]);
     expect(code).toBe(0);
     expect(agent.jobs.map(({ input }) => input.direction).sort()).toEqual(all.split(",").sort());
     expect(new Set(agent.jobs.map(({ prompt }) => prompt.split("\n")[4])).size).toBe(8);
@@ -86,7 +125,8 @@ describe("a round", () => {
   });
 
   it("excuses a defect only when its probe fails at the base too", async () => {
-    const content = 'const value = require("./src/stats.js").half(6);\nconsole.log("half=" + value);\nprocess.exit(value === 3 ? 0 : 1);';
+    const content =
+      'const value = require("./src/stats.js").half(6);\nconsole.log("half=" + value);\nprocess.exit(value === 3 ? 0 : 1);';
     const fix = [{ file: "src/stats.js", old: "n / 3", new: "n / 2" }];
     const { code, result } = await review(regression(), {
       lane: lanes({ critical: [halfClaim()] }),
@@ -100,15 +140,36 @@ describe("a round", () => {
     const { result, agent, said } = await review(
       regression(),
       {
-        lane: (job) => lanes({ critical: [job.input.lane === 1 ? claim({ severity: "MINOR" }) : claim({ claim: "It divides by zero.", severity: "BLOCKER" })] })(job),
-        grouper: () => ({ groups: [{ survivor_id: "critical-MIN-1", member_ids: ["critical-MIN-1", "critical-BLK-1"] }] }),
+        lane: (job) =>
+          lanes({
+            critical: [
+              job.input.lane === 1
+                ? claim({ severity: "MINOR" })
+                : claim({ claim: "It divides by zero.", severity: "BLOCKER" }),
+            ],
+          })(job),
+        grouper: () => ({
+          groups: [{ survivor_id: "critical-MIN-1", member_ids: ["critical-MIN-1", "critical-BLK-1"] }],
+        }),
       },
       ["--directions", "critical"],
     );
-    expect(said("NaN")).toMatchObject({ finding_id: "critical-BLK-2", severity: "BLOCKER", merged_from: ["critical-BLK-1"], proof: "read" });
+    expect(said("NaN")).toMatchObject({
+      finding_id: "critical-BLK-2",
+      severity: "BLOCKER",
+      merged_from: ["critical-BLK-1"],
+      proof: "read",
+    });
     expect(said("by zero")).toMatchObject({ disposition: "duplicate-of", duplicate_of: "critical-BLK-2" });
     expect(agent.asked("refuter")).toHaveLength(1);
-    expect(result.funnel).toEqual({ produced: 2, confirmed: 1, unverified: 0, duplicates: 1, rejected: 0, debunked: 0 });
+    expect(result.funnel).toEqual({
+      produced: 2,
+      confirmed: 1,
+      unverified: 0,
+      duplicates: 1,
+      rejected: 0,
+      debunked: 0,
+    });
   });
 
   it("starts a refuter while another direction still reads", async () => {
@@ -124,7 +185,12 @@ describe("a round", () => {
       release();
       return { verdict: "debunked", reason: "No caller passes an empty list.", probe: null };
     };
-    const { code, roles } = await review(regression(), { lane, refuter }, ["--directions", "critical,tests", "--lanes", "1"]);
+    const { code, roles } = await review(regression(), { lane, refuter }, [
+      "--directions",
+      "critical,tests",
+      "--lanes",
+      "1",
+    ]);
     expect([code, roles]).toEqual([0, ["lane", "lane", "refuter"]]);
   });
 
@@ -139,7 +205,12 @@ describe("a round", () => {
     });
     expect([code, agent.asked("refuter").length]).toEqual([0, 1]);
     expect(said("NaN")).toMatchObject({ finding_id: "critical-MIN-1", severity: "MINOR" });
-    expect(said("third")).toMatchObject({ disposition: "confirmed", proof: "read", route: "runner-fix", permanent_check: "A table test of each helper." });
+    expect(said("third")).toMatchObject({
+      disposition: "confirmed",
+      proof: "read",
+      route: "runner-fix",
+      permanent_check: "A table test of each helper.",
+    });
   });
 
   it("holds a change that breaks the tests against it, though no lane objects", async () => {
@@ -153,7 +224,9 @@ describe("a round", () => {
     const repo = regression().write({ "src/new.js": "exports.one = 2;\n" });
     const lane = (job) => {
       repo.commit("Start again", { "src/new.js": "", "src/stats.js": "" });
-      return lanes({ critical: [claim(), claim({ file: "src/new.js", quote: "one = 2", claim: "one is two.", severity: "NIT" })] })(job);
+      return lanes({
+        critical: [claim(), claim({ file: "src/new.js", quote: "one = 2", claim: "one is two.", severity: "NIT" })],
+      })(job);
     };
     const { said } = await review(repo, { lane, refuter: confirms(probe()) });
     expect([said("NaN").proof, said("one is two").disposition]).toEqual(["executed", "confirmed"]);
@@ -162,7 +235,12 @@ describe("a round", () => {
   it("runs through a host, with each stage's jobs offered together", async () => {
     const script = { ...AGREEABLE, lane: lanes({ critical: [claim()] }), refuter: confirms(probe()) };
     const { code, rounds, json } = await playHost(regression().root, ["review", "--directions", "critical"], script);
-    expect(rounds.map((jobs) => jobs.map(({ role }) => role))).toEqual([["lane", "lane"], ["grouper"], ["refuter"], ["station"]]);
+    expect(rounds.map((jobs) => jobs.map(({ role }) => role))).toEqual([
+      ["lane", "lane"],
+      ["grouper"],
+      ["refuter"],
+      ["station"],
+    ]);
     expect([code, json().round, json().funnel.duplicates]).toEqual([2, 1, 1]);
   });
 });

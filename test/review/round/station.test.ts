@@ -11,18 +11,35 @@ describe("the station", () => {
     const { said } = await review(
       regression(),
       {
-        lane: lanes({ critical: [claim()], correctness: [claim({ claim: "The empty case is gone.", severity: "BLOCKER" })] }),
+        lane: lanes({
+          critical: [claim()],
+          correctness: [claim({ claim: "The empty case is gone.", severity: "BLOCKER" })],
+        }),
         refuter: ({ input }) => confirms(input.claim.severity === "MAJOR" ? probe() : null)(),
-        station: () => ({ dispositions: [ruling({ finding_id: "critical-MAJ-1" }, { disposition: "duplicate-of", duplicate_of: "correctness-BLK-1" })] }),
+        station: () => ({
+          dispositions: [
+            ruling(
+              { finding_id: "critical-MAJ-1" },
+              { disposition: "duplicate-of", duplicate_of: "correctness-BLK-1" },
+            ),
+          ],
+        }),
       },
       ["--directions", "critical,correctness", "--lanes", "1"],
     );
-    expect(said("NaN")).toMatchObject({ finding_id: "critical-BLK-1", proof: "executed", merged_from: ["correctness-BLK-1"] });
+    expect(said("NaN")).toMatchObject({
+      finding_id: "critical-BLK-1",
+      proof: "executed",
+      merged_from: ["correctness-BLK-1"],
+    });
     expect(said("empty case").duplicate_of).toBe("critical-BLK-1");
   });
 
   it("reads decisions.md, and tells an intentional deviation from a bug", async () => {
-    const repo = regression({ "plans/topic/design/refined.md": "The mean of nothing is 0.\n", "plans/topic/design/decisions.md": "An empty mean is NaN.\n" });
+    const repo = regression({
+      "plans/topic/design/refined.md": "The mean of nothing is 0.\n",
+      "plans/topic/design/decisions.md": "An empty mean is NaN.\n",
+    });
     const deviation = { claim: "An empty mean is NaN.", canonicalize_as: "Say so in the spec." };
     const { code, result, agent } = await review(repo, {
       lane: oneClaim,
@@ -37,10 +54,18 @@ describe("the station", () => {
 
   it("walks the Definition of Done with no claim to judge, and passes nothing that it skips", async () => {
     const entry = (n, text) => `**ACTION-REVIEW-TEST-${n}** \`[review]\` \`[DoD]\` — ${text}\n\n* Applies: always.\n\n`;
-    const repo = regression({ "docs/actions/reviewing.md": entry(101, "Each change has a test.") + entry(102, "Docs are current.") });
-    const rows = [{ criterion: "ACTION-REVIEW-TEST-101", status: "PASS", notes: "It has." }, { criterion: "Invented", status: "FAIL" }];
+    const repo = regression({
+      "docs/actions/reviewing.md": entry(101, "Each change has a test.") + entry(102, "Docs are current."),
+    });
+    const rows = [
+      { criterion: "ACTION-REVIEW-TEST-101", status: "PASS", notes: "It has." },
+      { criterion: "Invented", status: "FAIL" },
+    ];
     const { result } = await review(repo, { station: () => ({ dispositions: [], definition_of_done: rows }) });
-    expect(result.definition_of_done.map(({ status, notes }) => [status, notes])).toEqual([["PASS", "It has."], ["FAIL", "The station did not assess it."]]);
+    expect(result.definition_of_done.map(({ status, notes }) => [status, notes])).toEqual([
+      ["PASS", "It has."],
+      ["FAIL", "The station did not assess it."],
+    ]);
     expect([result.complete, result.recommendation]).toEqual([true, "CONDITIONAL"]);
   });
 
@@ -66,14 +91,21 @@ describe("what code adds", () => {
     repo.git("checkout", "--quiet", "lower");
     repo.edit("src/stats.js", "n / 3", "n / 2").commit("Mend half");
     repo.git("checkout", "--quiet", "topic");
-    const { said, agent } = await review(repo, { lane: lanes({ critical: [claim(), halfClaim()] }) }, [...ONE_LANE, "--scope", "branch[main]"]);
+    const { said, agent } = await review(repo, { lane: lanes({ critical: [claim(), halfClaim()] }) }, [
+      ...ONE_LANE,
+      "--scope",
+      "branch[main]",
+    ]);
     expect([said("NaN").introduced_in.branch, said("third").disposition]).toEqual(["lower", "debunked"]);
     expect(agent.asked("refuter")).toHaveLength(1);
   });
 
   it("blocks on a configured standard that is missing", async () => {
     const { code, result } = await review(regression({ "signalbox.yaml": "review:\n  standards: [STYLE.md]\n" }));
-    expect([code, result.findings]).toMatchObject([2, [{ severity: "BLOCKER", source: "standards", file: "signalbox.yaml" }]]);
+    expect([code, result.findings]).toMatchObject([
+      2,
+      [{ severity: "BLOCKER", source: "standards", file: "signalbox.yaml" }],
+    ]);
   });
 });
 
@@ -99,7 +131,10 @@ describe("in an ACDSL repository", () => {
       { path: "probe.acdsl", content: `//acdsl:PROBE-1 third anchor="${file}" lifetime="task" why="a third"\n` },
       { path: "probes/verify.js", content: VERIFIER },
       { path: "probes/fixtures/bad.js", content: fixture },
-      { path: "acdsl/registry.local.json", content: JSON.stringify({ third: { argv: ["node", "probes/verify.js"], timeout_s: 20 } }) },
+      {
+        path: "acdsl/registry.local.json",
+        content: JSON.stringify({ third: { argv: ["node", "probes/verify.js"], timeout_s: 20 } }),
+      },
     ],
     command: ["bin/acdsl", "check", "-rule", "PROBE-1"],
     expect: `src/${file}.js:${line}:`,
@@ -107,7 +142,11 @@ describe("in an ACDSL repository", () => {
   });
 
   async function withRule(given) {
-    const repo = regression({ "bin/acdsl": ACDSL, "acdsl/registry.json": "{}\n", "src/other.js": "exports.third = (n) => n / 3;\n" });
+    const repo = regression({
+      "bin/acdsl": ACDSL,
+      "acdsl/registry.json": "{}\n",
+      "src/other.js": "exports.third = (n) => n / 3;\n",
+    });
     chmodSync(join(repo.root, "bin/acdsl"), 0o755);
     return { repo, ...(await review(repo, { lane: lanes({ critical: [halfClaim()] }), refuter: confirms(given) })) };
   }

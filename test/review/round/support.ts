@@ -54,10 +54,19 @@ export function lanes(byDirection) {
 }
 
 export function ruling({ finding_id }, changes = {}) {
-  return { finding_id, disposition: "confirmed", reason: "It holds.", duplicate_of: null, route: "auto-fix", ...changes };
+  return {
+    finding_id,
+    disposition: "confirmed",
+    reason: "It holds.",
+    duplicate_of: null,
+    route: "auto-fix",
+    ...changes,
+  };
 }
 
-export const confirms = (withProbe = null) => () => ({ verdict: "confirmed", reason: "It survives.", probe: withProbe });
+export const confirms =
+  (withProbe = null) =>
+  () => ({ verdict: "confirmed", reason: "It survives.", probe: withProbe });
 
 /** Answers with no field beyond the documented ones. */
 export const AGREEABLE = {

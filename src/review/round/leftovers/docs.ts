@@ -15,7 +15,12 @@ import { fateOf, isUnmistakable, type Lost } from "./names.ts";
 const wordsIn = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
 
 /** What the docs name that resolved at the base and does not at the head: names, paths, links, flags, scripts and values. */
-export async function leftoversInDocs(round: Round, history: History, gonePaths: string[], lost: Lost[]): Promise<Leftover[]> {
+export async function leftoversInDocs(
+  round: Round,
+  history: History,
+  gonePaths: string[],
+  lost: Lost[],
+): Promise<Leftover[]> {
   const { prepared, change } = round;
   const removedLines = [...change.values()].flatMap((file) => changedLines(file, "before"));
   const removed = new Set([...removedLines, ...gonePaths].flatMap(wordsIn));
@@ -42,13 +47,15 @@ export async function leftoversInDocs(round: Round, history: History, gonePaths:
   const stale = citations.flatMap((citation) => {
     const { reference, home, page, line } = citation;
     const drift = drifts.get(citation);
-    const gone = reference.kind === "symbol" && lostByName.get(reference.name);
+    const gone = reference.kind === "symbol" ? lostByName.get(reference.name) : undefined;
     const found = drift ? fateOfDrift(reference, drift) : gone && fateOf(gone);
-    const showsTheRename = found && found.successor && hasWord(page.split("\n")[line - 1] ?? "", found.successor);
+    const showsTheRename = found?.successor && hasWord(page.split("\n")[line - 1] ?? "", found.successor);
     return found && !showsTheRename ? { ...found, file: home, line } : [];
   });
   return [...groupBy(stale, ({ file, name }) => `${file}\0${name}`).values()].flatMap((same) =>
-    same.slice(0, 1).map((first): Leftover => ({ ...first, lines: unique(same.map(({ line }) => line)), severity: "MINOR" })),
+    same
+      .slice(0, 1)
+      .map((first): Leftover => ({ ...first, lines: unique(same.map(({ line }) => line)), severity: "MINOR" })),
   );
 }
 

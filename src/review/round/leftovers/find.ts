@@ -25,7 +25,9 @@ export function findLeftovers(round: Round): Promise<Finding[]> {
       const all = await search(round, history, gone);
       // An import of a deleted file names both the file and what it defined.
       const byPlace = groupBy(all, ({ file, lines }) => `${file}:${lines[0]}`).values();
-      const distinct = [...byPlace].flatMap((same) => (gone.some(({ path }) => path === same[0]?.name) ? same.slice(0, 1) : same));
+      const distinct = [...byPlace].flatMap((same) =>
+        gone.some(({ path }) => path === same[0]?.name) ? same.slice(0, 1) : same,
+      );
       return await Promise.all(distinct.map((leftover) => toFinding(round, leftover)));
     } finally {
       await history.close();
@@ -36,7 +38,9 @@ export function findLeftovers(round: Round): Promise<Finding[]> {
 /** A deleted picture is not reviewed, and can still be missed. */
 function gonePaths({ prepared: { plan }, base, head }: Round): GonePath[] {
   const reviewed = plan.files.map(({ path, old_path }) => ({ path: old_path ?? path, renamedTo: old_path && path }));
-  const others = plan.excluded.filter(({ path }) => roleOf(path) === "other").map(({ path }) => ({ path, renamedTo: null }));
+  const others = plan.excluded
+    .filter(({ path }) => roleOf(path) === "other")
+    .map(({ path }) => ({ path, renamedTo: null }));
   return [...reviewed, ...others].filter(({ path }) => base.entries.has(path) && !head.entries.has(path));
 }
 
@@ -45,7 +49,8 @@ async function search(round: Round, history: History, gone: GonePath[]): Promise
   const removed = await removedDefinitions(round, sources);
   const phrases = [...gone.map(({ path }) => moduleName(path)), ...removed.map(({ name }) => name)];
   const mentions = await findMentions(round.head, phrases, ["source", "config", "test", "example", "doc"]);
-  const holdersOf = (phrase: string) => (mentions.get(phrase) ?? []).filter((path) => !isMarkdown(path) && !tellsOfThePast(path));
+  const holdersOf = (phrase: string) =>
+    (mentions.get(phrase) ?? []).filter((path) => !isMarkdown(path) && !tellsOfThePast(path));
   const leftovers: Leftover[][] = [];
   for (const one of gone) {
     const uses = await usesOfPath(round, one, holdersOf(moduleName(one.path)));
@@ -53,7 +58,14 @@ async function search(round: Round, history: History, gone: GonePath[]): Promise
   }
   const lost = await mapLimited(removed, 1, (one) => traceLost(round, sources, one, holdersOf(one.name)));
   for (const one of lost) leftovers.push(await usesOfLost(round, sources, one));
-  leftovers.push(await leftoversInDocs(round, history, gone.map(({ path }) => path), lost));
+  leftovers.push(
+    await leftoversInDocs(
+      round,
+      history,
+      gone.map(({ path }) => path),
+      lost,
+    ),
+  );
   return leftovers.flat();
 }
 

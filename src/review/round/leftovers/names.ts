@@ -33,7 +33,9 @@ type Removed = Omit<Lost, "holders" | "definers">;
 export async function removedDefinitions({ change, base, head }: Round, sources: Sources): Promise<Removed[]> {
   const files = [...change.values()].filter(({ before }) => roleOf(before.path) === "source");
   // A name that new code spells was imported, aliased or declared in a way that no outline shows.
-  const added = files.flatMap((file) => changedLines(file, "after").map((line) => line.replace(/(?:^|\s)(?:\/\/|#|\*).*/, ""))).join("\n");
+  const added = files
+    .flatMap((file) => changedLines(file, "after").map((line) => line.replace(/(?:^|\s)(?:\/\/|#|\*).*/, "")))
+    .join("\n");
   const lost: Removed[] = [];
   for (const file of files) {
     const { path, before, removed } = file;
@@ -47,7 +49,8 @@ export async function removedDefinitions({ change, base, head }: Round, sources:
     for (const { name, owner, kind, local } of then) {
       if (local || kind === "extension" || kept.has(name) || INHERITED.test(name) || mayInherit(owner)) continue;
       kept.add(name);
-      if (!hasWord(added, name)) lost.push({ name, owner, kind, file: path, successor: successorOf(file, name, gained) });
+      if (!hasWord(added, name))
+        lost.push({ name, owner, kind, file: path, successor: successorOf(file, name, gained) });
     }
   }
   return lost;
@@ -61,7 +64,9 @@ function passesOnAll(file: ChangedFile): boolean {
 function successorOf(file: ChangedFile, name: string, gained: string[]): string | null {
   const oldLines = changedLines(file, "before").filter((line) => hasWord(line, name));
   const newLines = new Set(changedLines(file, "after"));
-  return only(gained.filter((heir) => oldLines.some((line) => newLines.has(line.replaceAll(name, () => heir))))) ?? null;
+  return (
+    only(gained.filter((heir) => oldLines.some((line) => newLines.has(line.replaceAll(name, () => heir))))) ?? null
+  );
 }
 
 export async function traceLost({ head }: Round, sources: Sources, removed: Removed, paths: string[]): Promise<Lost> {

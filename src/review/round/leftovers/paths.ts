@@ -24,7 +24,8 @@ export async function usesOfPath({ head, change }: Round, gone: GonePath, holder
     const text = (await head.text(file)) ?? "";
     const language = languageOf(file, text);
     const all = (language ? productCode(file, text) : text).split("\n");
-    const leadsThere = (targets: string[]) => targets.includes(gone.path) && !targets.some((path) => head.entries.has(path));
+    const leadsThere = (targets: string[]) =>
+      targets.includes(gone.path) && !targets.some((path) => head.entries.has(path));
     const lines = all.flatMap((line, index) => {
       if (!hasWord(line, moduleName(gone.path))) return [];
       // A new line that is no import may well create the file, or test that it is gone.
@@ -34,7 +35,14 @@ export async function usesOfPath({ head, change }: Round, gone: GonePath, holder
     if (lines.length === 0) continue;
     const isLoaded = language?.isCode && lines.some((line) => LOADS.test(all[line - 1] ?? ""));
     const fate = `${gone.path} was ${gone.renamedTo ? `renamed to ${gone.renamedTo}` : "deleted"}`;
-    leftovers.push({ file, lines, severity: isLoaded ? "MAJOR" : "MINOR", name: gone.path, fate, successor: gone.renamedTo });
+    leftovers.push({
+      file,
+      lines,
+      severity: isLoaded ? "MAJOR" : "MINOR",
+      name: gone.path,
+      fate,
+      successor: gone.renamedTo,
+    });
   }
   return leftovers;
 }
@@ -45,7 +53,9 @@ function writtenPaths(file: string, line: string): string[][] {
     const isRelative = /^\.\.?\//.test(written);
     if (!isRelative && !/\.\w+$/.test(written)) return [];
     const isImport = isRelative && LOADS.test(line);
-    const places = (isImport ? [folderOf(file)] : [folderOf(file), ""]).flatMap((folder) => joinInside(folder, written) ?? []);
+    const places = (isImport ? [folderOf(file)] : [folderOf(file), ""]).flatMap(
+      (folder) => joinInside(folder, written) ?? [],
+    );
     const completed = (path: string) =>
       SCRIPT_ENDINGS.flatMap((ending) => [`${path.replace(/\.[mc]?jsx?$/, "")}.${ending}`, `${path}/index.${ending}`]);
     return [isImport ? [...places, ...places.flatMap(completed)] : places];
@@ -60,6 +70,8 @@ function pythonImports(file: string, line: string): string[][] {
   const listed = names.split(",").map((name) => /[\w.]+/.exec(name)?.[0] ?? "");
   const modules = from === undefined ? listed : [from, ...listed.map((name) => `${from}.${name}`)];
   return modules.map((module) =>
-    roots.flatMap((root) => [".py", "/__init__.py"].flatMap((ending) => joinInside(root, module.replaceAll(".", "/") + ending) ?? [])),
+    roots.flatMap((root) =>
+      [".py", "/__init__.py"].flatMap((ending) => joinInside(root, module.replaceAll(".", "/") + ending) ?? []),
+    ),
   );
 }
