@@ -4,6 +4,7 @@ import { dateInPages, type PageCitation } from "../drift/history/dating.ts";
 import { startRemovedLines } from "../drift/history/ever-lost.ts";
 import { readDocument } from "../drift/reading/document.ts";
 import type { Drift, Origin } from "../drift/reference.ts";
+import { type Doc, type DocScope, selectDocs } from "../drift/select-docs.ts";
 import type { Since } from "../drift/since.ts";
 import { FETCH_HISTORY } from "../git/repository.ts";
 import type { View } from "../git/view.ts";
@@ -13,7 +14,6 @@ import type { StepReporter } from "../system/progress.ts";
 import { escapeRegExp } from "../text/names.ts";
 import { count } from "../text/terminal.ts";
 import type { CheckPhase, DocFinding } from "./result.ts";
-import { type Doc, type DocScope, selectDocs } from "../drift/select-docs.ts";
 
 interface DocCitation extends PageCitation {
   column: number;

@@ -21,7 +21,7 @@ export function addReviewCommand(program: Command): void {
     .action(async (given: ReviewFlags, command: Command) => {
       const flags = { ...given, cwd: workingFolder(command) };
       if (flags.plan) return (await import("../review-plan-run.ts")).printReviewPlan(flags);
-      return (await import("../review-run.ts")).runReview(flags);
+      return (await import("../review-start.ts")).runReview(flags);
     });
   addReviewLoopCommands(review);
 }

@@ -4,7 +4,7 @@ import { type Finding, isOpen } from "../finding.ts";
 import type { ReviewPlan, RoundFacts } from "../result.ts";
 import { awaitsVerdict, turnDown } from "./claims.ts";
 import { asDuplicate, type Link, mergeLinked } from "./merge.ts";
-import type { StationAnswer } from "./station.ts";
+import type { StationAnswer } from "./station-role.ts";
 
 type Ruling = StationAnswer["dispositions"][number];
 

@@ -1,41 +1,16 @@
-import { z } from "zod";
 import { describeSeverities } from "../../findings/refute.ts";
-import { defineRole } from "../../runs/role.ts";
 import { blocks, codeBlock } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
 import { truncate } from "../../text/terminal.ts";
-import { DISPOSITIONS, type Finding, isOpen, ROUTES } from "../finding.ts";
+import { type Finding, isOpen } from "../finding.ts";
 import type { Health, RoundFacts } from "../result.ts";
 import { awaitsVerdict } from "./claims.ts";
 import type { Round } from "./context.ts";
 import { diffsText } from "./diff-text.ts";
 import { applyRulings, definitionOfDone } from "./dispositions.ts";
-import { severitySchema } from "./lane.ts";
 import * as sections from "./sections.ts";
 import stationPrompt from "./station.md";
-
-const words = z.string().nullable().default(null);
-const rows = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object(shape)).default([]);
-
-const answer = z.object({
-  dispositions: z.array(
-    z.object({
-      finding_id: z.string(),
-      reason: words,
-      disposition: z.enum(DISPOSITIONS),
-      duplicate_of: words,
-      route: z.enum(ROUTES).nullable().default(null),
-      severity: severitySchema.nullable().default(null),
-    }),
-  ),
-  intentional_deviations: rows({ claim: z.string(), canonicalize_as: z.string() }),
-  permanent_checks: rows({ finding_id: z.string(), check: z.string() }),
-  escalations: rows({ finding_id: z.string(), why: z.string() }),
-  definition_of_done: rows({ criterion: z.string(), notes: words, status: z.enum(["PASS", "FAIL", "N/A"]) }),
-});
-const role = defineRole("station", answer);
-
-export type StationAnswer = z.infer<typeof answer>;
+import { station } from "./station-role.ts";
 
 export interface Evidence {
   health: Health;
@@ -102,7 +77,13 @@ async function ask(round: Round, id: string, findings: Finding[], criteria: stri
       sections.section("Definition of Done", walk, criteria.map((criterion) => `- ${criterion}`).join("\n")) ||
       "Leave `definition_of_done` empty.",
   });
-  const result = await run.ask({ id, role, prompt, input: { claims, definition_of_done: criteria }, retries: 1 });
+  const result = await run.ask({
+    id,
+    role: station,
+    prompt,
+    input: { claims, definition_of_done: criteria },
+    retries: 1,
+  });
   return result.status === "done" ? result.answer : null;
 }
 
