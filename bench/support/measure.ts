@@ -4,7 +4,11 @@ import { markdownTable } from "../../src/text/markdown.ts";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 
-const REPORT_PEAK = `data:text/javascript,import{writeSync}from'node:fs';process.on('exit',()=>writeSync(3,''+process.resourceUsage().maxRSS))`;
+// On Linux, a child's maxRSS starts at the size of the process that started it. VmHWM is the child's own.
+const PEAK_REPORTER = `import { readFileSync, writeSync } from "node:fs";
+const own = () => /VmHWM:\\s*(\\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1];
+process.on("exit", () => writeSync(3, process.platform === "linux" ? own() : String(process.resourceUsage().maxRSS)));`;
+const REPORT_PEAK = `data:text/javascript,${encodeURIComponent(PEAK_REPORTER)}`;
 
 export interface Sample {
   seconds: number;
