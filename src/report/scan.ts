@@ -4,13 +4,15 @@ import type { ScanPlan } from "../scan/plan/plan.ts";
 import { nameOf } from "../scan/plan/target.ts";
 import type { ScanValidation, ValidatedFile } from "../scan/plan/validate.ts";
 import type { AreaSummary, ScanIssue, ScanResult } from "../scan/result.ts";
-import type { Outcome } from "../system/outcome.ts";
+import { groupBy } from "../system/collections.ts";
+import type { Omission } from "../system/outcome.ts";
 import { codeBlock } from "../text/markdown.ts";
 import { count, oneLine } from "../text/terminal.ts";
 import { blocks } from "./outcome.ts";
 import { type Layout, viewsOf } from "./run-layout.ts";
 
 export const PROOFS = { executed: "proved by a probe", read: "confirmed by reading" };
+const MOST_NAMED = 5;
 
 export const scanViews = viewsOf<ScanResult>((result, layout) => {
   const { heading, plain } = layout;
@@ -41,9 +43,12 @@ export const scanViews = viewsOf<ScanResult>((result, layout) => {
     section("Hand-offs", handoffRows(result, layout)),
     section(
       "Open questions",
-      result.open_questions.map(({ job, why }) => `- ${plain(`${job}: ${why}`)}`),
+      omissionRows(
+        result.open_questions.map(({ job, why }) => ({ what: job, why })),
+        layout,
+      ),
     ),
-    section("Not checked", omissionRows(result, layout)),
+    section("Not checked", omissionRows(result.not_checked, layout)),
     plain(funnelText(result)),
     plain(conclusion(result)),
   );
@@ -83,8 +88,13 @@ function handoffRows({ handoffs }: ScanResult, { plain }: Layout): string[] {
   });
 }
 
-function omissionRows({ not_checked }: Outcome, { plain }: Layout): string[] {
-  return not_checked.map(({ what, why }) => `- ${plain(`${what}: ${why}`)}`);
+/** One row for each cause, since a spent budget can leave hundreds of jobs. */
+function omissionRows(omissions: Omission[], { plain }: Layout): string[] {
+  return [...groupBy(omissions, ({ why }) => why)].map(([why, same]) => {
+    const named = same.slice(0, MOST_NAMED).map(({ what }) => what);
+    const more = same.length > MOST_NAMED ? ` and ${same.length - MOST_NAMED} more` : "";
+    return `- ${plain(`${named.join(", ")}${more}: ${why}`)}`;
+  });
 }
 
 function funnelText({ funnel, live, saved, would_open, duplicates_checked }: ScanResult): string {
@@ -149,7 +159,7 @@ export const planViews = viewsOf<ScanPlan>((plan, layout) => {
     plan.jobs.length >= maxJobs && `A run starts ${maxJobs} jobs by default: raise --max-jobs, or use --shard.`,
     facts.flatMap((fact) => (fact ? `- ${plain(fact)}` : [])).join("\n"),
     consent.requires_operator_consent && plain(consent.consent_prompt),
-    !plan.complete && [heading("Not checked"), ...omissionRows(plan, layout)].join("\n"),
+    !plan.complete && [heading("Not checked"), ...omissionRows(plan.not_checked, layout)].join("\n"),
   );
 });
 

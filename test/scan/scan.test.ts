@@ -102,6 +102,13 @@ describe("from the command line", () => {
     );
   });
 
+  test("the jobs that a cap leaves are told in one row", async () => {
+    const shop = await openShop({ files: Object.fromEntries([..."abcdefgh"].map((area) => [`${area}/x.js`, "x;\n"])) });
+    const { code, stdout } = await shop.cli(["--no-refute", "--max-jobs", "1"]);
+    expect(stdout).toMatch(/Open questions\n- (\w, ){4}\w and 2 more: the run reached --max-jobs 1.*\n\n/);
+    expect(code).toBe(3);
+  });
+
   test("--fail-on never turns 2 into 0", async () => {
     const shop = await openShop();
     const { code, stdout } = await shop.cli(["--no-refute", "--fail-on", "never", "--format", "markdown"]);
