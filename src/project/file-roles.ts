@@ -16,7 +16,7 @@ const TEST_FILE =
 const NAMED_FOR_ITS_SUBJECT = /(?<=^|\/)test_(?!util|help|support|common|fixture|data)(?=[^/]*\.(?:rs|go|java|cs)$)/;
 /** Below a source root, folders such as `specs` and `com/example` are named for their subject. */
 const PRODUCT_FOLDER =
-  /(?<=(?:^|\/)(?:src|lib|app|pkg|internal)\/(?:.*\/)?)(?:specs?|examples?|samples?|demos?|docs?)\//g;
+  /(?<=(?:^|\/)(?:src|lib|app|pkg|internal)\/(?:.*\/)?)(?:specs?|examples?|samples?|demos?|docs?|benchmarks?)\//g;
 
 /** A file that signalbox, or a tool whose formats it shares, keeps about the repository. */
 export function isOwnRecord(path: string): boolean {

@@ -50,10 +50,13 @@ export const acceptViews = outcomeViews(({ accepted, unchanged }: AcceptResult, 
   ),
 );
 
+const FEWEST_FILES_FOR_RANGES = 50;
+
 export const buildViews = outcomeViews((result: BuildSpecsResult, layout) => {
   const { stats, build_status, build_rounds, gates } = result;
   if (!stats) return blocks("Nothing was written.", droppedSection(result.dropped, layout));
-  const missed = gates.filter(({ passed }) => !passed);
+  // The usual ranges are those of a large project. The JSON has them for any.
+  const missed = gates.filter(({ passed }) => !passed && stats.total_files >= FEWEST_FILES_FOR_RANGES);
   return blocks(
     `Wrote ${count(stats.total_specs, "spec")} in ${count(stats.total_features, "feature")} to .shadowrepo/. ` +
       `They cover ${stats.coverage_percent}% of ${count(stats.total_files, "source file")} (${build_status}, ${count(build_rounds, "round")}).`,

@@ -39,6 +39,14 @@ test("the commit inside a merge is named, not the merge", async () => {
   expect((await check({ cwd: repo.root })).docs).toMatchObject([{ commit, renamed_to: "loadConfig" }]);
 });
 
+test("a move after which a partial path still resolved is not the one named", async () => {
+  const repo = createRepo({ "app/extra/run.ts": fn("run"), "README.md": "`extra/run.ts`\n" });
+  repo.move("app/extra/run.ts", "src/app/extra/run.ts").commit("Use a src layout");
+  const commit = repo.move("src/app/extra/run.ts", "src/app/tools/run.ts").commit("Reorganise");
+
+  expect((await check({ cwd: repo.root })).docs).toMatchObject([{ commit, renamed_to: "src/app/tools/run.ts" }]);
+});
+
 test("a name is followed through two renames, and one that came back is no finding", async () => {
   const repo = renamedAfter({ "README.md": PARAGRAPH });
   repo.edit("src/config.ts", "loadConfig", "readConfig").commit("Again");

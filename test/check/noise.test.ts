@@ -43,6 +43,25 @@ test("a file that the reader is told to create, or that git now ignores, is no f
   expect(await stale(repo)).toEqual([]);
 });
 
+test("the reader's own file, and an example of a form of name, are no findings", async () => {
+  const repo = createRepo({
+    "src/entry.tsx": fn("a"),
+    "src/Label.tsx": fn("b", 2),
+    "README.md":
+      "Add it to your `src/entry.jsx` or `src/entry.tsx`.\n\nUse capitals (e.g., `Field.tsx`, `Label.tsx`).\n",
+  });
+  repo.commit("Remove", { src: null });
+
+  expect(await stale(repo)).toEqual([]);
+});
+
+test("a product's own benchmarks package is source", async () => {
+  const repo = createRepo({ "src/app/extra/run.ts": fn("runSuite"), "README.md": "`runSuite`\n" });
+  repo.move("src/app/extra/run.ts", "src/app/benchmarks/run.ts").commit("Move");
+
+  expect(await stale(repo)).toEqual([]);
+});
+
 test("a bare file name counts only when it was unique", async () => {
   const repo = createRepo({
     "a/worker.ts": fn("a"),

@@ -18,6 +18,8 @@ export interface Fate {
   now: { path: string; certain: boolean } | null;
   /** Its names before the last, oldest first. */
   through: string[];
+  /** For each of those names, the commit that ended it. */
+  endings: string[];
 }
 
 const stem = (path: string) => baseName(path).replace(/(?<=.)\.[^.]*$/, "");
@@ -65,20 +67,20 @@ export class Renames {
   /** For a path that `then` has and the tip has not. */
   async fateOf(path: string, then: Snapshot): Promise<Fate | null> {
     const visited = new Set<string>();
-    let first: string | undefined;
+    const endings: string[] = [];
     let certain = true;
     for (let current = path, since = then; !visited.has(current); ) {
       visited.add(current);
       const step = since.file(current) ? await this.#fileStep(current, since) : await this.#folderStep(current, since);
-      first ??= step?.commit;
-      if (!first || !step?.move) break;
+      if (step) endings.push(step.commit);
+      if (!step?.move) break;
       certain &&= step.move.certain;
       current = step.move.to;
       if (hasPath(this.#history, this.#history.now, current))
-        return { commit: first, now: { path: current, certain }, through: [...visited] };
+        return { commit: endings[0] as string, now: { path: current, certain }, through: [...visited], endings };
       since = await this.#history.snapshot(step.commit);
     }
-    return first ? { commit: first, now: null, through: [...visited] } : null;
+    return endings[0] ? { commit: endings[0], now: null, through: [...visited], endings } : null;
   }
 
   async #fileStep(path: string, then: Snapshot): Promise<{ commit: string; move: Move | undefined } | null> {

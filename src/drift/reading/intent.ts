@@ -19,6 +19,9 @@ const TELLS_TO_CREATE =
 const WILL_BE_CREATED =
   /^[`*\]]*(?: \w+)? (?:\((?:new|create|generated)|(?:is|will be|gets) (?:created|generated|written))/i;
 
+const READERS_OWN = /\byour (?:[\w-]+ ){0,2}(?:`[^`]+`,? (?:or |and )?)*[`*[]*$/i;
+const GIVES_AN_EXAMPLE = /\b(?:e\.g\.|such as|for example|like),? (?:`[^`]+`,? (?:or |and )?)*`$/i;
+
 export const PAST_HEADING =
   /^(?:change ?log|release notes|(?:version |revision )?history|what'?s new|breaking changes?|removed|deprecat\w+|migrat(?:ing|ion)(?: guide| notes| from.*| to.*)?|upgrad(?:ing|e)(?: guide| notes| from.*| to v?\d.*)|\[?v?\d+\.\d+\.\d+\b.*)$/i;
 
@@ -31,11 +34,14 @@ function sentenceAround(text: string, start: number, end: number): { before: str
   return { before: squeeze(before.split(boundary).at(-1) ?? ""), after: squeeze(after.split(boundary)[0] ?? "") };
 }
 
-/** False where the sentence tells of the thing's removal, or tells the reader to create it. */
+/** False where the sentence tells of the thing's removal, or means a file of the reader's own. */
 export function claimsToExist(text: string, { reference, offset }: Mention): boolean {
   const { before, after } = sentenceAround(text, offset, offset + reference.text.length);
   // A link is there to be followed, whatever its sentence says.
   if (reference.kind === "link") return true;
   if (/~~[`*]*$/.test(before) || PAST_LABEL.test(before) || DESCRIBES_REMOVAL.test(`${before}_${after}`)) return false;
-  return reference.kind !== "path" || !(TELLS_TO_CREATE.test(before) || WILL_BE_CREATED.test(after));
+  if (reference.kind !== "path") return true;
+  if (TELLS_TO_CREATE.test(before) || WILL_BE_CREATED.test(after) || READERS_OWN.test(before)) return false;
+  // "Use PascalCase, e.g. `Label.tsx`" shows a form of name. The full stop of "e.g." ends no sentence here.
+  return reference.text.includes("/") || !GIVES_AN_EXAMPLE.test(text.slice(Math.max(0, offset - 200), offset));
 }

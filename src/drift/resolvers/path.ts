@@ -42,11 +42,13 @@ export const pathResolver: Resolver<PathReference> = {
       context.renames.fateOf(target, then.snapshot),
     );
     if (!fate || (fate.now && stillAnswers(fate.now.path))) return null;
+    // A move after which the same words still led to it did no harm.
+    const lastAnswering = fate.through.findLastIndex(stillAnswers);
     return {
       kind: "path",
       name: target,
       change: fate.now ? "renamed" : "removed",
-      commit: fate.commit,
+      commit: fate.endings[lastAnswering] ?? fate.commit,
       file: target,
       successor: fate.now && { ...fate.now, text: respell(citation, target, fate.now.path) },
     };
