@@ -154,6 +154,12 @@ describe("the base", () => {
     );
   });
 
+  test("develop is compared with main, unless it has a remote copy", async () => {
+    const repo = featureRepo();
+    repo.git("branch", "--move", "develop");
+    expect([(await planFor(repo)).base, (await planFor(cloneOf(repo))).base]).toEqual(["main", "origin/develop"]);
+  });
+
   test("a lone branch is its own mainline, and among strangers none is guessed", async () => {
     const repo = createRepo({ "a.js": "a" });
     repo.git("branch", "--move", "work");

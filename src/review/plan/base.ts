@@ -80,12 +80,21 @@ function itself({ head }: Repository, name: string): Base {
 
 /** A clone of somebody's working copy has their feature branch as its remote's HEAD, so that alone makes no mainline. */
 async function mainlineNames(git: Git, remotes: string[], branch: string | null): Promise<string[]> {
-  if (branch && USUAL_NAMES.includes(branch)) return [branch];
+  const usual = branch && USUAL_NAMES.includes(branch) ? branch : null;
+  const copies = usual
+    ? await tipsOf(
+        git,
+        remotes.map((remote) => `refs/remotes/${remote}/${usual}`),
+      )
+    : [];
+  if (usual && copies.length > 0) return [usual];
   const defaults = remotes.map(async (remote) => {
     const tracking = `refs/remotes/${remote}/`;
     return (await git.ask(["symbolic-ref", "--quiet", `${tracking}HEAD`]))?.slice(tracking.length) ?? [];
   });
-  return unique([...(await Promise.all(defaults)).flat(), ...USUAL_NAMES]).filter((name) => name !== branch);
+  return unique([...(await Promise.all(defaults)).flat(), ...USUAL_NAMES]).filter(
+    (name) => name !== branch || name === usual,
+  );
 }
 
 interface Upstream {
