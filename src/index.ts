@@ -33,7 +33,11 @@ export { type FixOptions, type FixResult, fixFindings } from "./review/loop/fix.
 export { type DecisionResult, type RejectOptions, rejectFinding, routeFinding } from "./review/loop/gate.ts";
 export { type ProbeOptions, type ProbeRunResult, probeFinding } from "./review/loop/probe.ts";
 export type { ReviewOptions } from "./review/options.ts";
-export { type PlanPreview as ReviewPlanPreview, planReview } from "./review/plan/preview.ts";
+export {
+  type PlanOptions as ReviewPlanOptions,
+  type PlanPreview as ReviewPlanPreview,
+  planReview,
+} from "./review/plan/preview.ts";
 export { type PostOptions, type PostResult, postReview } from "./review/pull-request/post.ts";
 export type { ReviewPlan, ReviewResult } from "./review/result.ts";
 export { review } from "./review/round/review.ts";

@@ -6,7 +6,8 @@ import { exitCodeFor, printResult } from "./output.ts";
 import { agentOptionsOf, type RunFlags } from "./run-flags.ts";
 
 export async function printReviewPlan(flags: ReviewChoices & RunFlags): Promise<void> {
-  const plan = await planReview({ ...flags, ...agentOptionsOf(flags) });
+  const announce = (message: string) => process.stderr.write(`signalbox: ${message}\n`);
+  const plan = await planReview({ ...flags, ...agentOptionsOf(flags), announce });
   printResult(plan, reviewPlanViews, flags);
   if (plan.refusal) throw new SignalboxError(plan.refusal);
   process.exitCode = exitCodeFor(plan, false, flags);

@@ -188,6 +188,14 @@ describe("chunks", () => {
     ]);
   });
 
+  test("and a workspace package's name", async () => {
+    const repo = featureRepo({ "packages/app/main.ts": 'import "@shop/core";\n', "packages/core/src/cart.ts": "x" });
+    expect(filesOf(await planFor(repo, { chunks: "layers" }))).toEqual({
+      "layer-1": ["packages/core/src/cart.ts"],
+      "layer-2": ["packages/app/main.ts"],
+    });
+  });
+
   test("languages and groups, with contracts exempt and an oversize file alone", async () => {
     const repo = featureRepo({
       "api/a.py": lines(3),

@@ -74,6 +74,14 @@ describe("the health of the base", () => {
     expect((await healthOf(repo, { testTimeout: 0 })).head.tests.detail).toBe("the test timeout is 0");
   });
 
+  test("tests that pass at the base and cannot run with the change leave the round incomplete", async () => {
+    const manifest = (test) => ({ "package.json": JSON.stringify({ scripts: { test } }) });
+    const { not_checked } = await healthOf(featureRepo(manifest("no-such-runner"), manifest("true")));
+    expect(not_checked).toEqual([
+      { what: "the tests", why: expect.stringContaining("the base passes, but with the change") },
+    ]);
+  });
+
   test("a change that adds the first tests does not make its base red", async () => {
     const repo = featureRepo({ "package.json": JSON.stringify({ scripts: { test: "true" } }) });
     expect(await healthOf(repo)).toMatchObject({

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Git } from "../../src/git/git.ts";
 import { attribute } from "../../src/review/plan/stack.ts";
-import { featureRepo, preparedFor } from "./plan-support.ts";
+import { cloneOf, featureRepo, preparedFor } from "./plan-support.ts";
 
 function stacked() {
   const repo = featureRepo({ "lower.js": "lower one\nlower two\n", "old.js": "kept\n" }, { "old.js": "kept\nguard\n" });
@@ -45,4 +45,6 @@ test("branches that were cut from the reviewed one are not below it", async () =
   repo.git("switch", "--quiet", "top");
   const { stack } = await preparedFor(repo);
   expect(stack.map(({ branch }) => branch)).toEqual(["feature"]);
+  const inClone = await preparedFor(cloneOf(repo), { scope: "branch[main]" });
+  expect(inClone.stack.map(({ branch }) => branch)).toEqual(["origin/feature"]);
 });

@@ -57,7 +57,7 @@ const RULES: Record<Direction, (facts: Facts, focus: string | null) => Verdict> 
       return always("only tests change");
     const written = source.reduce((sum, { added }) => sum + added, 0);
     if (hasTests && written > SMALL_CHANGE)
-      return because([...source, ...tests], `${written} lines of code are written`);
+      return { why: `${written} lines of code are written`, causes: [...source, ...tests].map(({ path }) => path) };
     return because(tests.filter(isWeakened), "tests are removed or skipped");
   },
   security: ({ files }) => byConcern(files, ["auth", "crypto", "input handling", "persisted data", "migration"]),

@@ -18,6 +18,8 @@ import type { PreparedReview } from "./prepared.ts";
 type Check = Health["build"];
 
 const COMMAND_NOT_FOUND = 127;
+const NOT_INSTALLED = "needs a program that is not installed";
+const TOO_SLOW = "is too slow";
 
 const skipped = (detail: string): Check => ({ status: "skipped", detail, output: null });
 const noCommand = (stage: string) => skipped(`no ${stage} command is configured or detected`);
@@ -39,11 +41,21 @@ export async function checkBaseHealth(run: Run, prepared: PreparedReview): Promi
   return health;
 }
 
+/** Builds and tests the head, or a fix. */
 export async function checkHealth(run: Run, prepared: PreparedReview, commit: string): Promise<Health> {
   const { plan, test_timeout } = prepared;
   const measure = () => buildAndTest(run.workspace, plan.commands, commit, test_timeout);
   const input = [commit, plan.commands, test_timeout];
-  return (await unrunnable(run, plan.commands, test_timeout)) ?? run.step("health", measure, { input });
+  const health = (await unrunnable(run, plan.commands, test_timeout)) ?? (await run.step("health", measure, { input }));
+  for (const stage of ["build", "tests"] as const) {
+    // What ran at the base and cannot with the change may be hanging, or calling a program that is not there.
+    const { status, detail } = health[stage];
+    const isCutShort = status === "skipped" && (detail.includes(TOO_SLOW) || detail.endsWith(NOT_INSTALLED));
+    if (isCutShort && (await checkBaseHealth(run, prepared))[stage].status === "passed") {
+      run.notes.notChecked(`the ${stage}`, `the base passes, but with the change ${detail}`);
+    }
+  }
+  return health;
 }
 
 /** The answer when nothing is to be run, or can be. Else null. */
@@ -63,12 +75,17 @@ export async function unrunnable(
 }
 
 /** Cached by commit. What failed may pass once a dependency is installed, so it is reused only where it was expected. */
-export async function baseHealth(workspace: Workspace, prepared: PreparedReview): Promise<Health> {
+export async function baseHealth(
+  workspace: Workspace,
+  prepared: PreparedReview,
+  onStart?: () => void,
+): Promise<Health> {
   const { base_commands, base_commit, test_timeout, config } = prepared;
   const key = digest([workspace.root, base_commit, base_commands, test_timeout, workspace.sandboxed, config.checkout]);
   const file = join(stateFolder(), "cache", "base-health", `${key}.json`);
   const cached = await readStored<Health>(file).catch(() => null);
   if (cached && (prepared.expect_base_red || !failureIn(cached))) return cached;
+  onStart?.();
   const health = await buildAndTest(workspace, base_commands, base_commit, test_timeout);
   if (!Object.values(health).some(({ detail }) => detail.endsWith(NOT_INSTALLED))) await writeStored(file, health);
   return health;
@@ -102,8 +119,6 @@ export function noteRedBase(health: Health, notes: OutcomeNotes): void {
     );
 }
 
-const NOT_INSTALLED = "needs a program that is not installed";
-
 async function buildAndTest(
   workspace: Workspace,
   commands: ProjectCommands,
@@ -115,7 +130,7 @@ async function buildAndTest(
   const check = async (checkout: Checkout, list: ProjectCommand[]): Promise<Check> => {
     const { status, command, code, output } = await runCommands(workspace, checkout, list, { timeoutSeconds });
     if (status === "timeout")
-      return skipped(`\`${command}\` is too slow: it took over ${timeoutSeconds} s. Raise --test-timeout`);
+      return skipped(`\`${command}\` ${TOO_SLOW}: it took over ${timeoutSeconds} s. Raise --test-timeout`);
     if (code === COMMAND_NOT_FOUND && list.every(({ source }) => source === "detected"))
       return skipped(`\`${command}\` ${NOT_INSTALLED}`);
     return {

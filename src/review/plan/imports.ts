@@ -1,4 +1,4 @@
-import { groupBy } from "../../system/collections.ts";
+import { groupBy, unique } from "../../system/collections.ts";
 import { baseName, extensionOf, folderOf, joinInside } from "../../text/paths.ts";
 
 /** Each captures what a line imports. An order for reading can bear a miss, so no file is parsed. */
@@ -58,12 +58,22 @@ export function importResolver(sources: string[]): (path: string, text: string) 
       : [];
   };
 
+  const packages = groupBy(sources, packageOf);
+  const resolvePackage = (from: string, written: string): string[] => {
+    const name = /^(?:@[\w.-]+\/)?([\w-]+)/.exec(written)?.[1]?.replaceAll("_", "-");
+    return name && name !== packageOf(from) ? (packages.get(name) ?? []) : [];
+  };
+
   return (path, text) =>
-    importsIn(path, text).flatMap((written) => {
+    unique(importsIn(path, text)).flatMap((written) => {
       // The last step may be a name inside the module.
-      const found = resolve(path, written);
-      return found.length > 0 || !/\.(?:pyi?|rs|java|kt)$/.test(path) || !written.includes("/")
-        ? found
-        : resolve(path, folderOf(written));
+      const mayEndInName = /\.(?:pyi?|rs|java|kt)$/.test(path) && written.includes("/");
+      const readings = [resolve(path, written), mayEndInName ? resolve(path, folderOf(written)) : []];
+      return readings.find((found) => found.length > 0) ?? resolvePackage(path, written);
     });
+}
+
+/** In a monorepo, a package is nearly always named as its folder is. */
+function packageOf(path: string): string | undefined {
+  return /^(?:packages|crates|libs|apps)\/([^/]+)\//.exec(path)?.[1]?.replaceAll("_", "-");
 }

@@ -9,26 +9,6 @@ import type { PullRequest } from "../pull-request/fetch.ts";
 import type { ReviewPlan } from "../result.ts";
 import type { Rounds } from "../rounds.ts";
 
-/*
- * What planning hands to a round. Its entry points:
- *
- * prepare.ts
- *   withPreparedReview<T>(choices: ReviewChoices, use: (request: RunRequest<PreparedReview>) => Promise<T>): Promise<T>
- *     Throws `SignalboxError` for all bad input. `request` is ready for `launch` or `startRun`: it has the commit, the
- *     snapshot's objects (which last as long as `use`), the identity and the warnings. With an empty diff,
- *     `request.options.plan.files` and `.lanes` are empty.
- *
- * health.ts, both journalled, and a stated skip where there is no command, no sandbox or no time
- *   checkBaseHealth(run: Run, prepared: PreparedReview): Promise<Health>
- *     Cached by commit. Throws on a red base unless `expect_base_red`, so await it before the first lane.
- *   checkHealth(run: Run, prepared: PreparedReview, commit: string): Promise<Health>
- *     For the head, or for a fix.
- *
- * stack.ts
- *   attribute(git: Git, prepared: PreparedReview, place: Pick<Finding, "file" | "line" | "side">): Promise<Attribution>
- *     `git` is `run.git`. It is not journalled.
- */
-
 export const DIRECTIONS = [
   "code-style",
   "correctness",
@@ -90,7 +70,7 @@ export interface Attribution {
   fixed_on: string | null;
 }
 
-/** All that a round needs from planning. It is JSON data. For a pull request, every rule in it is the base's. */
+/** All that a round needs from planning, as `withPreparedReview` lends it. It is JSON data. For a pull request, every rule in it is the base's. */
 export interface PreparedReview {
   /** `plan.commands` is a `ProjectCommands`. */
   plan: ReviewPlan;

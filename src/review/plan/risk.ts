@@ -35,7 +35,7 @@ export async function rateFiles(files: ChangedFile[], config: Config, entries: C
   ];
   const rules = await Promise.all(written.map(async (rule) => ({ ...rule, matches: await globMatcher(rule.globs) })));
   return files.map((file) => {
-    const role = isProse(file.path) ? "doc" : roleOf(file.path);
+    const role = roleIn(file);
     const own = rate(file, role);
     const rule = rules.find(({ matches }) => matches(file.path));
     if (!rule) return { ...file, role, ...own };
@@ -56,14 +56,23 @@ export function isProse(path: string): boolean {
   );
 }
 
+function isCode({ path, before, after }: ChangedFile): boolean {
+  return languageOf(path, after || before)?.isCode ?? false;
+}
+
+/** The text tells a script with no ending from a file such as `.gitignore`, which its path cannot. */
+function roleIn(file: ChangedFile): FileRole {
+  const role = isProse(file.path) ? "doc" : roleOf(file.path);
+  return role === "source" && !isCode(file) ? "config" : role;
+}
+
 function rate(file: ChangedFile, role: FileRole): { risk: Tier; risk_reason: string; concerns: Concern[] } {
   const plain = (risk: Tier, risk_reason: string) => ({ risk, risk_reason, concerns: [] });
   if (role === "test") return plain("low", "a test");
   if (isProse(file.path)) return plain("low", "documentation");
   if (role === "example") return plain("low", "an example");
   if (role === "vendored") return plain("low", "vendored or generated");
-  const isCode = languageOf(file.path, file.after || file.before)?.isCode ?? false;
-  const sightings = findConcerns(file, isCode);
+  const sightings = findConcerns(file, isCode(file));
   // A migration's name is its place in the order, so renaming one is no small thing.
   const isMigration = sightings.some(({ concern }) => concern === "migration");
   if (file.status === "renamed" && file.before === file.after && !isMigration) return plain("low", "only renamed");
@@ -73,7 +82,7 @@ function rate(file: ChangedFile, role: FileRole): { risk: Tier; risk_reason: str
     return { risk: "high", risk_reason, concerns: sightings.map(({ concern }) => concern) };
   }
   if (role === "doc") return plain("low", "documentation");
-  return plain("medium", isCode ? "logic" : "configuration or data");
+  return plain("medium", isCode(file) ? "logic" : "configuration or data");
 }
 
 /** Indentation and blank lines alone. Space inside a line may be inside a string. */

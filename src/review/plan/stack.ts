@@ -1,3 +1,4 @@
+import { USUAL_NAMES } from "../../git/base-branch.ts";
 import type { Git } from "../../git/git.ts";
 import { isAncestor } from "../../git/repository.ts";
 import { mapLimited } from "../../system/collections.ts";
@@ -17,7 +18,7 @@ export async function findStack(
   const commits = lines(
     await git.run(["rev-list", "--reverse", "--first-parent", `${base.forkPoint}..${branchCommit}`]),
   );
-  if (commits.length < 2) return [];
+  if (commits.length < 2 || USUAL_NAMES.includes(branch ?? "")) return [];
   const filter = [
     `--contains=${commits[0]}`,
     `--no-contains=${branchCommit}`,
@@ -34,17 +35,15 @@ export async function findStack(
     return alias || isOwnCopy ? [] : [{ tip, ref }];
   });
 
-  const start =
-    branch &&
-    lines((await git.ask(["log", "--walk-reflogs", "--format=%H", `refs/heads/${branch}`, "--"])) ?? "").at(-1);
+  const start = branch && (await cutFrom(git, branch));
   const found = await mapLimited(refs, 8, async ({ tip, ref }) => {
     const shared = commits.includes(tip) ? tip : await git.ask(["merge-base", tip, branchCommit]);
     if (!shared || !commits.includes(shared)) return [];
     // History alone cannot tell a lower branch that has moved on from one that was cut from ours. Where ours began can.
-    if (shared !== tip && !(start && (await isAncestor(git, shared, start)))) return [];
-    return [
-      { branch: ref.replace(/^refs\/(?:heads|remotes)\//, ""), tip, shared, isRemote: ref.startsWith("refs/remotes/") },
-    ];
+    const isRemote = ref.startsWith("refs/remotes/");
+    const isBelow =
+      shared === tip || shared === start || (start && !isRemote && (await isAncestor(git, shared, start)));
+    return isBelow ? [{ branch: ref.replace(/^refs\/(?:heads|remotes)\//, ""), tip, shared, isRemote }] : [];
   });
   const all = found.flat();
   const isCopy = ({ branch, isRemote }: (typeof all)[number]) =>
@@ -58,6 +57,13 @@ export async function findStack(
     )
     .filter(({ shared }, index, sorted) => shared !== sorted[index - 1]?.shared)
     .map(({ branch, tip, shared }) => ({ branch, tip, shared }));
+}
+
+/** The commit at which the branch was created here. Null when it came from a remote, or the reflog no longer tells. */
+async function cutFrom(git: Git, branch: string): Promise<string | null> {
+  const reflog = await git.ask(["log", "--walk-reflogs", "--format=%H %gs", `refs/heads/${branch}`, "--"]);
+  const [, commit, source] = /^(\w+) branch: Created from (.*)$/.exec(lines(reflog ?? "").at(-1) ?? "") ?? [];
+  return commit && !source?.endsWith(`/${branch}`) ? commit : null;
 }
 
 /** Who wrote a cited line, or removed it. Nobody, for a line that is older than the range or not committed. */
