@@ -27,8 +27,7 @@ const loadViews = () => import("../../report/review-loop.ts");
 const loadRuns = () => Promise.all([import("../launch.ts"), import("../review-loop-run.ts")]);
 
 /** The commands that act on a stored round. */
-export function addReviewLoopCommands(program: Command): void {
-  const review = program.commands.find((one) => one.name() === "review") ?? program.command("review");
+export function addReviewLoopCommands(review: Command): void {
   addRoundOptions(review.command("reject <id>"))
     .description("turn a finding down, so that no later round raises it")
     .requiredOption("--reason <text>", "why; later rounds read it")
