@@ -16,6 +16,11 @@ export function keyFor(place: string, facts: unknown): string {
   return `${words.join("-").slice(0, 60).replace(/-$/, "")}-${digest([place, facts]).slice(0, 10)}`;
 }
 
+/** What two runs of the same work share. */
+export function identityOf(workflow: string, root: string, facts: unknown): string {
+  return digest([workflow, root, facts]);
+}
+
 export function isKey(text: string): boolean {
   return /^[a-z0-9][a-z0-9-]*$/.test(text);
 }

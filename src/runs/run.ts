@@ -5,9 +5,10 @@ import { OutcomeNotes } from "../system/outcome.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import type { RunParts } from "./exchange.ts";
 import { type Job, type JobResult, RunPaused } from "./job.ts";
-import { keyFor } from "./keys.ts";
+import { identityOf, keyFor } from "./keys.ts";
 import { type RunUsage, type Tracker, totalUsage } from "./progress.ts";
 import { forRole } from "./settings.ts";
+import { saveRun } from "./store.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface StepOptions<T> {
@@ -20,12 +21,20 @@ export interface StepOptions<T> {
   reconcile?(): Promise<T | undefined>;
 }
 
+interface Part {
+  name: string;
+  commit: string;
+  calls: Map<string, Promise<unknown>>;
+}
+
 /**
  * What a workflow works with. Resuming runs the workflow's function again from the top, so whatever it reads from
  * outside, and whatever it does there, goes through `step` or `ask`.
  */
 export class Run {
   readonly id: string;
+  /** Which part of the run this is, or null for the whole. */
+  readonly partName: string | null;
   /** The top of the user's working tree. */
   readonly root: string;
   /** What jobs check out unless they name another commit. */
@@ -40,12 +49,14 @@ export class Run {
   readonly #parts: RunParts;
   readonly #dispatcher: Dispatcher;
   readonly #tracker: Tracker;
-  readonly #calls = new Map<string, Promise<unknown>>();
+  readonly #calls: Part["calls"];
 
-  constructor(parts: RunParts, dispatcher: Dispatcher, tracker: Tracker) {
+  constructor(parts: RunParts, dispatcher: Dispatcher, tracker: Tracker, part?: Part) {
     this.id = parts.run.id;
     this.root = parts.run.record.root;
-    this.commit = parts.run.record.commit;
+    this.partName = part?.name ?? null;
+    this.commit = part?.commit ?? parts.run.record.commit;
+    this.#calls = part?.calls ?? new Map();
     this.git = parts.workspace.objects.git;
     this.workspace = parts.workspace;
     this.signal = parts.signal;
@@ -54,10 +65,24 @@ export class Run {
     this.#tracker = tracker;
   }
 
+  /**
+   * For running another workflow's function within this run. A part shares the journal and the limits. It has its own
+   * commit, keys and notes, so the same job in two parts is asked twice, and the caller passes on what it notes.
+   */
+  part(name: string, commit: string): Run {
+    return new Run(this.#parts, this.#dispatcher, this.#tracker, { name: this.#placed(name), commit, calls: this.#calls });
+  }
+
+  /** Replaces the request's `identity`, for a run whose work moves on. */
+  identify(identity: unknown): Promise<void> {
+    const { run } = this.#parts;
+    return saveRun(run, { identity: identityOf(run.record.workflow, this.root, identity) });
+  }
+
   /** Starts the job as soon as a slot is free. Its failure is a value; only `RunPaused` and a missing backend throw. */
   ask<Answer>(job: Job<Answer>): Promise<JobResult<Answer>> {
     const { role, prompt, input, access = "read", commit = this.commit } = job;
-    const id = keyFor(job.id, [role.name, role.schema, prompt, input, access, commit]);
+    const id = keyFor(this.#placed(job.id), [role.name, role.schema, prompt, input, access, commit]);
     return this.#once(`job ${id}`, async () => {
       const result = await this.#dispatcher.dispatch(id, job, commit);
       if (result.status === "stopped") this.notes.notChecked(job.id, result.why);
@@ -70,7 +95,7 @@ export class Run {
 
   /** Does `effect` once in the life of the run. Its result is JSON data. If it throws, nothing is recorded. */
   step<T>(name: string, effect: () => Promise<T>, { input, reconcile }: StepOptions<T> = {}): Promise<T> {
-    const key = keyFor(name, input);
+    const key = keyFor(this.#placed(name), input);
     const { journal } = this.#parts;
     return this.#once(`step ${key}`, async () => {
       if (!journal.steps.has(key)) {
@@ -101,7 +126,8 @@ export class Run {
   }
 
   /** Names what the run is doing, for its progress. */
-  phase(name: string): void {
+  phase(doing: string): void {
+    const name = this.#placed(doing);
     if (this.#tracker.phase === name) return;
     this.#tracker.phase = name;
     this.#tracker.emit("phase", name);
@@ -134,6 +160,10 @@ export class Run {
       seen = this.#calls.size;
       await Promise.allSettled(this.#calls.values());
     }
+  }
+
+  #placed(name: string): string {
+    return this.partName === null ? name : `${this.partName}/${name}`;
   }
 
   /** Callers with the same key share one execution, and each gets a copy of its result to change at will. */

@@ -8,7 +8,7 @@ import { tryLock } from "../system/lock.ts";
 import type { Outcome } from "../system/outcome.ts";
 import { clearAbandonedCheckouts } from "./clean.ts";
 import { drive, type RunControls } from "./drive.ts";
-import { digest } from "./keys.ts";
+import { identityOf } from "./keys.ts";
 import { RunObjects } from "./run-objects.ts";
 import { type AgentOptions, requireKnownRoles, resolveSettings, resumedSettings } from "./settings.ts";
 import {
@@ -88,7 +88,7 @@ export async function prepareRun(
   requireKnownRoles(options, roles);
   const here = join(repository.root, repository.prefix);
   const settings = await resolveSettings(options, request.config, here, (warning) => warnings.push(warning));
-  const identity = request.identity === undefined ? null : digest([workflow, repository.root, request.identity]);
+  const identity = request.identity === undefined ? null : identityOf(workflow, repository.root, request.identity);
   const earlier = identity ? (await storedRuns()).find(({ record }) => record.identity === identity) : undefined;
   const latest = {
     settings,

@@ -1,0 +1,78 @@
+import type { Run } from "../../runs/run.ts";
+import type { RunRequest } from "../../runs/start.ts";
+import type { Workflow } from "../../runs/workflow.ts";
+import { blockers } from "../conclude.ts";
+import type { ReviewChoices } from "../options.ts";
+import { withPreparedReview } from "../plan/prepare.ts";
+import type { ReviewResult } from "../result.ts";
+import { reviewWorkflow } from "../round/workflow.ts";
+import { type FixReport, type FixResult, fixWorkflow, withFixRequest } from "./fix.ts";
+import { nextMove, type Stop } from "./next-move.ts";
+
+export interface LoopRound {
+  round: number;
+  clean: boolean;
+  /** The findings that kept it from being clean. */
+  finding_ids: string[];
+  fixes: FixReport[];
+}
+
+/** The last round, and how the loop came to it. */
+export type LoopResult = ReviewResult & { loop: Stop & { rounds: LoopRound[] } };
+
+/** It is JSON data. */
+export interface LoopTask {
+  choices: ReviewChoices;
+  maxRounds: number;
+  commit: boolean;
+}
+
+/** One run holds every round and fix, so its limits bound the whole loop, and it pauses and resumes like any other. */
+export const loopWorkflow: Workflow<LoopTask, LoopResult> = {
+  name: "review-loop",
+  roles: [reviewWorkflow, fixWorkflow].flatMap(({ roles = [] }) => roles),
+  tools: reviewWorkflow.tools,
+  async run(run, task) {
+    const rounds: LoopRound[] = [];
+    for (let pass = 1; ; pass++) {
+      const round = await reviewAgain(run, task, pass);
+      const fixes: FixReport[] = [];
+      const finding_ids = blockers(round).map(({ finding_id }) => finding_id);
+      if (round.round !== null) rounds.push({ round: round.round, clean: round.clean, finding_ids, fixes });
+      const end = (stop: Stop): LoopResult => ({ ...round, loop: { ...stop, rounds } });
+      const move = nextMove(round, pass >= task.maxRounds);
+      if (move === "review") continue;
+      if (move !== "fix") return end(move);
+
+      const fixed = await fixBlockers(run, task, pass);
+      fixes.push(...fixed.fixes);
+      for (const { what, why } of fixed.not_checked) run.notes.notChecked(what, why);
+      if (!fixed.complete) return end({ stopped: "incomplete", reason: `The fixes of round ${round.round} are incomplete.` });
+      if (fixes.length > 0 && fixes.every(({ status }) => status === "failed" || status === "left")) {
+        return end({ stopped: "no-fix", reason: `No fix for round ${round.round} could be applied.` });
+      }
+    }
+  },
+};
+
+async function reviewAgain(run: Run, { choices }: LoopTask, pass: number): Promise<ReviewResult> {
+  const plan = () => withPreparedReview({ ...choices, signal: run.signal }, (request) => adopt(run, request));
+  const { options, commit, identity } = await run.step(`plan/${pass}`, plan);
+  // So that giving the command again on this tree takes this round up.
+  await run.identify(identity);
+  return reviewWorkflow.run(run.part(`pass-${pass}`, commit), options);
+}
+
+/** Lesser findings are left alone: each fix makes a new tree, which needs two more rounds. */
+async function fixBlockers(run: Run, task: LoopTask, pass: number): Promise<FixResult> {
+  const snapshot = () => withFixRequest({ ...task.choices, commit: task.commit }, (request) => adopt(run, request));
+  const { options, commit } = await run.step(`snapshot/${pass}`, snapshot);
+  const round = { ...options.round, findings: blockers(options.round) };
+  return fixWorkflow.run(run.part(`fix-${pass}`, commit), { ...options, round });
+}
+
+/** Keeps what a run of its own would have been started with. */
+async function adopt<Options>(run: Run, { options, commit = run.commit, identity, extraObjects }: RunRequest<Options>) {
+  await run.workspace.objects.prepare(extraObjects);
+  return { options, commit, identity };
+}

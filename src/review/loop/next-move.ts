@@ -1,0 +1,29 @@
+import { blockers } from "../conclude.ts";
+import type { ReviewResult } from "../result.ts";
+import { whyLeft } from "./fix.ts";
+
+export const STOPS = ["approved", "empty", "incomplete", "returned", "needs-person", "no-fix", "max-rounds"] as const;
+
+/** Why a loop ended. `reason` is a sentence for a person. */
+export interface Stop {
+  stopped: (typeof STOPS)[number];
+  reason: string;
+}
+
+/** The last round is never followed by fixes, since nothing would review them. */
+export function nextMove(round: ReviewResult, isLast: boolean): Stop | "review" | "fix" {
+  if (round.round === null) return { stopped: "empty", reason: "There is nothing to review." };
+  if (!round.complete) return { stopped: "incomplete", reason: `Round ${round.round} is incomplete.` };
+  if (round.approved) return { stopped: "approved", reason: "Two rounds in a row were clean." };
+  const findings = blockers(round);
+  for (const finding of findings.toSorted((a, b) => Number(b.history === "returned") - Number(a.history === "returned"))) {
+    const why = whyLeft(finding, round, false);
+    const stopped = finding.history === "returned" ? "returned" : "needs-person";
+    if (why) return { stopped, reason: `${finding.finding_id} is not fixed, because ${why}.` };
+  }
+  if (!round.clean && findings.length === 0) {
+    return { stopped: "needs-person", reason: "The change breaks the build or the tests, and no finding says how." };
+  }
+  if (isLast) return { stopped: "max-rounds", reason: "It reached --max-rounds without approval." };
+  return round.clean ? "review" : "fix";
+}
