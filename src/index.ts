@@ -31,7 +31,9 @@ export type { Diagnosis, RecoverResult } from "./recover/result.ts";
 export type { Finding as ReviewFinding, Route as ReviewRoute } from "./review/finding.ts";
 export { type FixOptions, type FixResult, fixFindings } from "./review/loop/fix.ts";
 export { type DecisionResult, type RejectOptions, rejectFinding, routeFinding } from "./review/loop/gate.ts";
+export type { LoopResult } from "./review/loop/loop.ts";
 export { type ProbeOptions, type ProbeRunResult, probeFinding } from "./review/loop/probe.ts";
+export { type LoopOptions, reviewLoop } from "./review/loop/start-loop.ts";
 export type { ReviewOptions } from "./review/options.ts";
 export {
   type PlanOptions as ReviewPlanOptions,

@@ -11,6 +11,7 @@ export interface Resumable<Options = never, Result extends Outcome = Outcome> {
 
 /** By workflow name. A row reads: `review: async () => (await import("./review-run.ts")).resumableReview`. */
 export const resumables: Record<string, () => Promise<Resumable>> = {
+  "review-loop": async () => (await import("./review-run.ts")).resumableLoop,
   "review-fix": async () => (await import("./review-loop-run.ts")).resumableFix,
   "review-probe": async () => (await import("./review-loop-run.ts")).resumableProbe,
   review: async () => (await import("./review-run.ts")).resumableReview,

@@ -1,14 +1,9 @@
-import { reviewViews } from "../report/review.ts";
+import { loopViews, postedRoundViews } from "../report/review-loop.ts";
 import { needsAttention } from "../review/conclude.ts";
-import type { ReviewResult } from "../review/result.ts";
+import { loopWorkflow } from "../review/loop/loop.ts";
 import { reviewWorkflow } from "../review/round/workflow.ts";
-import type { RunResult } from "../runs/workflow.ts";
-import { exitCodeFor, type OutputFlags, printResult } from "./output.ts";
+import { withReport } from "./with-report.ts";
 
-export const resumableReview = {
-  workflow: reviewWorkflow,
-  report(result: RunResult<ReviewResult>, flags: OutputFlags): number {
-    printResult(result, reviewViews, flags);
-    return exitCodeFor(result, needsAttention(result), flags);
-  },
-};
+export const resumableReview = withReport(reviewWorkflow, postedRoundViews, needsAttention);
+
+export const resumableLoop = withReport(loopWorkflow, loopViews, needsAttention);

@@ -1,12 +1,17 @@
 import { placeOf } from "../review/finding.ts";
 import type { FixReport, FixResult } from "../review/loop/fix.ts";
 import type { DecisionResult } from "../review/loop/gate.ts";
+import type { LoopResult } from "../review/loop/loop.ts";
 import type { ProbeRunResult } from "../review/loop/probe.ts";
 import type { PostResult } from "../review/pull-request/post.ts";
+import type { PostedRound } from "../review/pull-request/post-in-run.ts";
+import type { ReviewResult } from "../review/result.ts";
 import type { Outcome } from "../system/outcome.ts";
 import { count } from "../text/terminal.ts";
 import { joinWords } from "../text/words.ts";
 import { blocks } from "./outcome.ts";
+import type { Painter } from "./paint.ts";
+import { reviewViews } from "./review.ts";
 import { type Layout, viewsOf } from "./run-layout.ts";
 
 const omissions = ({ not_checked, skipped }: Outcome, { plain }: Layout) =>
@@ -37,7 +42,7 @@ function describeFix({ reason, made_by, checked_by, files, commit }: FixReport):
   return `${source} in ${files.join(", ")}, ${checks}${commit ? `; commit ${commit.slice(0, 7)}` : ""}`;
 }
 
-export function fixesTable(fixes: FixReport[], { table }: Layout): string {
+function fixesTable(fixes: FixReport[], { table }: Layout): string {
   const rows = fixes.map((fix) => [fix.finding_id, fix.status, describeFix(fix)]);
   return rows.length > 0 ? table(["Finding", "Status", "Detail"], rows) : "";
 }
@@ -55,7 +60,7 @@ export const fixViews = viewsOf<FixResult>((result, layout) => {
   );
 });
 
-export function describePost(result: Omit<PostResult, keyof Outcome>, { plain, code }: Layout): string {
+function describePost(result: Omit<PostResult, keyof Outcome>, { plain, code }: Layout): string {
   const { pull_request, review_url, inline, in_summary, already_posted } = result;
   const place = plain(`${pull_request.repo}#${pull_request.number}`);
   if (review_url === null) return `${place} has this review already, so nothing was posted.`;
@@ -64,3 +69,32 @@ export function describePost(result: Omit<PostResult, keyof Outcome>, { plain, c
 }
 
 export const postViews = viewsOf<PostResult>(describePost);
+
+/** A round's own views, and then what came after it. */
+function afterRound<Result extends ReviewResult>(render: (result: Result, layout: Layout) => string) {
+  const after = viewsOf(render);
+  return {
+    ...reviewViews,
+    text: (result: Result, paint: Painter) => blocks(reviewViews.text(result, paint), after.text(result, paint)),
+    markdown: (result: Result) => blocks(reviewViews.markdown(result), after.markdown(result)),
+  };
+}
+
+export const postedRoundViews = afterRound<PostedRound>(({ posted, pull_request }, layout) =>
+  posted && pull_request ? describePost({ ...posted, pull_request }, layout) : "",
+);
+
+export const loopViews = afterRound<LoopResult>(({ loop }, { plain, table }) => {
+  const rows = loop.rounds.flatMap(({ round, clean, finding_ids, fixes }) => {
+    if (finding_ids.length === 0) return [[`${round}`, "none", clean ? "clean" : "not clean"]];
+    return finding_ids.map((id) => {
+      const fix = fixes.find(({ finding_id }) => finding_id === id);
+      return [`${round}`, id, fix ? `${fix.status}: ${describeFix(fix)}` : "open"];
+    });
+  });
+  if (rows.length === 0) return "";
+  return blocks(
+    table(["Round", "Finding", "Outcome"], rows),
+    plain(`The loop ended after ${count(loop.rounds.length, "round")}. ${loop.reason}`),
+  );
+});

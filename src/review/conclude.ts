@@ -48,10 +48,14 @@ export function conclude(facts: RoundFacts): ReviewResult {
   };
 }
 
-/** A finding stands at or above `fail_on` or has returned after its fix, or the change broke the build or the tests. */
 export function needsAttention(facts: RoundFacts): boolean {
+  return blockers(facts).length > 0 || brokenByChange(facts).length > 0;
+}
+
+/** The findings that keep a round from being clean: they stand at or above `fail_on`, or have returned after a fix. */
+export function blockers(facts: RoundFacts): Finding[] {
   const counts = (one: Finding) => isAtLeast(one.severity, facts.fail_on) || one.history === "returned";
-  return facts.findings.some((one) => stands(one) && counts(one)) || brokenByChange(facts).length > 0;
+  return facts.findings.filter((one) => stands(one) && counts(one));
 }
 
 export function brokenByChange({ base_health, head_health }: RoundFacts): (keyof Health)[] {

@@ -1,6 +1,7 @@
 import type { RunOptions } from "../runs/start.ts";
 
 export const DEFAULT_TEST_TIMEOUT = 300;
+export const DEFAULT_MAX_ROUNDS = 5;
 
 /** Which stored rounds are meant. By default, those of the current branch. */
 export interface RoundsOptions {
@@ -38,6 +39,8 @@ export interface ReviewChoices extends RoundsOptions {
   expectBaseRed?: boolean | undefined;
   /** `owner/name` on GitHub, for `pr` and for an issue as `spec`. */
   repo?: string | undefined;
+  /** Publishes the round as a review of `pr`. */
+  post?: boolean | undefined;
   /** Shell lines that outrank `commands` in the config. */
   setupCommand?: string | undefined;
   buildCommand?: string | undefined;

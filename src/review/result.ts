@@ -99,6 +99,8 @@ const factsSchema = z.object({
   intentional_deviations: z.array(z.object({ claim: z.string(), canonicalize_as: z.string() })),
   /** The round before was complete and clean, for the same files and range. */
   follows_clean_round: z.boolean(),
+  /** Tells apart the rounds of one `--loop`, which share a run. */
+  run_part: z.string().optional(),
   /** Absolute paths, or empty. */
   handoff_json: z.string(),
   handoff_md: z.string(),

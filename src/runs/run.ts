@@ -70,7 +70,11 @@ export class Run {
    * commit, keys and notes, so the same job in two parts is asked twice, and the caller passes on what it notes.
    */
   part(name: string, commit: string): Run {
-    return new Run(this.#parts, this.#dispatcher, this.#tracker, { name: this.#placed(name), commit, calls: this.#calls });
+    return new Run(this.#parts, this.#dispatcher, this.#tracker, {
+      name: this.#placed(name),
+      commit,
+      calls: this.#calls,
+    });
   }
 
   /** Replaces the request's `identity`, for a run whose work moves on. */

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { DEFAULT_TEST_TIMEOUT, type ReviewChoices } from "../../review/options.ts";
+import { DEFAULT_MAX_ROUNDS, DEFAULT_TEST_TIMEOUT, type ReviewChoices } from "../../review/options.ts";
 import { addFormatOptions, workingFolder } from "../output.ts";
 import { addRunOptions, numberFrom, type RunFlags } from "../run-flags.ts";
 import { addReviewLoopCommands } from "./review-loop.ts";
@@ -10,9 +10,11 @@ Examples:
   signalbox review                           this branch, with what is not committed yet
   signalbox review --scope 'branch[develop]' --spec 42
   signalbox review --directions security tests --lanes '1[opus-high]'
-  signalbox review --pr 7`;
+  signalbox review --loop                    fix and review again, until it is approved or needs you
+  signalbox review --pr 7 --post`;
 
-export type ReviewFlags = ReviewChoices & RunFlags & { plan?: boolean };
+export type ReviewFlags = ReviewChoices &
+  RunFlags & { plan?: boolean; loop?: boolean; maxRounds?: number; commit?: boolean };
 
 export function addReviewCommand(program: Command): void {
   const review = program.command("review").description("find what a change breaks, and prove it by running it");
@@ -54,6 +56,11 @@ function addChoices(command: Command): Command {
       "the least that gets a refuter: blocker, major, minor, nit, info or none (default: major)",
     )
     .option("--fail-on <severity>", "the least that exits 2, or never (default: major)", (text) => text.toLowerCase())
+    .optionsGroup("Afterwards:")
+    .option("--post", "publish the round as a review of --pr")
+    .option("--loop", "fix and review in turn, until the change is approved or needs a person")
+    .option("--max-rounds <n>", `the most rounds of a loop (default: ${DEFAULT_MAX_ROUNDS})`, numberFrom(1, true))
+    .option("--commit", "commit each fix of a loop")
     .optionsGroup("Build and tests:")
     .option("--setup-command <line>", "installs dependencies, in place of the config's")
     .option("--build-command <line>", "in place of the configured or detected one; empty for none")

@@ -20,7 +20,7 @@ import { amendFinding, notOpen, openRound, type Round, type RoundOptions, requir
 export interface FixChoices extends CommandOptions {
   /** Commits each fix by itself. The working tree must have no other changes. */
   commit?: boolean | undefined;
-  /** The seconds that a build or the tests may take. */
+  /** The seconds that a build or the tests may take. With 0, neither is run. */
   testTimeout?: number | undefined;
 }
 
@@ -84,14 +84,14 @@ export const fixWorkflow: Workflow<FixTask, FixResult> = {
       fixes.push({ finding_id: finding.finding_id, ...report });
     }
     if (commands.test.length === 0 && fixes.some(({ status }) => status === "applied")) {
-      run.notes.skipped("the tests", "no test command is configured or detected");
+      run.notes.skipped("the tests", "no test command is configured or detected, or it was turned off");
     }
     return { ...run.notes.outcome(), round: round.round, fixes };
   },
 };
 
 /** Naming a finding is a person's decision on it, which outranks all but the oscillation guard. */
-export function whyLeft(finding: Finding, { plan }: Round, isNamed: boolean): string | null {
+export function whyLeft(finding: Finding, { plan }: Pick<Round, "plan">, isNamed: boolean): string | null {
   if (finding.history === "returned") return "it came back after a fix, so a person must take over";
   if (isNamed) return null;
   const branch = finding.introduced_in?.branch;
@@ -159,7 +159,8 @@ export async function withFixRequest<T>(
   if (closed) throw notOpen(closed);
   const ids = named.length > 0 ? unique(named.map(({ finding_id }) => finding_id)) : null;
   const { commit = false, testTimeout } = options;
-  const task = { rounds, round, ids, commands: commandsFor(opened, options), commit, testTimeout };
+  const commands = { ...commandsFor(opened, options), ...(testTimeout === 0 && { build: [], test: [] }) };
+  const task = { rounds, round, ids, commands, commit, testTimeout };
   return withWorkingTree(opened, async (request) => {
     if (commit) await requireCommittable(repository.git, repository.head, request.commit);
     return use({ ...request, options: task, identity: [task, request.commit] });

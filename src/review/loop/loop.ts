@@ -47,7 +47,8 @@ export const loopWorkflow: Workflow<LoopTask, LoopResult> = {
       const fixed = await fixBlockers(run, task, pass);
       fixes.push(...fixed.fixes);
       for (const { what, why } of fixed.not_checked) run.notes.notChecked(what, why);
-      if (!fixed.complete) return end({ stopped: "incomplete", reason: `The fixes of round ${round.round} are incomplete.` });
+      if (!fixed.complete)
+        return end({ stopped: "incomplete", reason: `The fixes of round ${round.round} are incomplete.` });
       if (fixes.length > 0 && fixes.every(({ status }) => status === "failed" || status === "left")) {
         return end({ stopped: "no-fix", reason: `No fix for round ${round.round} could be applied.` });
       }

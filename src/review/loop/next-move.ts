@@ -2,11 +2,9 @@ import { blockers } from "../conclude.ts";
 import type { ReviewResult } from "../result.ts";
 import { whyLeft } from "./fix.ts";
 
-export const STOPS = ["approved", "empty", "incomplete", "returned", "needs-person", "no-fix", "max-rounds"] as const;
-
 /** Why a loop ended. `reason` is a sentence for a person. */
 export interface Stop {
-  stopped: (typeof STOPS)[number];
+  stopped: "approved" | "empty" | "incomplete" | "returned" | "needs-person" | "no-fix" | "max-rounds";
   reason: string;
 }
 
@@ -16,7 +14,9 @@ export function nextMove(round: ReviewResult, isLast: boolean): Stop | "review" 
   if (!round.complete) return { stopped: "incomplete", reason: `Round ${round.round} is incomplete.` };
   if (round.approved) return { stopped: "approved", reason: "Two rounds in a row were clean." };
   const findings = blockers(round);
-  for (const finding of findings.toSorted((a, b) => Number(b.history === "returned") - Number(a.history === "returned"))) {
+  for (const finding of findings.toSorted(
+    (a, b) => Number(b.history === "returned") - Number(a.history === "returned"),
+  )) {
     const why = whyLeft(finding, round, false);
     const stopped = finding.history === "returned" ? "returned" : "needs-person";
     if (why) return { stopped, reason: `${finding.finding_id} is not fixed, because ${why}.` };

@@ -8,7 +8,7 @@ import { SignalboxError } from "../../system/errors.ts";
 import { createScratchFolder, readInside } from "../../system/files.ts";
 import { isUnder } from "../../text/paths.ts";
 import type { ReviewChoices } from "../options.ts";
-import type { OpenRound } from "./stored-round.ts";
+import type { OpenRound, Round } from "./stored-round.ts";
 
 /** These outrank the commands that the round ran with. */
 export type CommandOptions = Pick<ReviewChoices, "setupCommand" | "buildCommand" | "testCommand" | "setupNetwork">;
@@ -30,11 +30,11 @@ export function commandsFor({ round }: Pick<OpenRound, "round">, options: Comman
 
 /** Lends the makings of a run on the working tree as it is now, for the length of `use`. */
 export async function withWorkingTree<T>(
-  { repository, rounds, round }: OpenRound,
+  { repository, rounds, round }: Omit<OpenRound, "round"> & { round?: Round },
   use: (request: Omit<RunRequest<never>, "options"> & { commit: string }) => Promise<T>,
 ): Promise<T> {
   if (repository.bare) throw new SignalboxError("This repository has no working tree. Run this in a checkout.");
-  const pull = round.pull_request?.number;
+  const pull = round?.pull_request?.number;
   if (pull && !(await isAncestor(repository.git, round.head_commit, repository.head))) {
     throw new SignalboxError(
       `The working tree is not that of pull request ${pull}. Check it out first: gh pr checkout ${pull}`,

@@ -15,11 +15,17 @@ export interface LoopOptions extends ReviewOptions {
 }
 
 /** Refuses, before any job is paid for, a loop whose rounds could not see its fixes. */
-export async function withLoopRequest<T>(options: LoopOptions, use: (request: RunRequest<LoopTask>) => Promise<T>): Promise<T> {
+export async function withLoopRequest<T>(
+  options: LoopOptions,
+  use: (request: RunRequest<LoopTask>) => Promise<T>,
+): Promise<T> {
   const { maxRounds = DEFAULT_MAX_ROUNDS, commit = false, signal, onProgress: _, ...given } = options;
-  if (!Number.isInteger(maxRounds) || maxRounds < 1) throw new SignalboxError("--max-rounds must be a whole number, 1 or more.");
+  if (!Number.isInteger(maxRounds) || maxRounds < 1)
+    throw new SignalboxError("--max-rounds must be a whole number, 1 or more.");
   if (given.pr !== undefined) {
-    throw new SignalboxError(`--loop fixes the working tree, which --pr does not review. Run \`gh pr checkout ${given.pr}\`, and leave --pr out.`);
+    throw new SignalboxError(
+      `--loop fixes the working tree, which --pr does not review. Run \`gh pr checkout ${given.pr}\`, and leave --pr out.`,
+    );
   }
   const isCommittedOnly = /^\s*branch/i.test(given.scope ?? "");
   const scope = isCommittedOnly && !commit ? given.scope?.replace(/branch/i, "all") : given.scope;
@@ -28,7 +34,9 @@ export async function withLoopRequest<T>(options: LoopOptions, use: (request: Ru
     const snapshot = await withWorkingTree({ repository, rounds: request.options.rounds }, async (tree) => tree.commit);
     if (commit) await requireCommittable(repository.git, repository.head, snapshot);
     if (isCommittedOnly && snapshot !== repository.head) {
-      throw new SignalboxError("--loop works on the working tree, whose changes --scope branch leaves out. Commit them, or use --scope all.");
+      throw new SignalboxError(
+        "--loop works on the working tree, whose changes --scope branch leaves out. Commit them, or use --scope all.",
+      );
     }
     const choices = { ...given, scope, cwd: join(repository.root, repository.prefix) };
     return use({ ...request, options: { choices, maxRounds, commit } });

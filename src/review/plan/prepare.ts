@@ -8,6 +8,7 @@ import { withScratchFolder } from "../../system/folders.ts";
 import { OutcomeNotes } from "../../system/outcome.ts";
 import type { ReviewOptions } from "../options.ts";
 import { fetchPullRequest } from "../pull-request/fetch.ts";
+import { requirePostable } from "../pull-request/post-in-run.ts";
 import { findRounds } from "../rounds.ts";
 import { parseArguments } from "./arguments.ts";
 import { assemble } from "./assemble.ts";
@@ -35,6 +36,7 @@ export async function withPreparedReview<T>(
 async function prepare(repository: Repository, options: ReviewOptions, folder: string) {
   const { root, git } = repository;
   const given = parseArguments(options);
+  if (options.post) await requirePostable(git, options);
   const notes = new OutcomeNotes();
   const warn = (message: string) => notes.warn(message);
   const rounds = await findRounds(repository, options);
@@ -74,6 +76,7 @@ async function prepare(repository: Repository, options: ReviewOptions, folder: s
     const { warnings, skipped, not_checked } = notes.outcome();
     const prepared: PreparedReview = {
       ...assembled,
+      post: options.post ?? false,
       rules_commit: rulesCommit ?? range.head,
       warnings,
       skipped,

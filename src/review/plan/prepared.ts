@@ -84,6 +84,8 @@ export interface PreparedReview {
   /** Where the rules were read: `head_commit` or, for a pull request, the base. */
   rules_commit: string;
   pull_request: PullRequest | null;
+  /** The round is published on it. */
+  post?: boolean;
   config: Config;
   /** MAJOR under `--fail-on never`, which changes only the exit code. */
   fail_on: Severity;

@@ -3,7 +3,7 @@ import { renamesBetween } from "../../findings/fingerprint.ts";
 import { withCommitFiles } from "../../git/commit-files.ts";
 import type { Git } from "../../git/git.ts";
 import { FETCH_HISTORY, isAncestor, openRepository } from "../../git/repository.ts";
-import { connectGitHub, type GitHubOptions } from "../../github/client.ts";
+import { connectGitHub, type GitHub, type GitHubOptions } from "../../github/client.ts";
 import { failedWith } from "../../github/errors.ts";
 import { getPull } from "../../github/pulls.ts";
 import { SignalboxError } from "../../system/errors.ts";
@@ -40,9 +40,8 @@ export async function postReview(file: string, options: PostOptions = {}): Promi
  */
 export async function postRound(git: Git, round: ReviewResult, options: PostOptions): Promise<PostResult> {
   const result = conclude(JSON.parse(redactedJson(round)));
-  const github = await connectGitHub(git, options);
+  const github = await connectToPost(git, options);
   const number = pullNumber(result, github.slug, options.pr);
-  if (!github.hasToken) throw new SignalboxError("Posting needs a token. Set GH_TOKEN, or run `gh auth login`.");
   const pull = await getPull(github, number);
   await fetchCommits(git, github.slug, pull);
 
@@ -68,6 +67,12 @@ export async function postRound(git: Git, round: ReviewResult, options: PostOpti
     notes.warn(`${count(published.left_out.length, "finding")} did not fit in the summary. Post again for those.`);
   }
   return { ...notes.outcome(), pull_request: { repo: github.slug, number }, ...published };
+}
+
+export async function connectToPost(git: Git, options: GitHubOptions): Promise<GitHub> {
+  const github = await connectGitHub(git, options);
+  if (!github.hasToken) throw new SignalboxError("Posting needs a token. Set GH_TOKEN, or run `gh auth login`.");
+  return github;
 }
 
 function pullNumber({ pull_request: reviewed }: ReviewResult, slug: string, wanted: number | undefined): number {

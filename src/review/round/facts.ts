@@ -57,6 +57,7 @@ export async function factsOf(
     ...run.notes.outcome(),
     version: REVIEW_VERSION,
     run_id: run.id,
+    ...(run.partName && { run_part: run.partName }),
     round: null,
     slug: rounds.slug,
     date,

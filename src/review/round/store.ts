@@ -14,7 +14,7 @@ export function storeRound(round: Round, facts: RoundFacts): Promise<ReviewResul
   const { rounds } = round.prepared;
   return withRoundsLock(rounds, async () => {
     const all = await trustedRounds(round);
-    const own = all.find(({ run_id }) => run_id === facts.run_id);
+    const own = all.find(({ run_id, run_part }) => run_id === facts.run_id && run_part === facts.run_part);
     const number = own?.round ?? ((await roundNumbers(rounds)).at(-1) ?? 0) + 1;
     const previous = all.find((one) => one.round === number - 1);
     return writeRound(rounds, {

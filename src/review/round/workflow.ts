@@ -8,6 +8,7 @@ import { conclude } from "../conclude.ts";
 import type { Finding } from "../finding.ts";
 import { checkBaseHealth, checkHealth } from "../plan/health.ts";
 import type { PreparedReview } from "../plan/prepared.ts";
+import { type PostedRound, postInRun } from "../pull-request/post-in-run.ts";
 import type { ReviewResult } from "../result.ts";
 import { readChange } from "./change.ts";
 import type { Round } from "./context.ts";
@@ -25,7 +26,7 @@ import { screen } from "./screen.ts";
 import { consolidate } from "./station.ts";
 import { storeRound } from "./store.ts";
 
-export const reviewWorkflow: Workflow<PreparedReview, ReviewResult> = {
+export const reviewWorkflow: Workflow<PreparedReview, PostedRound> = {
   name: "review",
   roles: ["lane", "grouper", "matcher", "refuter", "station"],
   tools: [tryProbe],
@@ -33,12 +34,13 @@ export const reviewWorkflow: Workflow<PreparedReview, ReviewResult> = {
     noteOmissions(run, prepared);
     if (prepared.plan.files.length === 0) return conclude(await factsOf(run, prepared));
     await requireMeans(run, prepared);
-    return withCommitFiles(run.git, prepared.head_commit, (head) =>
+    const round = await withCommitFiles(run.git, prepared.head_commit, (head) =>
       withCommitFiles(run.git, prepared.base_commit, async (base) => {
         const change = await readChange(run.git, base, head, prepared.plan.files);
         return playRound({ run, prepared, head, base, change });
       }),
     );
+    return prepared.post ? postInRun(run, round) : round;
   },
 };
 

@@ -2,7 +2,18 @@ import { expect, test } from "vitest";
 import { playHost, raw } from "../../support/agent.ts";
 import { signalbox } from "../../support/cli.ts";
 import { TestRepo } from "../../support/repo.ts";
-import { AGREEABLE, claim, confirms, halfClaim, lanes, ONE_LANE, probe, regression, review, ruling } from "../round/support.ts";
+import {
+  AGREEABLE,
+  claim,
+  confirms,
+  halfClaim,
+  lanes,
+  ONE_LANE,
+  probe,
+  regression,
+  review,
+  ruling,
+} from "../round/support.ts";
 
 const LOOP = [...ONE_LANE, "--loop"];
 const isBroken = (root) => new TestRepo(root).read("src/stats.js").includes("total / values.length;");
@@ -25,7 +36,9 @@ test("a loop fixes, then approves after two clean rounds by fresh lanes, and com
   expect(result.loop.rounds[0].fixes).toMatchObject([{ finding_id: "critical-MAJ-1", status: "applied" }]);
   expect(roles).toEqual(["lane", "refuter", "station", "lane", "lane"]);
   expect([isBroken(repo.root), repo.git("rev-parse", "HEAD")]).toEqual([false, head]);
-  expect(JSON.parse(repo.read("plans/topic/reviews/round-2/review.json")).resolved).toMatchObject([{ how: "its probe passes" }]);
+  expect(JSON.parse(repo.read("plans/topic/reviews/round-2/review.json")).resolved).toMatchObject([
+    { how: "its probe passes" },
+  ]);
 });
 
 test("by hand, a fix and two more rounds approve too, starting from changes that are not committed", async () => {
@@ -38,13 +51,20 @@ test("by hand, a fix and two more rounds approve too, starting from changes that
 
 test("it stops at a finding routed to a person, and goes on once that is rejected", async () => {
   const repo = regression();
-  const script = { ...HONEST, station: ({ input }) => ({ dispositions: input.claims.map((one) => ruling(one, { route: "human" })) }) };
+  const script = {
+    ...HONEST,
+    station: ({ input }) => ({ dispositions: input.claims.map((one) => ruling(one, { route: "human" })) }),
+  };
   const { code, result } = await review(repo, script, LOOP);
   expect([code, result.round, result.loop.stopped, isBroken(repo.root)]).toEqual([2, 1, "needs-person", true]);
 
   await signalbox(repo.root, ["review", "reject", "critical-MAJ-1", "--reason", "NaN is the mean of nothing"]);
   const matcher = ({ input }) => ({ same_as: input.candidates[0].id });
-  expect((await review(repo, { ...script, matcher }, LOOP)).result).toMatchObject({ round: 2, approved: true, funnel: { rejected: 1 } });
+  expect((await review(repo, { ...script, matcher }, LOOP)).result).toMatchObject({
+    round: 2,
+    approved: true,
+    funnel: { rejected: 1 },
+  });
 });
 
 test("a finding that comes back after its fix stops the loop, and is not fixed again", async () => {
@@ -66,7 +86,8 @@ test("lesser findings neither stop it nor get fixed, and --commit commits each f
   const repo = regression();
   repo.git("config", "user.name", "Test");
   repo.git("config", "user.email", "test@example.com");
-  const lane = (job) => lanes({ critical: [halfClaim({ severity: "MINOR" }), ...(isBroken(job.cwd) ? [claim()] : [])] })(job);
+  const lane = (job) =>
+    lanes({ critical: [halfClaim({ severity: "MINOR" }), ...(isBroken(job.cwd) ? [claim()] : [])] })(job);
   const { result } = await review(repo, { ...HONEST, lane }, [...LOOP, "--commit"]);
   expect(result).toMatchObject({ approved: true, plan: { scope: "branch" } });
   expect(repo.git("rev-list", "--count", "main..")).toBe("2");

@@ -17,7 +17,9 @@ test("--post publishes once, and a collaborator's reject holds in a run that has
   const { clone, said, say } = await openPullRequest(regression());
   const first = await review(clone, FINDS, [...PR, "--post"]);
   expect([first.code, first.result.posted.inline]).toEqual([2, ["critical-MAJ-1"]]);
-  expect(said.inline).toMatchObject([{ path: "src/stats.js", line: 3, body: expect.stringContaining("```suggestion") }]);
+  expect(said.inline).toMatchObject([
+    { path: "src/stats.js", line: 3, body: expect.stringContaining("```suggestion") },
+  ]);
   expect((await review(clone, FINDS, [...PR, "--post"])).result.posted.review_url).toBeNull();
 
   say("inline", { in_reply_to_id: said.inline[0].id, body: "reject: NaN is the mean of nothing" });
