@@ -116,7 +116,10 @@ async function attempt(
     retries: 1,
     shell: true,
     tools: [tryProbe.offer(setting)],
-    prepare: withDependencies(run.workspace, setting.commands),
+    prepare: (checkout) => {
+      reserveForProbe(run, setting);
+      return withDependencies(run.workspace, setting.commands)(checkout);
+    },
   });
   if (result.status !== "done") {
     const reason = `No refuter answered: ${result.why}.`;
@@ -138,6 +141,13 @@ async function attempt(
     return { ...probed, verdict: "confirmed", proof: "executed", origin: probe_result.origin };
   }
   return failed ? afterFailedProbe(probed, probe_result) : attempt(run, task, { probe, probe_result });
+}
+
+/** A proof takes three checkouts of the head and one of the base. A host answers after this process has ended. */
+function reserveForProbe(run: Run, { head, base }: ProbeSetting): void {
+  if (run.agentFor(refuter.name).backend === "host") return;
+  run.workspace.reserve(head, 3);
+  if (base) run.workspace.reserve(base, 1);
 }
 
 function afterFailedProbe(said: Refutation, { status, why }: ProbeResult): Refutation {

@@ -69,7 +69,7 @@ export async function observe(
   } catch (error) {
     throw error instanceof UnsafePathError ? new BadProbeError(error.message.replace(/^The|\.$/g, "").trim()) : error;
   } finally {
-    await checkout.remove();
+    workspace.discard(checkout);
   }
 }
 

@@ -81,6 +81,7 @@ export async function drive<Options, Result extends Outcome>(
   } finally {
     interrupt();
     controls.signal?.removeEventListener("abort", interrupt);
+    await workspace.idle();
     await removeFolder(join(folder, "checkouts"));
   }
 }

@@ -79,7 +79,7 @@ export class Exchange {
     }
     await this.#record(turn, agentJob, reply, judgement.verdict, seconds);
     if (judgement.pristine && !turn.job.prepare) this.#pool.giveBack(checkout);
-    else await checkout.remove();
+    else workspace.discard(checkout);
     return stop;
   }
 

@@ -70,9 +70,11 @@ export async function callTool(
   const context = offer.tool_contexts[call.name] as never;
   // This process holds no lock, so among the run's own checkouts its would pass for abandoned.
   const folder = join(hostFolder(run.folder), "checkouts", randomUUID());
+  const workspace = new Workspace(run, { signal, folder });
   try {
-    return await tool.offer(context).call(call.input, new Workspace(run, { signal, folder }));
+    return await tool.offer(context).call(call.input, workspace);
   } finally {
+    await workspace.idle();
     await removeFolder(folder);
   }
 }

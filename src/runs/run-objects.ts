@@ -12,6 +12,7 @@ export class RunObjects {
   readonly git: Git;
   readonly #root: string;
   #facts?: Promise<{ shallowFile: string; format: string }>;
+  #config?: Promise<string>;
 
   constructor(repositoryRoot: string, runFolder: string) {
     this.#root = repositoryRoot;
@@ -51,8 +52,7 @@ export class RunObjects {
     const checkout = new Checkout(folder, commit);
     const gitDirectory = join(folder, "git");
     await mkdir(checkout.path, { recursive: true });
-    const init = ["init", "--quiet", "--template=", `--object-format=${format}`, "--separate-git-dir", gitDirectory];
-    await isolatedGit(checkout.path).run(init);
+    await this.#initialise(checkout.path, gitDirectory, format);
     await writeFile(join(checkout.path, ".git"), GIT_LINK);
     await writeFile(join(gitDirectory, "objects/info/alternates"), `${this.directory}\n`);
     await writeFile(join(gitDirectory, "HEAD"), `${commit}\n`);
@@ -62,6 +62,17 @@ export class RunObjects {
     await this.#writeFiles(checkout);
     await cp(join(folder, "index"), join(gitDirectory, "index"), { preserveTimestamps: true });
     return checkout;
+  }
+
+  /** git probes the file system for the first checkout. The others take its config, which spares a process each. */
+  async #initialise(tree: string, gitDirectory: string, format: string): Promise<void> {
+    const init = ["init", "--quiet", "--template=", `--object-format=${format}`, "--separate-git-dir", gitDirectory];
+    this.#config ??= isolatedGit(tree)
+      .run(init)
+      .then(() => readFile(join(gitDirectory, "config"), "utf8"));
+    const config = await this.#config;
+    await Promise.all(["objects/info", "refs"].map((name) => mkdir(join(gitDirectory, name), { recursive: true })));
+    await writeFile(join(gitDirectory, "config"), config);
   }
 
   async #writeFiles({ git, commit }: Checkout): Promise<void> {

@@ -4,6 +4,7 @@ import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Git } from "../git/git.ts";
+import { remember } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import type { ProcessResult } from "../system/process.ts";
 import { UnsafePathError } from "../system/safe-path.ts";
@@ -40,6 +41,8 @@ interface WorkspaceOptions {
   folder?: string;
   /** Limits the commands that run at one time. */
   commands?: LimitFunction;
+  /** The checkouts that are being made ahead or discarded. */
+  background?: Promise<unknown>[];
   onUnconfined?(): void;
 }
 
@@ -55,6 +58,8 @@ export class Workspace {
   readonly #signal: AbortSignal;
   readonly #commands: LimitFunction;
   readonly #onUnconfined?: () => void;
+  readonly #spares = new Map<string, Promise<Checkout>[]>();
+  readonly #background: Promise<unknown>[];
   #sandboxProblem?: Promise<string | null>;
   #ignoredFiles?: Promise<string[]>;
 
@@ -69,25 +74,45 @@ export class Workspace {
     this.#settings = settings;
     this.#signal = options.signal ?? new AbortController().signal;
     this.#commands = options.commands ?? pLimit(settings.concurrency);
+    this.#background = options.background ?? [];
   }
 
   /** The same workspace, whose commands end with `signal`. */
   until(signal: AbortSignal): Workspace {
-    const shared = { folder: this.#folder, commands: this.#commands, onUnconfined: this.#onUnconfined };
+    const shared = { folder: this.#folder, commands: this.#commands, background: this.#background, onUnconfined: this.#onUnconfined };
     return new Workspace(this.#run, { ...shared, signal: AbortSignal.any([this.#signal, signal]) });
   }
 
   /** A fresh checkout. It goes when the run ends or pauses, unless it is removed before. */
-  async checkout(
-    commit: string,
-    prepare?: Prepare,
-    folder = join(this.#folder, randomBytes(6).toString("hex")),
-  ): Promise<Checkout> {
+  async checkout(commit: string, prepare?: Prepare, folder?: string): Promise<Checkout> {
     this.#signal.throwIfAborted();
-    const checkout = await this.objects.checkOut(commit, folder);
+    const spare = folder ? undefined : this.#spares.get(commit)?.shift();
+    const checkout = await (spare ?? this.objects.checkOut(commit, folder ?? this.#newFolder()));
     await this.#copyIgnoredFiles(checkout);
     checkout.provide((await prepare?.(checkout)) ?? {});
     return checkout;
+  }
+
+  /** Has `count` checkouts of the commit made ahead, while an agent works, so that the next callers need not wait. */
+  reserve(commit: string, count: number): void {
+    const spares = remember(this.#spares, commit, () => []);
+    while (spares.length < count) {
+      // One at a time, so as not to hold up the job that is starting.
+      const spare = this.idle().then(() => this.objects.checkOut(commit, this.#newFolder()));
+      // Whoever takes it hears of a failure.
+      this.#background.push(spare.catch(() => {}));
+      spares.push(spare);
+    }
+  }
+
+  /** Removes a checkout while the run goes on. What that leaves goes when the run ends. */
+  discard(checkout: Checkout): void {
+    this.#background.push(checkout.remove().catch(() => {}));
+  }
+
+  /** Resolves when no checkout is being made ahead or discarded. */
+  async idle(): Promise<void> {
+    await Promise.all(this.#background);
   }
 
   /** Lends a fresh checkout for the length of `use`. */
@@ -147,6 +172,10 @@ export class Workspace {
     // Otherwise a step would record an interrupted test as a failed one.
     this.#signal.throwIfAborted();
     return result;
+  }
+
+  #newFolder(): string {
+    return join(this.#folder, randomBytes(6).toString("hex"));
   }
 
   async #copyIgnoredFiles(checkout: Checkout): Promise<void> {

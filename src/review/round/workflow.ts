@@ -19,7 +19,7 @@ import { type Earlier, readEarlier, retry } from "./earlier.ts";
 import { factsOf, missingStandards, noteOmissions } from "./facts.ts";
 import { gatesSection, runGates } from "./gates.ts";
 import { coverageGaps } from "./lane.ts";
-import { findLeftovers } from "./leftovers/find.ts";
+
 import { findNeighbours } from "./neighbours.ts";
 import { numbered } from "./numbering.ts";
 import { screen } from "./screen.ts";
@@ -68,7 +68,8 @@ async function playRound(round: Round): Promise<ReviewResult> {
   const [walked, head_health, leftovers, retrials] = await run.all([
     run.all(directions.map(([direction, lanes]) => walkDirection(round, direction, lanes, briefing))),
     checkHealth(run, prepared, prepared.head_commit),
-    findLeftovers(round),
+    // The drift engine loads while the lanes start.
+    import("./leftovers/find.ts").then(({ findLeftovers }) => findLeftovers(round)),
     run.all(earlier.map((one) => retry(round, one))),
   ]);
 
