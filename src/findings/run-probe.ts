@@ -29,6 +29,8 @@ export interface ProbeResult {
   origin: Origin;
   /** What the deciding run printed: for a proof, the failure at the head. */
   output: string;
+  /** For a proof, what the command printed with its fix. */
+  fixed_output?: string;
 }
 
 /** One run of a probe's command. */
@@ -127,7 +129,13 @@ async function prove(workspace: Workspace, probe: Probe, setting: ProbeSetting):
     origin
   ];
   const why = `the command fails as expected twice, and passes with the fix${base ? `. Before the change it ${atBase}` : ""}`;
-  return { status: "proved", why, origin, output: excerpt(first.output, probe.expect) };
+  return {
+    status: "proved",
+    why,
+    origin,
+    output: excerpt(first.output, probe.expect),
+    fixed_output: excerpt(fixed.output),
+  };
 }
 
 function ignoreBadProbe(error: unknown): null {

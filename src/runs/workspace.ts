@@ -79,7 +79,12 @@ export class Workspace {
 
   /** The same workspace, whose commands end with `signal`. */
   until(signal: AbortSignal): Workspace {
-    const shared = { folder: this.#folder, commands: this.#commands, background: this.#background, onUnconfined: this.#onUnconfined };
+    const shared = {
+      folder: this.#folder,
+      commands: this.#commands,
+      background: this.#background,
+      onUnconfined: this.#onUnconfined,
+    };
     return new Workspace(this.#run, { ...shared, signal: AbortSignal.any([this.#signal, signal]) });
   }
 

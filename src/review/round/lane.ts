@@ -56,9 +56,13 @@ export interface Reading {
   notes: string;
 }
 
+/** A host's checkouts with dependencies are all made at once, where plain ones are made as it asks for them. */
+const MOST_PREPARED_FOR_HOST = 16;
+
 export async function walkLane(round: Round, lane: Lane, briefing: Briefing): Promise<Reading> {
   const { run, prepared } = round;
   const shell = briefing.canRunCode && isAboutBehaviour(lane.direction);
+  const isCrowded = run.agentFor(role.name).backend === "host" && prepared.lanes.length > MOST_PREPARED_FOR_HOST;
   const result = await run.ask({
     id: `lane/${lane.id}`,
     role,
@@ -67,7 +71,8 @@ export async function walkLane(round: Round, lane: Lane, briefing: Briefing): Pr
     model: lane.model,
     effort: lane.effort,
     retries: 1,
-    ...(shell && { shell, prepare: withDependencies(run.workspace, prepared.plan.commands) }),
+    shell,
+    ...(shell && !isCrowded && { prepare: withDependencies(run.workspace, prepared.plan.commands) }),
   });
   if (result.status !== "done") return { lane, answered: false, findings: [], unread: lane.files, notes: "" };
 

@@ -38,7 +38,12 @@ export async function verify(round: Round, finding: Finding, briefing: Briefing)
   );
   const { verdict, reason, proof, origin, probe, probe_result: result } = said;
   const shown = verdict === "confirmed" ? (said.severity as Severity | null) : null;
-  const probe_result = result && { status: result.status, why: result.why, output: result.output, fixed_output: null };
+  const probe_result = result && {
+    status: result.status,
+    why: result.why,
+    output: result.output,
+    fixed_output: result.fixed_output ?? null,
+  };
   return { ...finding, disposition: verdict, reason, proof, origin, severity: shown ?? severity, probe, probe_result };
 }
 

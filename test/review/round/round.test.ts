@@ -38,7 +38,7 @@ describe("a round", () => {
         history: "new",
       },
     ]);
-    expect(result.findings[0].probe_result.output).toBe("mean=NaN");
+    expect(result.findings[0].probe_result).toMatchObject({ output: "mean=NaN", fixed_output: "mean=0" });
     expect(JSON.stringify(agent.asked("refuter"))).not.toContain("own reasoning");
 
     const { usage: _, ...stored } = result;

@@ -139,7 +139,8 @@ function severityForTopLevel(lost: Lost, path: string, code: string): Severity |
     if (definers.length === 0) return "MAJOR";
     return definers.some((other) => moduleName(other.path) === moduleName(file)) ? null : "MINOR";
   }
-  if (definers.length > 0 || boundOtherwise.some(has)) return null;
+  if (definers.length > 0) return null;
+  if (boundOtherwise.some(has)) return isUnmistakable(lost) && has(`(?:\\.|::)${word}\\(`) ? "MINOR" : null;
   const sharesScope = path === file || (SHARED_SCOPE.test(path) && folderOf(path) === folderOf(file));
   const isCalled = sharesScope ? has(`(?<![.\\w])${word}\\(`) : hasWord(code, moduleName(file)) && has(`\\.${word}\\(`);
   if (!isUnmistakable(lost)) return sharesScope && isCalled ? "MINOR" : null;

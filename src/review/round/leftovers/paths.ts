@@ -1,4 +1,5 @@
 import { productCode } from "../../../drift/sources.ts";
+import type { CommitFiles } from "../../../git/commit-files.ts";
 import { languageOf } from "../../../syntax/languages.ts";
 import { hasWord } from "../../../text/names.ts";
 import { folderOf, foldersAbove, joinInside } from "../../../text/paths.ts";
@@ -30,7 +31,7 @@ export async function usesOfPath({ head, change }: Round, gone: GonePath, holder
       if (!hasWord(line, moduleName(gone.path))) return [];
       // A new line that is no import may well create the file, or test that it is gone.
       if (isAddedLine(change.get(file), index + 1) && !LOADS.test(line)) return [];
-      return [...writtenPaths(file, line), ...pythonImports(file, line)].some(leadsThere) ? index + 1 : [];
+      return [...writtenPaths(file, line), ...pythonImports(head, file, line)].some(leadsThere) ? index + 1 : [];
     });
     if (lines.length === 0) continue;
     const isLoaded = language?.isCode && lines.some((line) => LOADS.test(all[line - 1] ?? ""));
@@ -62,11 +63,14 @@ function writtenPaths(file: string, line: string): string[][] {
   });
 }
 
-function pythonImports(file: string, line: string): string[][] {
+function pythonImports({ entries }: CommitFiles, file: string, line: string): string[][] {
   const [, dots = "", from, names] = /^\s*(?:from (\.*)([\w.]*) )?import (.*)/.exec(line) ?? [];
   if (!file.endsWith(".py") || names === undefined) return [];
   const folders = foldersAbove(file);
-  const roots = dots ? folders.slice(dots.length - 1, dots.length) : ["", "src", ...folders.slice(1)];
+  const isPackage = (folder: string) => entries.has(joinInside(folder, "__init__.py") ?? "");
+  const roots = dots
+    ? folders.slice(dots.length - 1, dots.length)
+    : ["src", ...folders].filter((one) => !isPackage(one));
   const listed = names.split(",").map((name) => /[\w.]+/.exec(name)?.[0] ?? "");
   const modules = from === undefined ? listed : [from, ...listed.map((name) => `${from}.${name}`)];
   return modules.map((module) =>
