@@ -44,7 +44,7 @@ export { type PostOptions, type PostResult, postReview } from "./review/pull-req
 export type { ReviewPlan, ReviewResult } from "./review/result.ts";
 export { review } from "./review/round/review.ts";
 export { type CleanOptions, type CleanResult, cleanRuns } from "./runs/clean.ts";
-export { giveUpJob, type SubmitResult, showJob, submitAnswer } from "./runs/host.ts";
+export { giveUpJob, type HostJob, type SubmitResult, showJob, submitAnswer } from "./runs/host.ts";
 export { listRuns, type RunDetail, type RunList, type RunSummary, showRun, waitForRun } from "./runs/inspect.ts";
 export type { Progress, RunEvent, RunUsage } from "./runs/progress.ts";
 export type { RunOptions } from "./runs/start.ts";

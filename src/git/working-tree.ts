@@ -26,9 +26,19 @@ export interface WorkingTreeOptions {
 
 const STATUS = ["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"];
 
+/** Claude Code's sandbox mounts /dev/null over absent files such as `.bashrc`, which git then lists as untracked. */
+async function statusRecords(git: Git): Promise<string[]> {
+  const records = await git.records(STATUS);
+  const isDevice = await mapLimited(records, 32, async (record) => {
+    const stats = record.startsWith("??") ? await lstat(join(git.cwd, record.slice(3))).catch(() => null) : null;
+    return stats?.isCharacterDevice();
+  });
+  return records.filter((_, index) => !isDevice[index]);
+}
+
 /** The paths that differ from HEAD, staged or not, and the untracked ones that are not ignored. */
 export async function uncommittedPaths({ git, bare }: Repository): Promise<string[]> {
-  return bare ? [] : (await git.records(STATUS)).map((record) => record.slice(3));
+  return bare ? [] : (await statusRecords(git)).map((record) => record.slice(3));
 }
 
 /**
@@ -40,7 +50,7 @@ export async function commitWorkingTree(
   options: WorkingTreeOptions,
 ): Promise<WorkingTreeCommit> {
   const git = await withoutFilters(repository.git);
-  const records = (await git.records(STATUS)).filter((record) => !options.leaveOut?.(record.slice(3)));
+  const records = (await statusRecords(git)).filter((record) => !options.leaveOut?.(record.slice(3)));
   const conflicted = records.filter((record) => /^(U.|.U|AA|DD)/.test(record)).map((record) => record.slice(3));
   if (records.length === 0) return { commit: repository.head, objectDirectory: null, conflicted, unreadable: [] };
 

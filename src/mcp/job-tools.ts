@@ -29,7 +29,7 @@ const showTool = defineMcpTool({
   hints: { readOnlyHint: true, openWorldHint: false },
   async run({ run_id, job_id }) {
     // The prompt holds the input and the schema too, and clients cut long results.
-    const { input: _input, schema: _schema, tools, ...job } = await showJob(run_id, job_id);
+    const { input: _input, schema: _schema, drafts: _drafts, tools, ...job } = await showJob(run_id, job_id);
     return { run_id, ...job, tools: tools.map(({ name, description }) => ({ name, description })) };
   },
 });

@@ -1,6 +1,8 @@
-import type { AgentJob, Usage } from "../agents/agent.ts";
+import { join } from "node:path";
+import { joinWords } from "../text/words.ts";
+import type { Usage } from "../agents/agent.ts";
 import type { CleanResult } from "../runs/clean.ts";
-import type { SubmitResult } from "../runs/host.ts";
+import type { HostJob, SubmitResult } from "../runs/host.ts";
 import type { RunDetail, RunList, RunSummary } from "../runs/inspect.ts";
 import type { Transcript } from "../runs/job-files.ts";
 import type { PendingJob } from "../runs/store.ts";
@@ -60,14 +62,16 @@ export const submitViews = viewsOf<SubmitResult>(({ run_id, job_id, pending }, {
   return `Kept the answer to ${job_id}. ${next}`;
 });
 
-export const jobViews = viewsOf<AgentJob & { run_id: string }>((job, { code, heading, plain }) => {
+export const jobViews = viewsOf<HostJob & { run_id: string }>((job, { code, heading, plain }) => {
+  const withDraft = (file: string, ...words: string[]) => code(joinWords(["signalbox", "jobs", ...words, join(job.drafts, file)]));
   const wishes = [job.model && `model ${job.model}`, job.effort && `effort ${job.effort}`].filter(Boolean).join(", ");
   return blocks(
     heading(`Job ${job.id}`),
     [
       `- Role: ${plain(job.role)}${wishes && ` (${plain(wishes)})`}`,
       `- Checkout (${job.access}): ${code(job.cwd)}`,
-      `- Write the answer to a file outside the checkout, then run: ${code(`signalbox jobs submit ${job.run_id} ${job.id} FILE`)}`,
+      ...job.tools.map(({ name }) => `- To use ${plain(name)}, write its input to this file and run: ${withDraft("input.json", "call", job.run_id, job.id, name)}`),
+`- To answer, write the JSON to this file and run: ${withDraft("answer.json", "submit", job.run_id, job.id)}`,
     ].join("\n"),
     printable(job.prompt).trimEnd(),
   );

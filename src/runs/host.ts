@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import type { AgentJob } from "../agents/agent.ts";
@@ -25,13 +26,19 @@ export async function unanswered({ folder, record }: StoredRun): Promise<Pending
   return open;
 }
 
-/** A job for the host to do. While the job has no answer, its `cwd` exists when this returns. */
-export async function showJob(runId: string, jobId: string): Promise<AgentJob> {
+export interface HostJob extends AgentJob {
+  /** A folder for the answer's file, and for the input of helpers. It goes when the run ends. */
+  drafts: string;
+}
+
+/** A job for the host to do. While the job has no answer, its `cwd` and `drafts` exist when this returns. */
+export async function showJob(runId: string, jobId: string): Promise<HostJob> {
   const { run, files, offer } = await findJob(runId, jobId);
   if (isOpen(run, offer) && !(await files.readSubmission(offer.attempt))) {
     await ensureCheckout(new Workspace(run), offer.commit, files.hostCheckout(offer.attempt));
+    await mkdir(files.drafts(), { recursive: true });
   }
-  return offer.job;
+  return { ...offer.job, drafts: files.drafts() };
 }
 
 export interface SubmitResult {

@@ -45,6 +45,11 @@ export class JobFiles {
     this.#id = id;
   }
 
+  /** Where the host may write its answer and its helpers' input, so that one permission covers every job. */
+  drafts(): string {
+    return join(hostFolder(this.#runFolder), "drafts", this.#id);
+  }
+
   /** Where the host works on one attempt. Unlike other checkouts, it outlives the process that made it. */
   hostCheckout(attempt: number): string {
     return join(hostFolder(this.#runFolder), "checkouts", `${this.#id}-${attempt}`);

@@ -1,5 +1,5 @@
 import { homedir, tmpdir, userInfo } from "node:os";
-import { delimiter, dirname } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { unique } from "./collections.ts";
 import { findExecutable, pathFolders } from "./executables.ts";
 import { isInside } from "./files.ts";
@@ -52,9 +52,16 @@ export function runSandboxed(command: readonly string[], options: SandboxOptions
 
 /** For `--no-sandbox`: only the cleared environment, the empty HOME and the time limit are left. */
 export function runUnsandboxed(command: readonly string[], options: SandboxOptions): Promise<ProcessResult> {
-  return withScratchFolder((scratch) =>
-    runProcess(command, { ...options, cwd: options.cwd ?? options.root, env: environment(options, scratch, scratch) }),
-  );
+  return withScratchFolder((scratch) => {
+    const words = process.env.CODEX_SANDBOX_NETWORK_DISABLED && process.platform === "linux" ? throughPipes(command, scratch) : command;
+    return runProcess(words, { ...options, cwd: options.cwd ?? options.root, env: environment(options, scratch, scratch) });
+  });
+}
+
+/** Node gives a child sockets for its streams. Codex's sandbox forbids asking what they are, so a Node child prints nothing. */
+function throughPipes(command: readonly string[], scratch: string): string[] {
+  const script = '{ { cat | "$@"; echo $? >"$CODE"; } 2>&1 >&3 | cat >&2; } 3>&1 | cat; exit "$(cat "$CODE")"';
+  return ["/bin/sh", "-c", `CODE=$1; shift; ${script}`, "sh", join(scratch, "exit-code"), ...command];
 }
 
 /** Tries the sandbox. Null when it works, else the cause and what would mend it. */
