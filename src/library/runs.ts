@@ -1,5 +1,8 @@
 import { judgeWorkflow } from "../check/judge.ts";
 import { recoverWorkflow } from "../recover/agent/workflow.ts";
+import { fixWorkflow } from "../review/loop/fix.ts";
+import { probeWorkflow } from "../review/loop/probe.ts";
+import { reviewWorkflow } from "../review/round/workflow.ts";
 import { callTool } from "../runs/host.ts";
 import { type RunOptions, resumeRun } from "../runs/start.ts";
 import { requireRun } from "../runs/store.ts";
@@ -14,6 +17,9 @@ export const workflows: Workflow<never, Outcome>[] = [
   judgeWorkflow,
   buildWorkflow,
   updateWorkflow,
+  reviewWorkflow,
+  fixWorkflow,
+  probeWorkflow,
   scanWorkflow,
   recoverWorkflow(),
 ];

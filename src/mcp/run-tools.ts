@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { type Outcome, type RunEnd, resume, SignalboxError, scan } from "../index.ts";
+import { type Outcome, type RunEnd, resume, review, SignalboxError, scan } from "../index.ts";
 import { requireRun } from "../runs/store.ts";
 import { STARTED_BY_MCP } from "./live-runs.ts";
-import { defineMcpTool, outcomeFields } from "./tool.ts";
+import { defineMcpTool, outcomeFields, requireOwnFiles } from "./tool.ts";
 
 /** Under the minute after which most clients give up on a call. */
 const DEFAULT_WAIT_SECONDS = 45;
@@ -38,14 +38,49 @@ const output = {
 
 const hints = { readOnlyHint: false, openWorldHint: true };
 
+/** A review's other views of its findings. Clients cut long results. */
+const REPEATS_FINDINGS = ["dispositions", "ranked_plan", "unverified", "debunked", "probes"];
+
 function describe(end: RunEnd<Outcome>): object {
   if (end.status !== "finished") {
     const not_checked = [{ what: `run ${end.run_id}`, why: "it has not finished" }];
     return { ...end, not_checked, next: NEXT_STEPS[end.status], result: null };
   }
-  const { run_id, complete, not_checked, warnings, ...result } = end.result;
+  const { run_id, complete, not_checked, warnings, ...rest } = end.result;
+  const result = Object.fromEntries(Object.entries(rest).filter(([key]) => !REPEATS_FINDINGS.includes(key)));
   return { run_id, status: end.status, complete, not_checked, warnings, pending: [], next: null, result };
 }
+
+const reviewTool = defineMcpTool({
+  name: "start_review",
+  title: "Review a change",
+  description:
+    "Starts a review of this branch with its uncommitted work, or of a pull request. Findings are proved by running them. It stores the round under plans/, and posts nothing. The result has findings, recommendation and approved.",
+  input: {
+    scope: text.optional().describe("branch, wip or all, with a base as in branch[develop]."),
+    pr: z.int().positive().optional().describe("A pull request, in place of the working tree."),
+    paths: list.describe("Only these files, folders or pathspecs."),
+    spec: text.optional().describe("What the change should do: text, a file or an issue's number."),
+    directions: list.describe(
+      "Exactly these: code-style, correctness, critical, data-integrity, contracts, tests, security.",
+    ),
+    lanes: z.int().positive().optional().describe("Readers for each direction."),
+    focus: text.optional().describe("A subject that gets readers of its own."),
+    chunks: text.optional().describe("How to split a large change: layers or languages."),
+    refute_level: z
+      .enum(["blocker", "major", "minor", "nit", "info", "none"])
+      .optional()
+      .describe("The least severity that gets a refuter."),
+    wait_seconds,
+  },
+  output,
+  hints,
+  async run({ refute_level, wait_seconds: seconds, ...input }, { cwd, runs }, call) {
+    await requireOwnFiles(cwd, input.spec);
+    const choices = { ...input, refuteLevel: refute_level, cwd };
+    return describe(await runs.drive((options) => review({ ...choices, ...options }), { seconds, ...call }));
+  },
+});
 
 const scanTool = defineMcpTool({
   name: "start_scan",
@@ -85,4 +120,4 @@ const resumeTool = defineMcpTool({
   },
 });
 
-export const runTools = [scanTool, resumeTool];
+export const runTools = [reviewTool, scanTool, resumeTool];

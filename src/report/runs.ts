@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { joinWords } from "../text/words.ts";
 import type { Usage } from "../agents/agent.ts";
 import type { CleanResult } from "../runs/clean.ts";
 import type { HostJob, SubmitResult } from "../runs/host.ts";
@@ -8,6 +7,7 @@ import type { Transcript } from "../runs/job-files.ts";
 import type { PendingJob } from "../runs/store.ts";
 import type { Unfinished } from "../runs/workflow.ts";
 import { count, printable } from "../text/terminal.ts";
+import { joinWords } from "../text/words.ts";
 import { blocks } from "./outcome.ts";
 import { type Layout, viewsOf } from "./run-layout.ts";
 
@@ -63,15 +63,19 @@ export const submitViews = viewsOf<SubmitResult>(({ run_id, job_id, pending }, {
 });
 
 export const jobViews = viewsOf<HostJob & { run_id: string }>((job, { code, heading, plain }) => {
-  const withDraft = (file: string, ...words: string[]) => code(joinWords(["signalbox", "jobs", ...words, join(job.drafts, file)]));
+  const withDraft = (file: string, ...words: string[]) =>
+    code(joinWords(["signalbox", "jobs", ...words, join(job.drafts, file)]));
   const wishes = [job.model && `model ${job.model}`, job.effort && `effort ${job.effort}`].filter(Boolean).join(", ");
   return blocks(
     heading(`Job ${job.id}`),
     [
       `- Role: ${plain(job.role)}${wishes && ` (${plain(wishes)})`}`,
       `- Checkout (${job.access}): ${code(job.cwd)}`,
-      ...job.tools.map(({ name }) => `- To use ${plain(name)}, write its input to this file and run: ${withDraft("input.json", "call", job.run_id, job.id, name)}`),
-`- To answer, write the JSON to this file and run: ${withDraft("answer.json", "submit", job.run_id, job.id)}`,
+      ...job.tools.map(
+        ({ name }) =>
+          `- To use ${plain(name)}, write its input to this file and run: ${withDraft("input.json", "call", job.run_id, job.id, name)}`,
+      ),
+      `- To answer, write the JSON to this file and run: ${withDraft("answer.json", "submit", job.run_id, job.id)}`,
     ].join("\n"),
     printable(job.prompt).trimEnd(),
   );

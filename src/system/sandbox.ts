@@ -53,8 +53,15 @@ export function runSandboxed(command: readonly string[], options: SandboxOptions
 /** For `--no-sandbox`: only the cleared environment, the empty HOME and the time limit are left. */
 export function runUnsandboxed(command: readonly string[], options: SandboxOptions): Promise<ProcessResult> {
   return withScratchFolder((scratch) => {
-    const words = process.env.CODEX_SANDBOX_NETWORK_DISABLED && process.platform === "linux" ? throughPipes(command, scratch) : command;
-    return runProcess(words, { ...options, cwd: options.cwd ?? options.root, env: environment(options, scratch, scratch) });
+    const words =
+      process.env.CODEX_SANDBOX_NETWORK_DISABLED && process.platform === "linux"
+        ? throughPipes(command, scratch)
+        : command;
+    return runProcess(words, {
+      ...options,
+      cwd: options.cwd ?? options.root,
+      env: environment(options, scratch, scratch),
+    });
   });
 }
 

@@ -17,13 +17,20 @@ const claude = {
   shell: (command) => ({ tool: "Bash", input: { command } }),
   read: (file_path) => ({ tool: "Read", input: { file_path } }),
   write: (file_path, content) => ({ tool: "Write", input: { file_path, content } }),
-  delegate: (prompt) => [() => ({ tool: "Agent", input: { description: "Do a job", prompt, run_in_background: false } })],
+  delegate: (prompt) => [
+    () => ({ tool: "Agent", input: { description: "Do a job", prompt, run_in_background: false } }),
+  ],
   mcp: (name) => ({ tool: `mcp__signalbox__${name}`, input: {} }),
   confine: (home, env) =>
- home.write({
+    home.write({
       ".claude/settings.json": JSON.stringify({
-        sandbox: { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false, autoAllowBashIfSandboxed: true },
- env,
+        sandbox: {
+          enabled: true,
+          failIfUnavailable: true,
+          allowUnsandboxedCommands: false,
+          autoAllowBashIfSandboxed: true,
+        },
+        env,
       }),
     }),
 };
@@ -35,14 +42,20 @@ const codex = {
   args: (prompt) => ["exec", "--sandbox", "workspace-write", prompt.replace("@", "$")],
   shell: (cmd) => ({ tool: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } }),
   read: (path) => codex.shell(`cat ${path}`),
-  write: (path, text) => codex.shell(`apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+${text}\n*** End Patch\nEND`),
+  write: (path, text) =>
+    codex.shell(`apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+${text}\n*** End Patch\nEND`),
   delegate: (message) => [
     () => agents("spawn_agent", { message }),
     (spawned) => agents("wait_agent", { targets: [JSON.parse(spawned).agent_id], timeout_ms: 120_000 }),
   ],
   mcp: (tool) => ({ tool, namespace: "mcp__signalbox", input: {} }),
   confine: (home, env) =>
-    home.write({ ".codex/config.toml": stringify({ ...parse(home.read(".codex/config.toml")), shell_environment_policy: { set: env } }) }),
+    home.write({
+      ".codex/config.toml": stringify({
+        ...parse(home.read(".codex/config.toml")),
+        shell_environment_policy: { set: env },
+      }),
+    }),
 };
 
 const ANSWERS = {
@@ -80,7 +93,9 @@ function* subagent(host, seen, run, job) {
 function followingTheSkill(host, seen) {
   return ({ text, toolResults }) => {
     const job = /jobs show (scan-[\w-]+) ([\w-]+)/.exec(text);
-    const part = text.includes("# Scan the codebase") ? dispatcher(host, seen) : job && subagent(host, seen, job[1], job[2]);
+    const part = text.includes("# Scan the codebase")
+      ? dispatcher(host, seen)
+      : job && subagent(host, seen, job[1], job[2]);
     let step = part?.next();
     for (const result of toolResults) step = part?.next(result);
     return step?.value ?? { text: "done" };
@@ -123,7 +138,11 @@ describe.runIf(installed).each([claude, codex])("$name", { timeout: 240_000 }, (
     const script = ({ toolResults }) => (toolResults.length === 0 ? host.mcp("check") : { text: "done" });
     const { run, requests } = await newUser(renamedRepo(), script);
     await run(host.name, "mcp", "add", "signalbox", "--", "signalbox", "mcp");
-    await run(host.name, ...host.args("Check the docs"), ...(host === claude ? ["--allowedTools", "mcp__signalbox"] : []));
+    await run(
+      host.name,
+      ...host.args("Check the docs"),
+      ...(host === claude ? ["--allowedTools", "mcp__signalbox"] : []),
+    );
     expect(requests.at(-1).toolResults[0]).toContain("sumLines");
   });
 

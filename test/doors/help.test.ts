@@ -63,19 +63,14 @@ test("a typo exits 1 with one line", async () => {
   });
 });
 
-test.each(readdirSync("skills").filter((skill) => skill !== "signalbox-review"))(
-  "%s names only commands and flags that exist",
-  (skill) => {
-    const spans = [...readFileSync(`skills/${skill}/SKILL.md`, "utf8").matchAll(/`([^`\n]+)`/g)].map(
-      ([, span]) => span,
-    );
-    const calls = spans.filter((span) => span.startsWith("signalbox "));
-    expect(calls.map((call) => [call, parse(argumentsIn(call)).error])).toEqual(calls.map((call) => [call, null]));
+test.each(readdirSync("skills"))("%s names only commands and flags that exist", (skill) => {
+  const spans = [...readFileSync(`skills/${skill}/SKILL.md`, "utf8").matchAll(/`([^`\n]+)`/g)].map(([, span]) => span);
+  const calls = spans.filter((span) => span.startsWith("signalbox "));
+  expect(calls.map((call) => [call, parse(argumentsIn(call)).error])).toEqual(calls.map((call) => [call, null]));
 
-    const used = new Set(calls.map((call) => parse(argumentsIn(call)).acting));
-    const commands = walk(createProgram("0")).filter((command) => used.has(pathOf(command).join(" ")));
-    const known = commands.flatMap(({ options }) => options.map(({ long }) => long));
-    const flags = spans.filter((span) => span.startsWith("--")).flatMap((span) => span.match(/--[a-z-]+/g));
-    expect(flags.filter((flag) => !known.includes(flag))).toEqual([]);
-  },
-);
+  const used = new Set(calls.map((call) => parse(argumentsIn(call)).acting));
+  const commands = walk(createProgram("0")).filter((command) => used.has(pathOf(command).join(" ")));
+  const known = commands.flatMap(({ options }) => options.map(({ long }) => long));
+  const flags = spans.filter((span) => span.startsWith("--")).flatMap((span) => span.match(/--[a-z-]+/g));
+  expect(flags.filter((flag) => !known.includes(flag))).toEqual([]);
+});

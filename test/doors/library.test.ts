@@ -1,10 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { resumables } from "../../src/cli/resumable.ts";
-import { check, recheck, recover, resume, SignalboxError, scan } from "../../src/index.ts";
+import { check, recheck, recover, resume, review, SignalboxError, scan } from "../../src/index.ts";
 import { workflows } from "../../src/library/runs.ts";
 import { createProject, REPORTS } from "../recover/project.ts";
+import { AGREEABLE, regression } from "../review/round/support.ts";
 import { openShop } from "../scan/support.ts";
+import { scriptedAgent } from "../support/agent.ts";
 import { signalbox } from "../support/cli.ts";
 import { TestRepo, tempFolder } from "../support/repo.ts";
 import { ISSUE, renamedRepo } from "./support.ts";
@@ -16,13 +18,19 @@ const JOBS = {
   check: async () => ({ cwd: renamedRepo().root }),
   recheck: async () => ({ cwd: renamedRepo().root, from: { name: "issue.json", content: JSON.stringify(ISSUE) } }),
   recover: async () => ({ cwd: createProject().root, task: "1", reportText: REPORTS.context }),
+  review: async () => ({
+    cwd: regression().root,
+    directions: ["critical"],
+    lanes: 1,
+    ...(await scriptedAgent(AGREEABLE)).options,
+  }),
   async scan() {
     const shop = await openShop();
     return { cwd: shop.repo.root, refute: false, ...shop.agent.options };
   },
 };
 
-describe.each(Object.entries({ check, recheck, recover, scan }))("%s", (job, run) => {
+describe.each(Object.entries({ check, recheck, recover, review, scan }))("%s", (job, run) => {
   test("tells its progress, and neither prints nor sets the exit code", async () => {
     const { root } = new TestRepo().write({
       "caller.mjs": `import { ${job} } from ${JSON.stringify(BUILT)};

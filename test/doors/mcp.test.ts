@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { listRuns, scan, waitForRun, writeHeuristic } from "../../src/index.ts";
+import { listRuns, scan, showJob, waitForRun, writeHeuristic } from "../../src/index.ts";
 import { createProject, REPORTS } from "../recover/project.ts";
 import { claude } from "../recover/transcripts.ts";
+import { AGREEABLE, claim, confirms, lanes, probe, regression } from "../review/round/support.ts";
 import { openShop, PROBE } from "../scan/support.ts";
 import { CENTS, specRepo } from "../specs/support.ts";
 import { hang } from "../support/agent.ts";
@@ -14,7 +15,7 @@ test("every tool has schemas and hints, and takes no program, command or consent
   const { tools } = await connect(".");
   expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
     ...{ check: true, recheck: true, show_specs: true, list_lessons: true, diagnose: true },
-    ...{ start_scan: false, resume_run: false },
+    ...{ start_review: false, start_scan: false, resume_run: false },
     ...{ list_jobs: true, show_job: true, submit_answer: false, call_helper: false },
   });
   for (const { inputSchema, outputSchema, annotations, description } of tools) {
@@ -115,6 +116,27 @@ test("the client answers a dry scan's jobs, and tries a probe", async () => {
     result: { live: false, opened: [], would_open: [{ proof: "executed" }] },
   });
   expect(shop.writes()).toEqual([]);
+});
+
+test("the client answers a review's jobs, to a proved finding", async () => {
+  const repo = regression();
+  const { call } = await connect(repo.root, ["--no-sandbox"]);
+  const outside = join(new TestRepo().write({ "notes.md": "private" }).root, "notes.md");
+  await expect(call("start_review", { spec: outside })).rejects.toThrow("outside the repository");
+
+  const script = { ...AGREEABLE, lane: lanes({ critical: [claim()] }), refuter: confirms(probe()) };
+  let state = await call("start_review", { directions: ["critical"], lanes: 1, refute_level: "minor" });
+  const { run_id } = state;
+  while (state.status !== "finished") {
+    for (const { id, role } of state.pending)
+      await call("submit_answer", { run_id, job_id: id, answer: script[role](await showJob(run_id, id)) });
+    state = await call("resume_run", { run_id });
+  }
+  expect(state).toMatchObject({
+    complete: true,
+    result: { findings: [{ proof: "executed" }], plan: { refute_level: "MINOR" } },
+  });
+  expect(repo.git("status", "--porcelain")).toBe("?? plans/");
 });
 
 test("a job that is given up leaves the run incomplete", async () => {

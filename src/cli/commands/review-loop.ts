@@ -30,6 +30,10 @@ const loadRuns = () => Promise.all([import("../launch.ts"), import("../review-lo
 export function addReviewLoopCommands(review: Command): void {
   addRoundOptions(review.command("reject <id>"))
     .description("turn a finding down, so that no later round raises it")
+    .addHelpText(
+      "after",
+      "\nExample:\n  signalbox review reject critical-MAJ-2 --reason 'callers never pass an empty list'",
+    )
     .requiredOption("--reason <text>", "why; later rounds read it")
     .option("--defer", "it is real but not for this change, so scan may still file it")
     .action(async (id: string, _flags, command: Command) => {
@@ -43,6 +47,7 @@ export function addReviewLoopCommands(review: Command): void {
   addRoundOptions(review.command("route <id>"))
     .addArgument(new Argument("<route>", "human, auto-fix or runner-fix"))
     .description("say who mends a finding")
+    .addHelpText("after", "\nExample:\n  signalbox review route critical-MAJ-2 human")
     .action(async (id: string, route: Route, _flags, command: Command) => {
       const [{ routeFinding }, { decisionViews }] = await Promise.all([
         import("../../review/loop/gate.ts"),
@@ -53,6 +58,7 @@ export function addReviewLoopCommands(review: Command): void {
 
   addRunOptions(addRoundsOptions(review.command("fix [id...]")))
     .description("fix findings of the latest round, and apply each fix that passes its probe and the tests")
+    .addHelpText("after", "\nExamples:\n  signalbox review fix\n  signalbox review fix critical-MAJ-2 --commit")
     .option("--commit", "commit each fix")
     .option("--test-command <line>", "in place of the round's; likewise --build-command and --setup-command")
     .option("--test-timeout <seconds>", "the time that a build or the tests may take", numberFrom(0.001))
@@ -68,6 +74,7 @@ export function addReviewLoopCommands(review: Command): void {
 
   addRoundOptions(review.command("probe <id>"))
     .description("run a finding's stored probe on the working tree; exits 2 while it shows the defect")
+    .addHelpText("after", "\nExample:\n  signalbox review probe critical-MAJ-2")
     .option("--setup-network", "let the set-up download")
     .option("--no-sandbox", "run it unconfined")
     .action(async (id: string, _flags, command: Command) => {
@@ -81,6 +88,7 @@ export function addReviewLoopCommands(review: Command): void {
 
   addFormatOptions(review.command("post <file>"))
     .description("publish a review.json on its pull request")
+    .addHelpText("after", "\nExample:\n  signalbox review post review/review.json --pr 7")
     .option("--pr <n>", "the pull request; a file about another one is refused", numberFrom(1, true))
     .option("--repo <owner/name>", "the repository on GitHub")
     .action(async (file: string, _flags, command: Command) => {
