@@ -64,6 +64,8 @@ export function brokenByChange({ base_health, head_health }: RoundFacts): (keyof
 }
 
 function recommend(facts: RoundFacts, clean: boolean): ReviewResult["recommendation"] {
+  // Nothing was read, so there is nothing to vouch for.
+  if (facts.round === null) return "CONDITIONAL";
   const standing = facts.findings.filter(stands);
   const needsRework = ({ disposition, severity, route }: Finding) =>
     disposition === "confirmed" && severity === "BLOCKER" && route === "human";

@@ -174,7 +174,7 @@ describe("chunks", () => {
     ["js", 'import { x } from "../m/store.js";\n', 'const x = require("../z/model");\n'],
     ["py", "from m.store import x\n", "from ..z import model\n"],
     ["go", 'import (\n\t"fmt"\n\t"example.com/app/src/m"\n)\n', 'import "example.com/app/src/z"\n'],
-    ["rs", "use crate::m::store::Store;\n", "use crate::z::model;\n"],
+    ["rs", "use crate::m::store::Store;\n", "use {\n    crate::z::model::{A, B},\n};\n"],
     ["java", "import m.store;\n", "import static z.model.make;\n"],
   ])("layers follow the imports of %s, not the alphabet", async (ending, top, middle) => {
     const [a, m, z] = ["a/view", "m/store", "z/model"].map((name) => `src/${name}.${ending}`);

@@ -75,6 +75,12 @@ describe("scopes", () => {
     await expect(planFor(repo, { paths: [":(nope)x"] })).rejects.toThrow("--paths is not understood");
   });
 
+  test("a round on files that are all left out approves nothing, and needs no agent", async () => {
+    const result = await signalbox(featureRepo({ "yarn.lock": "x" }).root, ["review", "--json", "--agent", "host"]);
+    expect(result.code).toBe(0);
+    expect(result.json()).toMatchObject({ round: null, approved: false, recommendation: "CONDITIONAL" });
+  });
+
   test("an empty diff says so and exits 0", async () => {
     const result = await runPlan(createRepo({ "a.js": "a" }));
     expect(result).toMatchObject({ code: 0, stdout: "Nothing to review: the diff from main is empty.\n" });

@@ -5,6 +5,7 @@ import { baseName, extensionOf, folderOf, joinInside } from "../../text/paths.ts
 const QUOTED =
   /\b(?:from|import|require(?:_relative|_once)?|include(?:_once)?|source)[ \t]*\(?[ \t]*["'<]([^"'<>\s]+)["'>]/g;
 const GO_GROUP_LINE = /^\t(?:[\w.]+ )?"([^"\s]+)"$/gm;
+const RUST_GROUP_LINE = /^ {4}([a-z_]\w*(?=::)(?:::\w+)*)(?:::\{|,$)/gm;
 const DOTTED = /^[ \t]*(?:import(?: static)?|(?:pub )?(?:use|mod)|using)[ \t]+([\w.:\\]+)/gm;
 const PYTHON_FROM = /^[ \t]*from[ \t]+([\w.]+)[ \t]+import[ \t]+\(?\s*(\w+)/gm;
 
@@ -20,7 +21,8 @@ function importsIn(path: string, text: string): string[] {
   const fromImports = [...text.matchAll(PYTHON_FROM)].map(
     ([, from = "", name]) => `${from}${from.endsWith(".") ? "" : "."}${name}`,
   );
-  const dotted = /^[cm]?[jt]sx?$/.test(extension) ? [] : [...captured(DOTTED), ...fromImports];
+  const grouped = extension === "rs" ? captured(RUST_GROUP_LINE) : [];
+  const dotted = /^[cm]?[jt]sx?$/.test(extension) ? [] : [...captured(DOTTED), ...fromImports, ...grouped];
   return [
     ...captured(QUOTED).map((name) => name.replace(/(?<=\w)\.\w+$/, "")),
     ...dotted.map((name) => {
