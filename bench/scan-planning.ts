@@ -8,7 +8,8 @@ import { CLI, measure, printSamples, printTarget } from "./support/measure.ts";
 const scratch = createScratchFolder();
 const planning = (sources: number) => ({
   command: ["node", CLI, "scan", "plan", "--json"],
-  cwd: generateRepository(join(scratch.path, `${sources}`), { docs: 0, sources }),
+  // fast-import stores each file as a delta of the one before. Reading those by path overflows git's cache of bases.
+  cwd: generateRepository(join(scratch.path, `${sources}`), { docs: 0, sources }, { deltas: false }),
 });
 const samples = measure({ "5,000 files": planning(5000), "50,000 files": planning(50_000) }, 3);
 scratch.remove();

@@ -30,7 +30,11 @@ export function citingText(seed: number, paragraphs: number): string {
 }
 
 /** A checked-out repository of that many docs and source files, with `COMMITS` commits a day apart. */
-export function generateRepository(folder: string, size: { docs: number; sources: number }): string {
+export function generateRepository(
+  folder: string,
+  size: { docs: number; sources: number },
+  { deltas = true } = {},
+): string {
   const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const commit = (number: number, files: [string, string][]) =>
     `commit refs/heads/main\ncommitter Bench <bench@example.com> ${timeOfCommit(number)} +0000\n${data(`Change ${number}`)}` +
@@ -53,7 +57,7 @@ export function generateRepository(folder: string, size: { docs: number; sources
   mkdirSync(folder);
   const git = (args: string[], input = "") => execFileSync("git", args, { cwd: folder, input });
   git(["init", "--quiet", "--initial-branch=main"]);
-  git(["fast-import", "--quiet"], stream.join(""));
+  git(["fast-import", "--quiet", ...(deltas ? [] : ["--depth=0"])], stream.join(""));
   git(["reset", "--quiet", "--hard"]);
   return folder;
 }
