@@ -39,7 +39,8 @@ export async function withLoopRequest<T>(
       );
     }
     const choices = { ...given, scope, cwd: join(repository.root, repository.prefix) };
-    return use({ ...request, options: { choices, maxRounds, commit } });
+    // Each round gives its own warnings.
+    return use({ ...request, warnings: [], options: { choices, maxRounds, commit } });
   });
 }
 

@@ -32,6 +32,9 @@ export function readEarlier(round: Round): Promise<Earlier[]> {
   return round.run.step("earlier", async () => {
     const all = await trustedRounds(round);
     const keyOf = (one: { round: number | null; finding_id: string }) => `${one.round} ${one.finding_id}`;
+    // Two fixes that undo each other lead back to the same tree, so the rounds between count too.
+    const hasChangedSince = (stored: ReviewResult) =>
+      [...all.slice(all.indexOf(stored)), { tree }].some((later) => later.tree !== stored.tree);
     const resolved = new Set(all.flatMap((one) => one.resolved.map(keyOf)));
     const continued = new Set(
       all.flatMap(({ findings }) => findings.flatMap((one) => takenOverBy(one, findings))).map(keyOf),
@@ -40,7 +43,7 @@ export function readEarlier(round: Round): Promise<Earlier[]> {
       stored.findings.filter(isOpen).flatMap((finding): Earlier[] => {
         const { finding_id, file, line, claim, fingerprint } = finding;
         const key = keyOf({ round: stored.round, finding_id });
-        const wasFixed = finding.history === "returned" || (finding.fix_applied && stored.tree !== tree);
+        const wasFixed = finding.history === "returned" || (finding.fix_applied && hasChangedSince(stored));
         if (continued.has(key) || (resolved.has(key) && !wasFixed)) return [];
         const isInScope =
           plan.paths.length === 0 || String(plan.paths) === String(stored.plan.paths) || round.change.has(file);

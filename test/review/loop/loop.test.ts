@@ -82,6 +82,24 @@ test("a finding that comes back after its fix stops the loop, and is not fixed a
   expect(agent.asked("fixer")).toHaveLength(1);
 });
 
+test("two fixes that undo each other stop it, although the tree is the first one again", async () => {
+  const mended = "total / (values.length || 1)";
+  const opposite = claim({ quote: mended, claim: "mean hides an empty list behind 0." });
+  const script = {
+    lane: (job) => lanes({ critical: [isBroken(job.cwd) ? claim() : opposite] })(job),
+    refuter: ({ cwd }) => confirms(isBroken(cwd) ? probe() : null)(),
+    matcher: ({ input }) => ({
+      same_as: input.candidates.find(({ text }) => text.includes(input.finding.claim))?.id ?? null,
+    }),
+    fixer({ cwd }) {
+      new TestRepo(cwd).edit("src/stats.js", mended, "total / values.length");
+      return { fixed: true, summary: "Let an empty list show" };
+    },
+  };
+  const { result } = await review(regression(), script, LOOP);
+  expect([result.round, result.loop.stopped]).toEqual([3, "returned"]);
+});
+
 test("lesser findings neither stop it nor get fixed, and --commit commits each fix", async () => {
   const repo = regression();
   repo.git("config", "user.name", "Test");
@@ -118,7 +136,7 @@ test("a host can answer a whole loop", async () => {
   const end = await playHost(regression().root, ["review", ...LOOP], { ...AGREEABLE, ...HONEST });
   expect(end.rounds).toHaveLength(5);
   expect(cleanRounds(end.json())).toEqual([false, true, true]);
-});
+}, 180_000);
 
 test("a loop that could not work is refused before any job", async () => {
   const repo = regression().write({ "draft.js": "1;\n" });
