@@ -1,11 +1,25 @@
 import { z } from "zod";
 import { configSchema } from "../src/project/config-schema.ts";
-
-const SCHEMAS = { "config.schema.json": configSchema };
+import { resultSchemas } from "./result-schemas.ts";
 
 /** The content of each file in schemas/, by name. */
 export function publishedSchemas(): Record<string, string> {
-  const print = (schema: z.ZodType) =>
-    JSON.stringify(z.toJSONSchema(schema, { target: "draft-7", io: "input" }), null, 2);
-  return Object.fromEntries(Object.entries(SCHEMAS).map(([name, schema]) => [name, `${print(schema)}\n`]));
+  const config = z.toJSONSchema(configSchema, { target: "draft-7", io: "input" });
+  const results = Object.entries(resultSchemas()).map(([name, schema]) => [
+    `${name}.schema.json`,
+    `${print({ $schema: config.$schema, ...schema })}\n`,
+  ]);
+  return { "config.schema.json": `${JSON.stringify(config, null, 2)}\n`, ...Object.fromEntries(results) };
+}
+
+/** JSON with each plain field on one line, so that a schema reads like the result that it describes. */
+function print(value: unknown, indent = "", isFields = false): string {
+  const flat = JSON.stringify(value, null, 1).replace(/\n */g, " ");
+  if (!isFields && !flat.includes('"properties":')) return flat;
+  const isList = Array.isArray(value);
+  const rows = Object.entries(value as object).map(([key, item]) => {
+    const label = isList ? "" : `${JSON.stringify(key)}: `;
+    return `${indent}  ${label}${print(item, `${indent}  `, key === "properties" && !isFields)}`;
+  });
+  return `${isList ? "[" : "{"}\n${rows.join(",\n")}\n${indent}${isList ? "]" : "}"}`;
 }
