@@ -6,10 +6,12 @@ import { check } from "../../src/index.ts";
 import { workflowCommand } from "../../src/report/alerts/annotations.ts";
 import { formats } from "../../src/report/formats.ts";
 import { printable } from "../../src/text/terminal.ts";
+import { ONE_LANE, regression } from "../review/round/support.ts";
 import { CART, openShop, SKIPS_FIRST } from "../scan/support.ts";
+import { scriptedAgent } from "../support/agent.ts";
 import { signalbox } from "../support/cli.ts";
 import { createRepo } from "../support/repo.ts";
-import { openBusyShop, roundWith, staleRepo } from "./fixtures.ts";
+import { openBusyShop, REVIEWERS, roundWith, staleRepo } from "./fixtures.ts";
 import { sarifRows, sarifRun } from "./sarif-schema.ts";
 
 const fingerprints = ({ results }) => results.map(({ partialFingerprints }) => partialFingerprints["signalbox/v1"]);
@@ -75,6 +77,22 @@ test("a review's alerts are its open findings, and a fingerprint does not depend
     end_line: 9,
   }));
   expect(fingerprints(sarifRun(formats.review.sarif({ ...round, findings })))).toEqual(fingerprints(run));
+});
+
+test("a real round prints annotations, and writes its page and its SARIF", async () => {
+  const repo = regression();
+  const agent = await scriptedAgent(REVIEWERS);
+  const reports = ["--format", "github", "--report-file", "r.html", "--report-file", "r.sarif"];
+  const { code, stdout } = await signalbox(repo.root, [
+    "review",
+    ...ONE_LANE,
+    ...agent.flags,
+    "--no-sandbox",
+    ...reports,
+  ]);
+  expect([code, stdout]).toEqual([2, expect.stringMatching(/^::error file=src\/stats.js,line=3,.*proved by a probe/m)]);
+  expect(sarifRows(sarifRun(repo.read("r.sarif")))).toContain("error review/critical src/stats.js:3");
+  expect(repo.read("r.html")).toMatch(/Fails as it is.*mean=NaN.*Passes with the fix.*mean=0/s);
 });
 
 test("tests that the change broke are an error in both formats", () => {
@@ -176,6 +194,8 @@ test.each([
   [["check", "--report-file", "out.txt"], "End its name with one of .json, .md, .html, .sarif."],
   [["recheck", "--all", "--report-file", "out.sarif"], "End its name with one of .json, .md, .html."],
   [["scan", "plan", "--format", "sarif"], "has no --format sarif"],
+  [["review", "--plan", "--format", "html"], "has no --format html"],
+  [["review", "post", "review.json", "--format", "html"], "has no --format html"],
   [["scan", "validate", "--report-file", "out.json"], "has no --report-file"],
   [["check", "--report-file", "README.md/out.json"], "Cannot write"],
 ])("%j is refused", async (args, message) => {

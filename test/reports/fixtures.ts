@@ -1,4 +1,5 @@
 import { conclude } from "../../src/review/conclude.ts";
+import { AGREEABLE, claim, halfClaim, lanes, probe } from "../review/round/support.ts";
 import { sampleFacts, sampleFinding } from "../review/samples.ts";
 import { DROPS_CENTS, NO_USER, openShop, PROBE, SKIPS_FIRST } from "../scan/support.ts";
 import { BILLING, MONEY, shadowFiles, spec, TAX } from "../specs/support.ts";
@@ -117,3 +118,14 @@ export function roundWith(text, changes = {}) {
   const plan = { ...sampleFacts().plan, branch: text, spec: text };
   return conclude(sampleFacts({ findings, plan, warnings: [text], coverage_gaps: [text], ...changes }));
 }
+
+/** For `regression()`: a proved finding, one confirmed by reading and an invented one. */
+export const REVIEWERS = {
+  ...AGREEABLE,
+  lane: lanes({ critical: [claim(), halfClaim(), claim({ quote: "return median;", claim: "The median is wrong." })] }),
+  refuter: ({ input }) => ({
+    verdict: "confirmed",
+    reason: "It survives.",
+    probe: input.claim.line === 3 ? probe() : null,
+  }),
+};

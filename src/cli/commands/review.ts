@@ -1,6 +1,7 @@
+import { addReportOptions } from "../reports.ts";
 import type { Command } from "commander";
 import { DEFAULT_MAX_ROUNDS, DEFAULT_TEST_TIMEOUT, type ReviewChoices } from "../../review/options.ts";
-import { addFormatOptions, workingFolder } from "../output.ts";
+import {  workingFolder } from "../output.ts";
 import { addRunOptions, numberFrom, type RunFlags } from "../run-flags.ts";
 import { addReviewLoopCommands } from "./review-loop.ts";
 
@@ -18,7 +19,7 @@ export type ReviewFlags = ReviewChoices &
 
 export function addReviewCommand(program: Command): void {
   const review = program.command("review").description("find what a change breaks, and prove it by running it");
-  addFormatOptions(addRunOptions(addChoices(review)))
+  addReportOptions(addRunOptions(addChoices(review)))
     .addHelpText("after", EXAMPLES)
     .action(async (given: ReviewFlags, command: Command) => {
       const flags = { ...given, cwd: workingFolder(command) };

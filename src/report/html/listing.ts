@@ -58,7 +58,8 @@ export function codeListing(caption: Content, { file, text, firstLine, cited }: 
 }
 
 export function outputListing(caption: string, output: string | null, tone: Tone): Markup {
-  return listing(caption, html`<samp>${output?.trimEnd() || html`<i>It printed nothing.</i>`}</samp>`, tone);
+ const absence = output === null ? "Its output was not kept." : "It printed nothing.";
+  return listing(caption, html`<samp>${output?.trimEnd() || html`<i>${absence}</i>`}</samp>`, tone);
 }
 
 /** Marks the words that the other line lacks. */

@@ -4,7 +4,7 @@ import type { RunResult } from "../../runs/workflow.ts";
 import type { Omission, Outcome } from "../../system/outcome.ts";
 import { count } from "../../text/terminal.ts";
 import { type Content, code, html, Markup, prose } from "./markup.ts";
-import { folded, list } from "./pieces.ts";
+import { badge, folded, list } from "./pieces.ts";
 import { SCRIPT } from "./script.ts";
 import { STYLE } from "./style.ts";
 
@@ -40,8 +40,8 @@ export function page({ job, subject, headline, lead, needsAttention, result, bod
 <div><p class="crumbs"><b>signalbox ${job}</b>${subject && html` <span>${subject}</span>`}</p><h1>${headline}</h1><p class="lead">${lead}</p></div>
 </header>
 <main>
-${notice("Not checked", result.not_checked.map(omission))}
-${notice("Warnings", result.warnings.map(prose))}
+${notChecked(result)}
+${result.warnings.length > 0 && html`<div class="warnings">${list(result.warnings.map((text) => [badge("warning", "amber"), " ", prose(text)]))}</div>`}
 ${body}
 ${folded("Left out by rule", result.skipped.map(omission))}
 </main>
@@ -55,8 +55,8 @@ function omission({ what, why }: Omission): Content {
   return html`<b>${what}</b>: ${prose(why)}`;
 }
 
-function notice(title: string, items: Content[]): Content {
-  return items.length > 0 && html`<section class="notice amber"><h2>${title}</h2>${list(items)}</section>`;
+function notChecked({ not_checked: omissions }: Outcome): Content {
+  return omissions.length > 0 && html`<section class="notice amber"><h2>Not checked</h2>${list(omissions.map(omission))}</section>`;
 }
 
 function runNote({ run_id, usage }: Page["result"]): Content {

@@ -63,6 +63,8 @@ const PIECES = `
 .badge { display: inline-block; padding: .0625rem .5rem; border-radius: 1rem; background: var(--tint); color: var(--tone);
   font-size: .75rem; font-weight: 600; white-space: nowrap; }
 .notice { padding: .75rem 1rem; border: 1px solid color-mix(in srgb, var(--lamp) 55%, transparent); border-radius: 10px; background: var(--tint); }
+.warnings { color: var(--soft); font-size: .875rem; }
+:is(.warnings, .notice) li + li { margin-top: .25rem; }
 .notice h2 { color: var(--tone); font-size: .9375rem; }
 .card > .rows > li { padding: .625rem 1rem; border-top: 1px solid var(--rule); }
 .card > .rows:first-child > li:first-child { border-top: 0; }
