@@ -2,7 +2,7 @@ import { defineConfig } from "tsdown";
 import { bundledLicences } from "./scripts/bundled-licences.ts";
 
 export default defineConfig({
-  entry: { cli: "src/cli/main.ts", index: "src/index.ts" },
+  entry: { cli: "src/cli/main.ts", index: "src/index.ts", action: "src/cli/action/main.ts" },
   platform: "node",
   fixedExtension: false,
   loader: { ".md": "text" },

@@ -12,5 +12,6 @@ export default defineConfig({
     globalSetup: "test/support/build.ts",
     setupFiles: "test/support/setup.ts",
     testTimeout: 60_000,
+    hookTimeout: 60_000,
   },
 });

@@ -8,10 +8,11 @@ import type { OutcomeResult } from "../recover/record.ts";
 import type { RecoverResult } from "../recover/result.ts";
 import type { FixResult } from "../review/loop/fix.ts";
 import type { DecisionResult } from "../review/loop/gate.ts";
+import type { LoopResult } from "../review/loop/loop.ts";
 import type { ProbeRunResult } from "../review/loop/probe.ts";
 import type { PlanPreview } from "../review/plan/preview.ts";
 import type { PostResult } from "../review/pull-request/post.ts";
-import type { ReviewResult } from "../review/result.ts";
+import type { PostedRound } from "../review/pull-request/post-in-run.ts";
 import type { CleanResult } from "../runs/clean.ts";
 import type { SubmitResult } from "../runs/host.ts";
 import type { RunDetail, RunList } from "../runs/inspect.ts";
@@ -38,7 +39,7 @@ export interface Results {
   /** signalbox recheck */
   recheck: RecheckResult;
   /** signalbox review, and a round's review.json */
-  review: MaybeRun<ReviewResult>;
+  review: MaybeRun<PostedRound & Partial<Pick<LoopResult, "loop">>>;
   /** signalbox review --plan */
   "review-plan": PlanPreview;
   /** signalbox review reject, and review route */

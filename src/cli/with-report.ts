@@ -7,11 +7,12 @@ export function withReport<Options, Result extends Outcome>(
   workflow: Workflow<Options, Result>,
   views: Views<Result>,
   needsAttention: (result: Result) => boolean,
- print: (result: Result, views: Views<Result>, flags: OutputFlags) => void | Promise<void> = printResult,
+  print: (result: Result, views: Views<Result>, flags: OutputFlags) => void | Promise<void> = printResult,
 ) {
   return {
     workflow,
-    async report(result: RunResult<Result>, flags: OutputFlags) { await print(result, views, flags);
+    async report(result: RunResult<Result>, flags: OutputFlags) {
+      await print(result, views, flags);
       return exitCodeFor(result, needsAttention(result), flags);
     },
   };

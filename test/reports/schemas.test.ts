@@ -101,6 +101,7 @@ const SCENES = {
     await fits(repo.root, "review-probe", ["review", "probe", id, "--no-sandbox"]);
     await fits(repo.root, "review-decision", ["review", "route", id, "auto-fix"]);
     await fits(repo.root, "review-fix", ["review", "fix", id, ...asking]);
+    await fits(repo.root, "review", ["review", "--loop", "--max-rounds", "1", "--directions", "tests", ...asking]);
   },
 
   async recover(fits) {

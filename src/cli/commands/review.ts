@@ -1,7 +1,7 @@
-import { addReportOptions } from "../reports.ts";
 import type { Command } from "commander";
 import { DEFAULT_MAX_ROUNDS, DEFAULT_TEST_TIMEOUT, type ReviewChoices } from "../../review/options.ts";
-import {  workingFolder } from "../output.ts";
+import { workingFolder } from "../output.ts";
+import { addReportOptions } from "../reports.ts";
 import { addRunOptions, numberFrom, type RunFlags } from "../run-flags.ts";
 import { addReviewLoopCommands } from "./review-loop.ts";
 

@@ -58,7 +58,7 @@ export function codeListing(caption: Content, { file, text, firstLine, cited }: 
 }
 
 export function outputListing(caption: string, output: string | null, tone: Tone): Markup {
- const absence = output === null ? "Its output was not kept." : "It printed nothing.";
+  const absence = output === null ? "Its output was not kept." : "It printed nothing.";
   return listing(caption, html`<samp>${output?.trimEnd() || html`<i>${absence}</i>`}</samp>`, tone);
 }
 

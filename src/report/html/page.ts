@@ -56,7 +56,10 @@ function omission({ what, why }: Omission): Content {
 }
 
 function notChecked({ not_checked: omissions }: Outcome): Content {
-  return omissions.length > 0 && html`<section class="notice amber"><h2>Not checked</h2>${list(omissions.map(omission))}</section>`;
+  return (
+    omissions.length > 0 &&
+    html`<section class="notice amber"><h2>Not checked</h2>${list(omissions.map(omission))}</section>`
+  );
 }
 
 function runNote({ run_id, usage }: Page["result"]): Content {

@@ -1,0 +1,80 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { appendFile, mkdtemp, readFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { notCheckedAnnotations, workflowCommand } from "../../report/alerts/annotations.ts";
+import { SignalboxError } from "../../system/errors.ts";
+import { EXIT } from "../output.ts";
+import { EXTENSIONS } from "../reports.ts";
+import { readCommandLine } from "./command-line.ts";
+
+// The last step of action.yml, built as dist/action.js. Its inputs come in the environment.
+
+const CLI = fileURLToPath(new URL("./cli.js", import.meta.url));
+/** GitHub drops a job summary of more than 1 MiB. */
+const MOST_SUMMARY_BYTES = 1_000_000;
+const { env } = process;
+
+try {
+  process.exitCode = await runAction();
+} catch (error) {
+  if (!(error instanceof SignalboxError)) throw error;
+  annotateError(error.message);
+  process.exitCode = EXIT.couldNotRun;
+}
+
+async function runAction(): Promise<number> {
+  const { name, rest, reports, annotates } = readCommandLine(env.INPUT_COMMAND ?? "");
+  const showsFindings = booleanInput("show-findings", env.INPUT_SHOW_FINDINGS);
+  const folder = await mkdtemp(join(env.RUNNER_TEMP ?? tmpdir(), "signalbox-reports-"));
+  const fileOf = (format: keyof typeof EXTENSIONS) => join(folder, `signalbox${EXTENSIONS[format]}`);
+  const flags = [...(annotates ? ["--format=github"] : []), ...reports.map((one) => `--report-file=${fileOf(one)}`)];
+
+  const exitCode = await runSignalbox([...name, ...flags, ...rest], showsFindings);
+
+  const written = reports.filter((format) => existsSync(fileOf(format)));
+  const outputs = [`exit-code=${exitCode}`, ...written.map((format) => `${format}=${fileOf(format)}`)];
+  if (written.length > 0) outputs.push(`reports=${folder}`);
+  if (env.GITHUB_OUTPUT) await appendFile(env.GITHUB_OUTPUT, `${outputs.join("\n")}\n`);
+  if (showsFindings && written.includes("markdown") && env.GITHUB_STEP_SUMMARY) {
+    await appendFile(env.GITHUB_STEP_SUMMARY, fitSummary(await readFile(fileOf("markdown"))));
+  }
+  if (!showsFindings && written.includes("json")) {
+    for (const line of notCheckedAnnotations(JSON.parse(await readFile(fileOf("json"), "utf8")))) console.log(line);
+  }
+  return exitCode;
+}
+
+async function runSignalbox(args: string[], showsOutput: boolean): Promise<number> {
+  const child = spawn(process.execPath, [CLI, ...args], {
+    env: { ...env, ...(env.INPUT_GITHUB_TOKEN && { GH_TOKEN: env.INPUT_GITHUB_TOKEN }), INPUT_GITHUB_TOKEN: undefined },
+    stdio: ["ignore", showsOutput ? "inherit" : "ignore", "pipe"],
+  });
+  // A cancelled job signals this process alone, and the run has agents to end.
+  for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
+  createInterface({ input: child.stderr }).on("line", (line) => {
+    if (line.startsWith("Error: ")) annotateError(line.slice("Error: ".length));
+    else console.error(line);
+  });
+  const [code] = await once(child, "close");
+  return code ?? EXIT.couldNotRun;
+}
+
+function booleanInput(name: string, value = ""): boolean {
+  if (/^(?:true|false)$/i.test(value)) return value.toLowerCase() === "true";
+  throw new SignalboxError(`The ${name} input is "${value}". Set it to true or false.`);
+}
+
+function annotateError(message: string): void {
+  console.log(workflowCommand("error", { title: "signalbox could not run" }, message));
+}
+
+function fitSummary(markdown: Buffer): Buffer | string {
+  if (markdown.length <= MOST_SUMMARY_BYTES) return markdown;
+  const start = markdown.subarray(0, markdown.lastIndexOf("\n", MOST_SUMMARY_BYTES) + 1);
+  return `**This summary is cut short.** The action's report files hold all of it.\n\n${start}`;
+}
