@@ -1,10 +1,11 @@
-import { relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { brokenByChange } from "../review/conclude.ts";
 import { type Finding, isAtLeast, isOpen, placeOf, stands } from "../review/finding.ts";
 import { reviewMarkdown } from "../review/markdown.ts";
 import type { ReviewResult } from "../review/result.ts";
 import { describeFunnel, describeProof, describeRange, describeVerdict } from "../review/wording.ts";
 import { oneLine, truncate } from "../text/terminal.ts";
+import { joinWords } from "../text/words.ts";
 import { blocks, notCheckedText } from "./outcome.ts";
 import type { Painter } from "./paint.ts";
 
@@ -61,9 +62,16 @@ function reviewText(result: ReviewResult, paint: Painter): string {
       paint(colour, oneLine(describeVerdict(result))),
       oneLine(`Report: ${nearby(result.handoff_md)}`),
     ].join("\n"),
-    findings.some(stands) &&
-      paint("dim", "Next: signalbox review fix [ID…], or signalbox review reject ID --reason TEXT"),
+    findings.some(stands) && paint("dim", oneLine(nextSteps(result))),
   );
+}
+
+function nextSteps({ handoff_md, slug, pull_request }: ReviewResult): string {
+  const folder = dirname(dirname(handoff_md));
+  const out = folder.endsWith(join("plans", slug, "reviews")) ? [] : ["--out", nearby(folder)];
+  const which = joinWords([...(pull_request ? ["--pr", String(pull_request.number)] : []), ...out]);
+  const command = (words: string) => `signalbox review ${words} ${which}`.trim();
+  return `Next: ${command("fix [ID…]")}, or ${command("reject ID --reason TEXT")}`;
 }
 
 function findingText(finding: Finding, paint: Painter): string {

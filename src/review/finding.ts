@@ -22,7 +22,7 @@ export const findingSchema = z.looseObject({
   raised_by: z.string().optional(),
   severity: z.enum(SEVERITIES),
   file: z.string(),
-  /** In the version that `side` names. Null when something is absent, and `quote` is the requirement. */
+  /** In the version that `side` names. Null when `quote` is a requirement, or code that an earlier round cited and is gone. */
   line,
   end_line: line,
   side: z.enum(["head", "base", "requirement"]),

@@ -70,6 +70,10 @@ export function reviewMarkdown(result: ReviewResult): string {
         ]),
       ),
     ),
+    section(
+      "To check again, once what is missing is at hand",
+      rows(result.unverified, (one) => `${one.finding_id}: ${one.reason}`),
+    ),
     section("Definition of Done", doneTable(result)),
     section("Recommendation", `**${result.recommendation}**`),
     section(

@@ -12,22 +12,39 @@ type Stated = "direction" | "source" | "severity" | "file" | "quote" | "claim" |
 
 /** A claim with no number and no verdict. */
 export function newClaim(facts: Pick<Finding, Stated> & Partial<Finding>): Finding {
-  const { direction, source, severity, file, quote, claim, fix } = facts;
-  const unplaced = { line: null, end_line: null, side: "head", quote, excerpt: null } as const;
-  const unjudged = {
+  const { direction, source, severity, file, quote, claim, fix, ...more } = facts;
+  return {
+    finding_id: "",
+    direction,
+    source,
+    severity,
+    file,
+    line: null,
+    end_line: null,
+    side: "head",
+    quote,
+    excerpt: null,
+    claim,
+    trigger: null,
+    fix,
+    evidence: "",
     disposition: "unverified",
     reason: null,
     duplicate_of: null,
+    merged_from: [],
     proof: null,
     origin: "unknown",
-  } as const;
-  const blank: Finding = {
-    ...{ finding_id: "", direction, source, severity, file, ...unplaced },
-    ...{ claim, trigger: null, fix, evidence: "", ...unjudged, merged_from: [], route: null },
-    ...{ probe: null, probe_result: null, fingerprint: null, history: null, introduced_in: null },
-    ...{ escalation: null, permanent_check: null, fix_applied: false },
+    route: null,
+    probe: null,
+    probe_result: null,
+    fingerprint: null,
+    history: null,
+    introduced_in: null,
+    escalation: null,
+    permanent_check: null,
+    fix_applied: false,
+    ...more,
   };
-  return { ...blank, ...facts };
 }
 
 /** No second reader has judged it yet. Every verdict of `unverified` comes with a reason. */

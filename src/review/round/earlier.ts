@@ -3,7 +3,7 @@ import { type Finding, isOpen } from "../finding.ts";
 import { sight } from "../loop/probe.ts";
 import type { ReviewResult } from "../result.ts";
 import { readRounds } from "../rounds.ts";
-import { newClaim, placeAt, quotable } from "./claims.ts";
+import { placeAt, quotable } from "./claims.ts";
 import type { Round } from "./context.ts";
 import { pathNow, type Recorded } from "./recall.ts";
 
@@ -89,18 +89,23 @@ export async function retry(round: Round, earlier: Earlier): Promise<Retrial> {
   if (now.status !== "fails") return { ...untried, passes: now.status === "passes" };
 
   const origin = earlier.base === round.base.commit ? finding.origin : ORIGINS[(await look(round.base.commit)).status];
-  const { direction, severity, quote, claim, trigger, fix, evidence, route, permanent_check } = finding;
+
   const file = await pathNow(round, finding.file, earlier.commit);
-  const carried = newClaim({
-    ...{ direction, severity, file, quote, claim, trigger, fix, evidence, route, permanent_check, origin, probe },
+  const carried: Finding = {
+    ...finding,
+    finding_id: "",
     source: "earlier-round",
-    disposition: "confirmed",
-    proof: "executed",
+    raised_by: undefined,
+    file,
+    origin,
     reason: `Its probe from round ${earlier.round} still fails.`,
+    merged_from: [],
     probe_result: { ...probe_result, output: now.output },
-    fingerprint: finding.fingerprint,
+    history: null,
     continues: { round: earlier.round, finding_id: finding.finding_id },
-  });
-  const place = await checkCitation({ file, line: finding.line, quote }, quotable(round));
-  return { ...untried, carried: "invented" in place ? carried : await placeAt(round, carried, place) };
+    fix_applied: false,
+  };
+  const place = await checkCitation(carried, quotable(round));
+  const unplaced = { ...carried, line: null, end_line: null, excerpt: null };
+  return { ...untried, carried: "invented" in place ? unplaced : await placeAt(round, carried, place) };
 }

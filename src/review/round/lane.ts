@@ -118,7 +118,7 @@ function promptFor(round: Round, lane: Lane, { neighbours, gates, canRunCode }: 
   const { direction } = lane;
   const files = sections.changedFiles(round, lane.files);
   const others = [...change.keys()].filter((path) => !lane.files.includes(path)).map(markdownCode);
-  const shell = `If you can run commands, \`git show ${prepared.base_commit}:PATH\` prints a file as it was, and trying an input on the old and the new code beats reasoning about it. Keep scratch files out of the checkout.`;
+  const shell = `If you can run commands, \`git show ${prepared.base_commit}:PATH\` prints a file as it was, and trying an input on the old and the new code beats reasoning about it. Keep scratch files and caches out of the checkout.`;
   return fillTemplate(lanePrompt, {
     direction,
     goal: goalOf(direction, prepared.focus),

@@ -73,7 +73,7 @@ async function playRound(round: Round): Promise<ReviewResult> {
     run.all(earlier.map((one) => retry(round, one))),
   ]);
 
-  run.phase("station");
+  run.phase("consolidate");
   const foundByCode = [
     ...leftovers,
     ...missingStandards(prepared),

@@ -77,7 +77,9 @@ describe("the station", () => {
       refuter: () => ({ verdict: "unverified", reason: "It needs the production schema.", probe: null }),
     });
     expect([code, result.funnel.unverified, result.escalations.length]).toEqual([2, 2, 1]);
-    expect(repo.read("plans/topic/reviews/round-1/review.md").split("\n")[2]).toBe("## Escalations");
+    const report = repo.read("plans/topic/reviews/round-1/review.md");
+    expect(report.split("\n")[2]).toBe("## Escalations");
+    expect(report.split("## To check again")[1]).toContain("It needs the production schema.");
   });
 });
 

@@ -4,7 +4,7 @@ import { History } from "../../../git/history.ts";
 import { openRepository } from "../../../git/repository.ts";
 import { isMarkdown, roleOf } from "../../../project/file-roles.ts";
 import { groupBy, mapLimited } from "../../../system/collections.ts";
-import { count, truncate } from "../../../text/terminal.ts";
+import { truncate } from "../../../text/terminal.ts";
 import type { Finding } from "../../finding.ts";
 import { newClaim, placeAt } from "../claims.ts";
 import type { Round } from "../context.ts";
@@ -87,7 +87,7 @@ async function toFinding(round: Round, { file, lines, severity, name, fate, succ
     fix: successor ? `Change it to ${successor}.` : `Use what took the place of ${name}, or remove the reference.`,
     evidence: "It resolves at the base, and not with the change.",
     disposition: "confirmed",
-    reason: `A search found it on ${count(lines.length, "line")}: ${truncate(lines.join(", "), 200)}.`,
+    reason: `It is still on ${lines.length > 1 ? "lines" : "line"} ${truncate(lines.join(", "), 200)}.`,
     proof: "read",
     origin: "introduced",
     route: "auto-fix",
