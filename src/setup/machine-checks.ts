@@ -9,8 +9,8 @@ import { sandboxProblem } from "../system/sandbox.ts";
 import { stateFolder } from "../system/state-folder.ts";
 import { ok, problem, problemFrom, type Verdict, warning } from "./verdict.ts";
 
-/** The first with `rev-parse --end-of-options`. */
-const OLDEST_GIT = { major: 2, minor: 30 };
+/** The first that takes settings from GIT_CONFIG_COUNT. */
+const OLDEST_GIT = { major: 2, minor: 31 };
 
 export async function checkGit(): Promise<Verdict> {
   const said = await new Git(tmpdir()).run(["--version"]);

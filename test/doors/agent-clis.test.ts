@@ -136,8 +136,11 @@ describe.runIf(installed).each([claude, codex])("$name", { timeout: 240_000 }, (
 
   test("calls a tool of signalbox mcp", async () => {
     const script = ({ toolResults }) => (toolResults.length === 0 ? host.mcp("check") : { text: "done" });
-    const { run, requests } = await newUser(renamedRepo(), script);
+    const { home, run, requests } = await newUser(renamedRepo(), script);
     await run(host.name, "mcp", "add", "signalbox", "--", "signalbox", "mcp");
+    // Codex starts its first turn without a server that is not required.
+    if (host === codex)
+      home.edit(".codex/config.toml", 'args = ["mcp"]', 'args = ["mcp"]\nrequired = true\nstartup_timeout_sec = 120');
     await run(
       host.name,
       ...host.args("Check the docs"),
@@ -158,8 +161,9 @@ describe.runIf(installed).each([claude, codex])("$name", { timeout: 240_000 }, (
 describe.runIf(installed)("one program", () => {
   test("claude validates the plugin, installs it and runs its skills", async () => {
     const plugin = tempFolder();
-    for (const folder of ["skills", ".claude-plugin"]) cpSync(folder, join(plugin, folder), { recursive: true });
-    const { run, requests } = await newUser(renamedRepo());
+    for (const path of ["skills", ".claude-plugin", "package.json", "package-lock.json"])
+      cpSync(path, join(plugin, path), { recursive: true });
+    const { home, run, requests } = await newUser(renamedRepo());
     for (const args of [
       ["validate", "--strict", join(plugin, ".claude-plugin/plugin.json")],
       ["validate", "--strict", join(plugin, ".claude-plugin/marketplace.json")],
@@ -168,7 +172,12 @@ describe.runIf(installed)("one program", () => {
     ]) {
       expect(await run("claude", "plugin", ...args)).toMatchObject({ code: 0 });
     }
+    // Given a lock file, Claude Code would install all our development dependencies with the plugin.
+    expect(readdirSync(join(home.root, ".claude/plugins"), { recursive: true }).join()).not.toContain(
+      "package-lock.json",
+    );
     await run("claude", "-p", "/signalbox-recheck #42");
     expect(requests.at(-1).text).toMatch(/# Recheck an issue.*#42/);
+    for (const skill of SKILLS) expect(requests.at(-1).text).toContain(`signalbox:${skill}`);
   });
 });

@@ -107,5 +107,6 @@ test.each(SKILLS)("%s is a short, valid Agent Skill", (skill) => {
 });
 
 test("the plugin has the package's version", () => {
-  expect(JSON.parse(readFileSync(".claude-plugin/plugin.json", "utf8")).version).toBe(manifest.version);
+  const read = (name) => JSON.parse(readFileSync(`.claude-plugin/${name}.json`, "utf8"));
+  for (const { version } of [read("plugin"), ...read("marketplace").plugins]) expect(version).toBe(manifest.version);
 });

@@ -47,10 +47,16 @@ describe.runIf(nodes.length > 0)("installed outside the checkout", { timeout: 5 
     copy.git("init");
     copy.commit("Copy the checkout");
     symlinkSync(resolve("node_modules"), join(copy.root, "node_modules"));
-    expect(await run(dirname(process.execPath), copy.root, ["npm", "pack", "--pack-destination", work])).toMatchObject({
-      code: 0,
-    });
-    sources["npm pack"] = join(work, `signalbox-${manifest.version}.tgz`);
+    const packed = await run(dirname(process.execPath), copy.root, [
+      "npm",
+      "pack",
+      "--silent",
+      "--pack-destination",
+      work,
+    ]);
+    // The README installs "$(npm pack --silent)", so the build may print nothing there.
+    expect(packed).toMatchObject({ code: 0, stdout: `signalbox-${manifest.version}.tgz\n` });
+    sources["npm pack"] = join(work, packed.stdout.trim());
     sources["a git URL"] = `git+file://${copy.root}`;
   }, 5 * MINUTES);
 
