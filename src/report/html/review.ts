@@ -1,5 +1,6 @@
 import { needsAttention } from "../../review/conclude.ts";
 import { type Finding, isOpen, placeOf, stands } from "../../review/finding.ts";
+import type { LoopResult } from "../../review/loop/loop.ts";
 import type { Health, ReviewResult } from "../../review/result.ts";
 import { describeRange, describeVerdict } from "../../review/wording.ts";
 import { count } from "../../text/terminal.ts";
@@ -19,7 +20,7 @@ const STATUS_TONES = {
 } as const;
 const RISK_TONES = { high: "red", medium: "amber", low: "grey" } as const;
 
-export function reviewPage(result: ReviewResult): string {
+export function reviewPage(result: ReviewResult & Partial<Pick<LoopResult, "loop">>): string {
   const { plan, round, pull_request: pull } = result;
   const [headline = "", ...rest] = describeVerdict(result).split(/(?<=stands?)\. ?/);
   const subject = [pull ? `${pull.repo}#${pull.number}` : plan.branch, round && `round ${round}`, result.date];
@@ -27,7 +28,10 @@ export function reviewPage(result: ReviewResult): string {
     job: "review",
     subject: subject.filter(Boolean).join(" · "),
     headline: round === null ? "Nothing to review" : headline.replace(/(?<=^.)[A-Z]+/, (word) => word.toLowerCase()),
-    lead: round === null ? describeVerdict(result) : `${describeRange(result)}. ${rest.join("")}`,
+    lead:
+      round === null
+        ? describeVerdict(result).replace("Nothing to review: t", "T")
+        : prose([`${describeRange(result)}.`, ...rest, result.loop?.reason].filter(Boolean).join(" ")),
     needsAttention: needsAttention(result),
     result,
     body: round !== null && [html`<div class="pair">${funnelOf(result)}${checks(result)}</div>`, details(result)],
