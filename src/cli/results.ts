@@ -1,4 +1,3 @@
-import type { AgentJob } from "../agents/agent.ts";
 import type { CheckResult } from "../check/result.ts";
 import type { RecheckResult } from "../recheck/result.ts";
 import type { BlockerList, TranscriptList } from "../recover/candidates.ts";
@@ -14,7 +13,7 @@ import type { PlanPreview } from "../review/plan/preview.ts";
 import type { PostResult } from "../review/pull-request/post.ts";
 import type { PostedRound } from "../review/pull-request/post-in-run.ts";
 import type { CleanResult } from "../runs/clean.ts";
-import type { SubmitResult } from "../runs/host.ts";
+import type { HostJob, SubmitResult } from "../runs/host.ts";
 import type { RunDetail, RunList } from "../runs/inspect.ts";
 import type { RunResult, Unfinished } from "../runs/workflow.ts";
 import type { ScanPlan } from "../scan/plan/plan.ts";
@@ -95,7 +94,7 @@ export interface Results {
   /** signalbox jobs show RUN */
   jobs: Omit<Unfinished, "status">;
   /** signalbox jobs show RUN JOB */
-  "jobs-show": AgentJob & Outcome & { run_id: string };
+  "jobs-show": HostJob & Outcome & { run_id: string };
   /** signalbox jobs submit */
   "jobs-submit": SubmitResult & Outcome;
 }
