@@ -58,14 +58,21 @@ const codex = {
     }),
 };
 
+/** By the heading of the skill. */
+const STARTS = {
+  "# Scan the codebase": "signalbox scan --agent host --json --area src",
+  "# Review a change": "signalbox review --agent host --json --directions critical --lanes 1",
+};
+
 const ANSWERS = {
+  lane: { files_reviewed: ["src/cart.js"], notes: "", findings: [] },
   scanner: { files_reviewed: ["src/cart.js"], findings: [SKIPS_FIRST] },
   refuter: { verdict: "confirmed", reason: "The probe fails.", probe: PROBE },
 };
 
 /** What the skill tells the agent to do. Each `yield` is a tool call, and gives its result. */
-function* dispatcher(host, seen) {
-  let printed = yield host.shell("signalbox scan --agent host --json --area src");
+function* dispatcher(host, seen, start) {
+  let printed = yield host.shell(start);
   while (printed.includes('"pending"')) {
     const [run, job] = ["run_id", "id"].map((key) => new RegExp(`"${key}": "(.*?)"`).exec(printed)[1]);
     let last;
@@ -92,10 +99,9 @@ function* subagent(host, seen, run, job) {
 /** A model that plays the dispatcher in the conversation that holds the skill, and a subagent in each that does not. */
 function followingTheSkill(host, seen) {
   return ({ text, toolResults }) => {
-    const job = /jobs show (scan-[\w-]+) ([\w-]+)/.exec(text);
-    const part = text.includes("# Scan the codebase")
-      ? dispatcher(host, seen)
-      : job && subagent(host, seen, job[1], job[2]);
+    const job = /jobs show ([a-z]+-\d[\w-]+) ([\w-]+)/.exec(text);
+    const start = Object.entries(STARTS).find(([heading]) => text.includes(heading))?.[1];
+    const part = start ? dispatcher(host, seen, start) : job && subagent(host, seen, job[1], job[2]);
     let step = part?.next();
     for (const result of toolResults) step = part?.next(result);
     return step?.value ?? { text: "done" };
@@ -124,6 +130,17 @@ describe.runIf(installed).each([claude, codex])("$name", { timeout: 240_000 }, (
     expect(seen.result).toMatch(/"would_open": \[\s*\{/);
     expect(requests.at(-1).text).not.toContain("is dirty");
     expect(repo.git("status", "--porcelain")).toBe("");
+  });
+
+  test("reviews uncommitted work from inside its sandbox, and nothing that the sandbox put there", async () => {
+    const [repo, seen] = [await repoWithSkills(), {}];
+    repo.edit("src/cart.js", "let i = 1", "let i = 0");
+    const { home, run } = await newUser(repo, followingTheSkill(host, seen));
+    host.confine(home, { SIGNALBOX_NO_SANDBOX: "1" });
+    await run(host.name, ...host.args("@signalbox-review lanes: 1"));
+    expect(seen["lane read"]).toContain("let i = 0");
+    const round = JSON.parse(readFileSync(/"handoff_json": "(.*)"/.exec(seen.result)[1], "utf8"));
+    expect(round).toMatchObject({ complete: true, clean: true, plan: { files: [{ path: "src/cart.js" }] } });
   });
 
   test("without the setting, our sandbox cannot start inside its own, and no job is handed out", async () => {
