@@ -1,6 +1,7 @@
 import { judgeWorkflow } from "../check/judge.ts";
 import { recoverWorkflow } from "../recover/agent/workflow.ts";
 import { fixWorkflow } from "../review/loop/fix.ts";
+import { loopWorkflow } from "../review/loop/loop.ts";
 import { probeWorkflow } from "../review/loop/probe.ts";
 import { reviewWorkflow } from "../review/round/workflow.ts";
 import { callTool } from "../runs/host.ts";
@@ -19,6 +20,7 @@ export const workflows: Workflow<never, Outcome>[] = [
   updateWorkflow,
   reviewWorkflow,
   fixWorkflow,
+  loopWorkflow,
   probeWorkflow,
   scanWorkflow,
   recoverWorkflow(),

@@ -60,7 +60,7 @@ describe.runIf(nodes.length > 0)("installed outside the checkout", { timeout: 5 
     sources["a git URL"] = `git+file://${copy.root}`;
   }, 5 * MINUTES);
 
-  afterAll(() => rmSync(work, { recursive: true, force: true }), MINUTES);
+  afterAll(() => rmSync(work, { recursive: true, force: true }), 10 * MINUTES);
 
   describe.each(nodes.flatMap((bin) => ["npm pack", "a git URL"].map((source) => [source, bin])))(
     "from %s, with %s",
@@ -81,6 +81,8 @@ describe.runIf(nodes.length > 0)("installed outside the checkout", { timeout: 5 
           sources[source],
         ]);
       }, 15 * MINUTES);
+
+      afterAll(() => rmSync(app.root, { recursive: true, force: true }), 10 * MINUTES);
 
       test("gives no warning, and is small", async () => {
         expect([installing.code, installing.stderr.match(/.*(?:signalbox|EBADENGINE|deprecated).*/g)]).toEqual([
