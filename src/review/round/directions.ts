@@ -1,6 +1,6 @@
 import { codeBlock } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
-import type { Direction } from "../plan/prepared.ts";
+import type { Direction, PreparedReview } from "../plan/prepared.ts";
 import codeStyle from "./directions/code-style.md";
 import contracts from "./directions/contracts.md";
 import correctness from "./directions/correctness.md";
@@ -21,8 +21,18 @@ const GOALS: Record<Direction, string> = {
   security,
 };
 
-export function goalOf(direction: Direction, focus: string | null): string {
-  return fillTemplate(GOALS[direction], { focus: codeBlock(focus ?? "") }).trim();
+/** Told to look for the same thing, `correctness` and `critical` make the same claims, and each costs a refuter. */
+const REGRESSIONS = {
+  leftToCritical:
+    "Other readers compare the old code with the new, and report whatever worked before and has stopped working. Leave all of that to them, even when you notice it. Yours is what the change set out to do and does not do.",
+  included:
+    "Look for overreach too. Find an input that the purpose does not concern, but that the new condition, pattern or default also catches, and compare its result before and after.",
+};
+
+export function goalOf(direction: Direction, { focus, lanes }: PreparedReview): string {
+  const hasCritical = lanes.some((lane) => lane.direction === "critical");
+  const regressions = hasCritical ? REGRESSIONS.leftToCritical : REGRESSIONS.included;
+  return fillTemplate(GOALS[direction], { focus: codeBlock(focus ?? ""), regressions }).trim();
 }
 
 /** Style is measured against the standards. Every other direction is about what the code does. */

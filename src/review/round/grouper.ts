@@ -34,10 +34,10 @@ export async function groupClaims(run: Run, direction: string, findings: Finding
   return applyGroups(findings, result.status === "done" ? result.answer.groups : []);
 }
 
-/** One lane does not repeat itself, unless it says two things about the same definition. */
+/** One lane does not repeat itself, unless it says two things about the same line. The station merges what is left. */
 function mayRepeat(claims: Finding[]): boolean {
   const distinct = (keyOf: (one: Finding) => unknown) => new Set(claims.map(keyOf)).size;
-  const places = distinct(({ file, fingerprint }) => `${file}\0${fingerprint?.definition}`);
+  const places = distinct(({ file, line }) => `${file}\0${line}`);
   return distinct(({ raised_by }) => raised_by) > 1 || places < claims.length;
 }
 

@@ -121,7 +121,7 @@ function promptFor(round: Round, lane: Lane, { neighbours, gates, canRunCode }: 
   const shell = `If you can run commands, \`git show ${prepared.base_commit}:PATH\` prints a file as it was, and trying an input on the old and the new code beats reasoning about it. Keep scratch files and caches out of the checkout.`;
   return fillTemplate(lanePrompt, {
     direction,
-    goal: goalOf(direction, prepared.focus),
+    goal: goalOf(direction, prepared),
     approach: APPROACHES[(lane.lane - 1) % APPROACHES.length] ?? "",
     purpose: sections.purposeSection(prepared),
     others:

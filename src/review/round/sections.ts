@@ -14,8 +14,9 @@ export const SEVERITY_MEANINGS: Record<Severity, string> = {
   BLOCKER:
     "wrong behaviour on a main path, lost or corrupted data, a security hole, or a migration that cannot be undone",
   MAJOR:
-    "a wrong result, crash or hang on a secondary path or for a rare but valid input; anything that worked for a caller and no longer does; a requirement that is not met; an edge case that the spec states and no test covers",
-  MINOR: "worth mending, though no user gets a wrong result",
+    "a wrong result, crash or hang on a secondary path or for a rare but valid input, such as one that worked before; a requirement that is not met; an edge case that the spec states and no test covers",
+  MINOR:
+    "worth mending, though no proper use gives a wrong result: it takes an input that the types, the docs or the language's own protocols rule out and that no caller passes, or it only changes an error that was an error before",
   NIT: "documentation, formatting or clarity",
   INFO: "an observation that asks for nothing",
 };
