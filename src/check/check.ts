@@ -63,6 +63,9 @@ export async function check(options: CheckOptions & StepControls<CheckPhase> = {
     const { findings = [], checked = null } = specsOnly
       ? {}
       : await checkDocs(view, { paths, ignore }, since, notes, step);
+    if (checked === 0 && !specs && paths.length > 0) {
+      notes.warn(`${options.paths?.join(", ")} holds no doc to check. Only Markdown and MDX are read.`);
+    }
     options.signal?.throwIfAborted();
     const fixed = new Set(fix ? await applyFixes(repository.root, findings) : []);
     return {

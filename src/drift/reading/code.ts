@@ -1,5 +1,5 @@
 import { languageOf } from "../../syntax/languages.ts";
-import { wordsOfName } from "../../text/names.ts";
+import { hasWord, wordsOfName } from "../../text/names.ts";
 import { extensionOf } from "../../text/paths.ts";
 import type { Reference, SymbolReference } from "../reference.ts";
 
@@ -12,10 +12,11 @@ export interface Mention {
 const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
 const DOTTED = `${NAME}(?:(?:\\.|::|#|->)${NAME})*`;
 const WHOLE_SYMBOL = new RegExp(
-  String.raw`^((?:new|await|class|def|fn|func|function|type|interface) |[@.<&*]|\$\{?)?(${DOTTED})(?:[?!]?\(.*|<.*>|\[\]|[?!}]| ?/?>| ?[=:] ?[^:].*)?;?$`,
+  String.raw`^((?:new|await|class|def|fn|func|function|type|interface) |[@.<&*]|\$\{?|\\?(?:[A-Z]\w*\\)+)?(${DOTTED})(?:[?!]?\(.*|<.*>|\[\]|[?!}]| ?/?>| ?[=:] ?[^:].*)?;?$`,
   "u",
 );
 const FILE_AND_NAME = new RegExp(String.raw`^([^\s:#]+\.\w+)(::?|#)(?!L\d)(${DOTTED})(?:\(\))?$`, "u");
+const POINTER_METHOD = /^(?:\w+\.)?\(\*(\w+)\)\.(\w+)/;
 const PATH = /^[\p{L}\p{N}_.@/[(+-][\p{L}\p{N}\p{M}_.@/[\]()+ -]*$/u;
 const OTHER_EXTENSIONS =
   /^(?:mdx?|rst|txt|lock|csv|tsv|png|jpe?g|svg|gif|pdf|log|example|sample|template|ipynb|jsonl|mod)$/;
@@ -62,6 +63,8 @@ export function readSingle(text: string): Mention[] {
     ];
   }
   if (/^<[A-Z_]+>$/.test(text)) return [];
+  const [method, owner, methodName] = POINTER_METHOD.exec(text) ?? [];
+  if (method) return [{ reference: { ...symbol(`${owner}.${methodName}`), text: method }, offset: 0 }];
   const mentions: Mention[] = [];
   const path = pathIn(text);
   if (path) mentions.push({ reference: { kind: "path", text: path }, offset: 0 });
@@ -76,12 +79,29 @@ export function readSingle(text: string): Mention[] {
 const USED_NAME = new RegExp(String.raw`(?<![\p{L}\p{N}_$])(${DOTTED})(?=(?:<[^<>\n]*>)?!?\()`, "gu");
 const IMPORTED = /\bimport\s+(?:type\s+)?\{([^}]*)\}|^\s*from\s+\S+\s+import\s+(\([^)]*\)|.*)|^\s*use\s+(.*);/gm;
 
+/** `Client.connect()`, or `client.connect()` in an example that makes a `Client`. */
+function showsType(code: string, owner: string | null): boolean {
+  if (!owner) return false;
+  const type = owner.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+  return /^[A-Z]/.test(type) && (type === owner || hasWord(code, `${type}(`));
+}
+
+const SETTING = /^[ \t"'-]*(?:ENV )?([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)["']?\s*[:=]/gm;
+
+/** The variables that a compose file, a workflow or a Dockerfile sets. */
+export function readSettings(config: string): Mention[] {
+  return [...config.matchAll(SETTING)].map(({ 0: whole, 1: name = "", index }) => ({
+    reference: symbol(name, "command"),
+    offset: index + whole.lastIndexOf(name),
+  }));
+}
+
 /** What an example calls or imports. Plain words are left out: any example has those. */
 export function readExample(code: string): Mention[] {
   const mentions: Mention[] = [];
   for (const { 0: text, index } of code.matchAll(USED_NAME)) {
     const reference = symbol(text, "example");
-    if (isCompound(reference.name) || /^[A-Z]/.test(reference.owner ?? "")) mentions.push({ reference, offset: index });
+    if (isCompound(reference.name) || showsType(code, reference.owner)) mentions.push({ reference, offset: index });
   }
   for (const { 0: statement, 1: braced, 2: listed, 3: used, index } of code.matchAll(IMPORTED)) {
     const names = braced ?? listed ?? used ?? "";

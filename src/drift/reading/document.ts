@@ -1,10 +1,10 @@
 import { stripComments } from "../../syntax/comments.ts";
 import { languageOf } from "../../syntax/languages.ts";
 import { groupBy } from "../../system/collections.ts";
-import { blank, lineFinder } from "../../text/lines.ts";
+import { blank, lineFinder, partitionPoint } from "../../text/lines.ts";
 import type { Reference, SymbolReference } from "../reference.ts";
 import { type Block, findBlocks } from "./blocks.ts";
-import { type Mention, readExample } from "./code.ts";
+import { type Mention, readExample, readSettings } from "./code.ts";
 import { readCommands } from "./commands.ts";
 import { claimsToExist, PAST_HEADING } from "./intent.ts";
 import { applyPageFacts, readPageFacts } from "./page-facts.ts";
@@ -19,6 +19,7 @@ export interface Placed {
 }
 
 const SHELL = /^(?:|sh|bash|zsh|fish|shell|console|shell-session|terminal|text|txt|env|dotenv|powershell)$/;
+const CONFIG = /^(?:ya?ml|json[c5]?|toml|ini|properties|docker(?:file)?)$/;
 const LANGUAGE_NAMES = /^(?:typescript|javascript|python3?|pycon|rust|golang|ruby|csharp|c\+\+|c#|kotlin)$/;
 const COMMENT = /<!--[\s\S]*?-->|\{\/\*[\s\S]*?\*\/\}/g;
 const DIRECTIVE = /(?:<!--|\{\/\*)\s*signalbox-ignore(?:-(next-line|start|end|file))?(?![\w-])/g;
@@ -51,7 +52,15 @@ export function readDocument(text: string, { dialect, withPast }: ReadOptions): 
   const shown = applyPageFacts(mentions, facts).filter(
     ({ offset }) => !hidden.some(([from = 0, to = 0]) => offset >= from && offset < to),
   );
-  return [...groupBy(shown, ({ offset }) => lineAt(offset))]
+  const byLine = groupBy(shown, ({ offset }) => lineAt(offset));
+  /** Where a paragraph wraps after `line`, the next line as far as the first name on it. */
+  const runOn = (line: number) => {
+    const block = blocks[partitionPoint(blocks, ({ end }) => end < line)];
+    if (block?.kind !== "prose" || block.end <= line) return "";
+    const names = (byLine.get(line + 1) ?? []).filter(({ reference }) => reference.kind === "symbol");
+    return text.slice(starts[line], Math.min(starts[line + 1] as number, ...names.map(({ offset }) => offset)));
+  };
+  return [...byLine]
     .filter(([line]) => !isIgnored(line))
     .flatMap(([line, onLine]) => {
       const distinct = groupBy(onLine, ({ reference, offset }) => `${offset} ${reference.kind} ${reference.text}`);
@@ -59,7 +68,9 @@ export function readDocument(text: string, { dialect, withPast }: ReadOptions): 
         [...distinct.values()].map(([first]) => first as Mention),
         -(starts[line - 1] as number),
       );
-      const all = [...inLine, ...readValues(lines[line - 1] as string, inLine)].sort((a, b) => a.offset - b.offset);
+      const all = [...inLine, ...readValues(lines[line - 1] as string, inLine, () => runOn(line))].sort(
+        (a, b) => a.offset - b.offset,
+      );
       return all.map(({ reference, offset }) => ({ reference, line, column: offset + 1 }));
     });
 }
@@ -67,6 +78,7 @@ export function readDocument(text: string, { dialect, withPast }: ReadOptions): 
 function readBlock(block: Block, text: string, declared: Set<string>): Mention[] {
   if (block.kind !== "code") return readProse(text).filter((mention) => claimsToExist(text, mention));
   if (SHELL.test(block.label)) return readCommands(text);
+  if (CONFIG.test(block.label)) return readSettings(text);
   if (!isExample(block)) return [];
   const code = stripComments(text, /^(?:py|r(?:b|uby))/.test(block.label) ? "python" : "c");
   const isOwn = ({ name, owner }: SymbolReference) =>

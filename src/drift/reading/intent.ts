@@ -13,9 +13,12 @@ const DESCRIBES_REMOVAL = new RegExp(
   ].join("|"),
   "i",
 );
+/** "…if the user was deleted" and "…files that no longer exist" tell what a program does, not what became of a name. */
+const ABOUT_SOMETHING_ELSE =
+  /(?:\b(?:if|when(?:ever)?|unless|whether) (?!it\b|th(?:is|ey)\b|we\b|i\b)|(?<=[a-z]s )that (?=were|have|are|no longer))(?:[\w'-]+ ){0,6}(?:no longer|removed|deleted|dropped|renamed|replaced|moved|merged|archived)\b|\b(?:an?|the|all|any) previously(?= \w+ed )/gi;
 const PAST_LABEL = /\b(?:the old|former|removed|deleted|retired|replaces|supersedes|was|ex)[ :-]+[`*[]*$/i;
 const TELLS_TO_CREATE =
-  /\b(?:create|touch|generate|scaffold)s?\b(?: [\w,-]+){0,6}:? [`*[]*$|\b(?:add|write|make)s? an? (?:[\w-]+ ){0,4}[`*[]*$|\b(?:saved?|written|writes?|outputs?) (?:[\w-]+ ){0,3}(?:as|to) [`*[]*$/i;
+  /\b(?:create|touch|generate|scaffold)s?\b(?: [\w,-]+){0,6}(?<! (?:with|using|via|running)):? [`*[]*$|\b(?:add|write|make)s? an? (?:[\w-]+ ){0,4}[`*[]*$|\b(?:saved?|written|writes?|outputs?) (?:[\w-]+ ){0,3}(?:as|to) [`*[]*$/i;
 const WILL_BE_CREATED =
   /^[`*\]]*(?: \w+)? (?:\((?:new|create|generated)|(?:is|will be|gets) (?:created|generated|written))/i;
 
@@ -34,12 +37,17 @@ function sentenceAround(text: string, start: number, end: number): { before: str
   return { before: squeeze(before.split(boundary).at(-1) ?? ""), after: squeeze(after.split(boundary)[0] ?? "") };
 }
 
+function describesRemoval(before: string, after: string): boolean {
+  if (!DESCRIBES_REMOVAL.test(`${before}_${after}`)) return false;
+  return DESCRIBES_REMOVAL.test([before, after].map((part) => part.replace(ABOUT_SOMETHING_ELSE, "")).join("_"));
+}
+
 /** False where the sentence tells of the thing's removal, or means a file of the reader's own. */
 export function claimsToExist(text: string, { reference, offset }: Mention): boolean {
   const { before, after } = sentenceAround(text, offset, offset + reference.text.length);
   // A link is there to be followed, whatever its sentence says.
   if (reference.kind === "link") return true;
-  if (/~~[`*]*$/.test(before) || PAST_LABEL.test(before) || DESCRIBES_REMOVAL.test(`${before}_${after}`)) return false;
+  if (/~~[`*]*$/.test(before) || PAST_LABEL.test(before) || describesRemoval(before, after)) return false;
   if (reference.kind !== "path") return true;
   if (TELLS_TO_CREATE.test(before) || WILL_BE_CREATED.test(after) || READERS_OWN.test(before)) return false;
   // "Use PascalCase, e.g. `Label.tsx`" shows a form of name. The full stop of "e.g." ends no sentence here.

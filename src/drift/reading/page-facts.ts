@@ -1,4 +1,5 @@
 import type { Reference } from "../reference.ts";
+import { IS_TOOL } from "../tools.ts";
 import { frontMatterOf } from "./blocks.ts";
 import type { Mention } from "./code.ts";
 
@@ -36,7 +37,8 @@ export function readPageFacts(page: string, examples: string[]): PageFacts {
   const declared = [...code.matchAll(DECLARED)].flatMap(
     ([, keyed, assigned]) => (keyed ?? assigned)?.match(/[\w$]+/g) ?? [],
   );
-  const expanded = new Set(page.match(/(?<=\$\{?)[A-Z][A-Z0-9_]+/g));
+  // Prose that writes `$NAME` on its own names a variable, and does not use it.
+  const expanded = new Set(page.match(/(?<=(?<!`)\$\{?)[A-Z][A-Z0-9_]+|(?<=`\$\{?)[A-Z][A-Z0-9_]+\b(?!\}?`)/g));
   const scratch = [...page.matchAll(SHELL_VARIABLE)].map(([, name = ""]) => name).filter((name) => expanded.has(name));
   const own = [code.match(READS_ENVIRONMENT) ?? [], scratch, frontMatterOf(page).match(/--[a-z][a-z0-9-]+/g) ?? []];
   // A design shows a module and then its use, so a name that it both exports and imports is its own.
@@ -49,7 +51,10 @@ export function readPageFacts(page: string, examples: string[]): PageFacts {
 export function applyPageFacts(mentions: Mention[], { own, modules }: PageFacts): Mention[] {
   const programs = new Map<string, string>();
   for (const { reference } of mentions) {
-    if (reference.kind === "flag" && reference.program) programs.set(reference.text, reference.program);
+    if (reference.kind !== "flag" || !reference.program) continue;
+    // A page that shows `app --force` is about that flag, though it shows `git push --force` too.
+    if (!programs.has(reference.text) || !IS_TOOL.test(reference.program))
+      programs.set(reference.text, reference.program);
   }
   const complete = (reference: Reference): Reference => {
     if (reference.kind === "flag")

@@ -16,6 +16,9 @@ const LINK = new RegExp(
 /** The label of a link to another site names something there. */
 const OUTSIDE_LINK = /\[[^[\]]*\]\(https?:[^)]*\)/g;
 const URL = /\b[a-z][a-z0-9+.-]{1,20}:\/\/[^\s<>)\]]*/gi;
+/** `parseConfig` or `load_data(path)`, but no brand such as macOS, iPhone or GitHub. */
+const JOINED_WORDS = /^[a-z]{2,}(?:(?:[A-Z][a-z]+\d*)+|(?:_[a-z0-9]+)+)(?=$|\()/;
+const RUNS_SCRIPT = /\b(?:npm|pnpm|yarn|bun) run \w(?:[\w:-]*\w)?/g;
 /** "`name` in `file.ts`" and "`name` (`file.ts`)". */
 const PLACES_IT_IN =
   /^`*(?: (?:function|class|method|helper|type|constant))?(?:,? (?:(?:is )?(?:defined|declared|lives) )?(?:in|from) | \()\[?`*$/;
@@ -43,13 +46,15 @@ export function readProse(source: string): Mention[] {
   const inCode = findCodeSpans(text).flatMap((span) => shift(readSpan(span.text), span.offset));
   const plain = withoutCode(text);
   const words = plain.replace(LINK, blank).replace(URL, blank);
-  return [...withFiles(text, inCode), ...readLinks(plain), ...readPlainWords(words)];
+  return [...withFiles(text, inCode), ...readLinks(plain), ...readPlainWords(words), ...readPlainScripts(words)];
 }
 
 function readSpan(text: string): Mention[] {
   const single = readSingle(text);
   if (single.length > 0 && !/[\s(]/.test(text)) return single;
-  return [...single, ...readCommands(text), ...readExample(text)];
+  const endOf = ({ reference, offset }: Mention) => offset + reference.text.length;
+  const calls = readExample(text).filter((call) => !single.some((whole) => endOf(whole) === endOf(call)));
+  return [...single, ...readCommands(text), ...calls];
 }
 
 function withFiles(text: string, mentions: Mention[]): Mention[] {
@@ -90,11 +95,15 @@ function decoded(text: string): string {
   }
 }
 
-/** Outside inline code, only what cannot be an ordinary word: a file's path, a flag, a call, a name in capitals. */
+function readPlainScripts(text: string): Mention[] {
+  return [...text.matchAll(RUNS_SCRIPT)].flatMap(({ 0: command, index }) => shift(readCommands(command), index));
+}
+
+/** Outside inline code, only what cannot be an ordinary word: a file's path, a flag, a call, a name of joined words. */
 function readPlainWords(text: string): Mention[] {
   const mentions: Mention[] = [];
   for (const { 0: word, index } of text.matchAll(/[^\s"'*|<>,;[\]]+/g)) {
-    if (!/[/_(@]|--/.test(word)) continue;
+    if (!/[/_(@]|--|[a-z][A-Z]/.test(word)) continue;
     const core = word
       .replace(/^[(@]+/, "")
       .replace(/(?<!\()[).:!?]+$/, "")
@@ -107,6 +116,9 @@ function readPlainWords(text: string): Mention[] {
       mentions.push({ reference: { kind: "flag", text: core, program: null }, offset });
     } else if (/^[A-Za-z_][\w.]*\(\)$/.test(core) || (/^[A-Z][A-Z0-9_]+$/.test(core) && isCompound(core))) {
       mentions.push({ reference: symbol(core.replace("()", "")), offset });
+    } else {
+      const [name] = JOINED_WORDS.exec(core) ?? [];
+      if (name) mentions.push({ reference: symbol(name, "example"), offset });
     }
   }
   return mentions;

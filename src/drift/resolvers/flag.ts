@@ -3,15 +3,10 @@ import { escapeRegExp, lineAround, occurrences } from "../../text/names.ts";
 import { baseName } from "../../text/paths.ts";
 import type { Context, Resolver } from "../context.ts";
 import type { FlagReference } from "../reference.ts";
+import { IS_TOOL, TOOLS } from "../tools.ts";
 import { declaredNames, isAboutPackageOf } from "./relevance.ts";
 import { explainSpelling, isShellScript } from "./spelling.ts";
 
-/** Tools that projects call and docs show. Their flags are theirs, unless the project is that tool. */
-const TOOLS =
-  "git|gh|npm|npx|pnpm|yarn|bunx?|deno|node|pipx?|uvx?|poetry|cargo|rustup|go|docker|podman|kubectl|helm|curl|wget|" +
-  "tar|rsync|ssh|grep|rg|jq|make|cmake|mvn|gradle|dotnet|brew|apt(?:-get)?|systemctl|aws|gcloud|vercel|tsc|eslint|" +
-  "biome|prettier|vitest|jest|pytest|ruff|mypy|ffmpeg|tmux|claude|codex";
-const IS_TOOL = new RegExp(`^(?:${TOOLS})$`);
 const NAMES_TOOL = new RegExp(String.raw`(?:^|["'\x60(|&;]|\$\()\s*(?:${TOOLS})["'\s]`);
 const STARTS_PROGRAM =
   /\b(?:spawn|exec|execa|execFile|subprocess|Popen|system)(?:Sync)?\b[.(]|\bCommand(?:Context|::new)?\(|\.(?:push|append|extend)\(|\bappend\(/;
@@ -67,6 +62,7 @@ async function isAcceptedNow({ code, sources }: Context, flag: string): Promise<
     for (const file of code.holdersNow(phrase)) {
       const text = await sources.code(file);
       if (spellings(text, positive).length > 0 || isDerived(text, positive)) return true;
+      if (text.includes(`--[no-]${phrase}`)) return true;
       if (key.test(text) && DECLARES_OPTION.test(text)) return true;
     }
   }
@@ -84,6 +80,7 @@ function declares(code: string, path: string, flag: string): boolean {
   };
   const isDeclaredBare = (index: number) => {
     const { before, after } = lineAround(code, index, index + flag.length - 2);
+    if (/--\[no-\]$/.test(before) || isInOptionTable(code, before, code.slice(index + flag.length - 2))) return true;
     return (
       /^["']/.test(after) && /(?:Flags\(\)\.\w+\(|flag\.\w+\(|\.(?:option|long)\(|\blong ?= ?)[^"']*["']$/.test(before)
     );
@@ -91,6 +88,12 @@ function declares(code: string, path: string, flag: string): boolean {
   return (
     spellings(code, flag).some(isOwn) || spellings(code, flag.slice(2)).some(isDeclaredBare) || isDerived(code, flag)
   );
+}
+
+/** An entry for Node's `parseArgs` or for C's `getopt_long`. */
+function isInOptionTable(code: string, before: string, rest: string): boolean {
+  if (/^["']?: *\{\s*type: *["'](?:string|boolean)/.test(rest)) return code.includes("parseArgs");
+  return /\{ *"$/.test(before) && /^", *(?:\w+_argument|[012]),/.test(rest) && code.includes("struct option");
 }
 
 /** The lines that lead up to an offset, as far back as each runs on into the next. */
@@ -107,7 +110,7 @@ function isDerived(code: string, flag: string): boolean {
   return [...occurrences(code, field)].some((index) => {
     const { after } = lineAround(code, index, index + field.length);
     if (!after.startsWith(":")) return false;
-    if (code.includes("import typer")) return !/["']--/.test(after);
+    if (/\b(?:import|from) typer\b/.test(code)) return !/["']--/.test(after);
     const attributes =
       /#\[[\s\S]*\]\s*(?:pub(?:\(\w+\))? )?$/.exec(code.slice(Math.max(0, index - 600), index))?.[0] ?? "";
     // Those of the fields above end at a comma that follows a type.

@@ -14,6 +14,11 @@ const MOST_HOLDERS = 20;
 const isCapitals = (name: string) => name === name.toUpperCase();
 const plain = (literal: string) => literalOf(literal) ?? literal;
 
+/** A member that docs name without its owner: a class's constant, or an entry in a table of defaults. */
+function goesByItsOwnName({ name, owner, value }: Located): boolean {
+  return isCapitals(name) || (value !== null && (/^[A-Z]/.test(name) || /default|settings/i.test(owner ?? "")));
+}
+
 export const valueResolver: Resolver<ValueReference> = {
   phrases: ({ name }) => [name],
 
@@ -29,8 +34,10 @@ export const valueResolver: Resolver<ValueReference> = {
     const { name, literal, literals } = reference;
     const assigned = await literalsAssigned(context, await context.code.holdersAt(then.snapshot, name), name);
     if (!assigned.includes(plain(literal))) return null;
-    const isConstant = ({ kind, owner, local }: Located) =>
-      kind === "variable" && !local && (reference.owner === owner || (isCapitals(name) && !reference.owner));
+    const isConstant = (found: Located) =>
+      found.kind === "variable" &&
+      !found.local &&
+      (reference.owner === found.owner || (!reference.owner && goesByItsOwnName(found)));
     const valuesOf = (found: Located[]) => unique(found.map(({ value }) => (value === null ? null : literalOf(value))));
 
     for (const scope of unique([layout.packageOf(then.snapshot, then.home), ""])) {
