@@ -11,7 +11,9 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
     setupFiles: "test/support/setup.ts",
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    // Tests mostly wait for the programs that they start, so no core is held back.
+    maxWorkers: "100%",
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
   },
 });
