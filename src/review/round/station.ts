@@ -8,6 +8,7 @@ import { awaitsVerdict } from "./claims.ts";
 import type { Round } from "./context.ts";
 import { diffsText } from "./diff-text.ts";
 import { applyRulings, definitionOfDone } from "./dispositions.ts";
+import { withoutWrongMerges } from "./distinct.ts";
 import * as sections from "./sections.ts";
 import stationPrompt from "./station.md";
 import { station } from "./station-role.ts";
@@ -29,7 +30,7 @@ export async function consolidate(round: Round, claims: Finding[], evidence: Evi
   }
   const hasDecisions = prepared.decisions !== null;
   const first = await ask(round, "station", claims, criteria, evidence);
-  const ruled = first ? applyRulings(claims, first, hasDecisions) : claims;
+  const ruled = first ? applyRulings(claims, await withoutWrongMerges(round, claims, first), hasDecisions) : claims;
   const forgotten = first ? ruled.filter(awaitsVerdict) : [];
   const second = forgotten.length > 0 ? await ask(round, "station/again", forgotten, [], evidence) : null;
   const findings = (second ? applyRulings(ruled, second, hasDecisions, forgotten) : ruled).map((one) => {

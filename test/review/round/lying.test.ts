@@ -106,6 +106,38 @@ describe("lying agents", () => {
     });
   });
 
+  it("merges two proved findings only if one fix mends both", async () => {
+    const half = probe({
+      files: [
+        {
+          path: "half.js",
+          content:
+            'const n = require("./src/stats.js").half(6);\nconsole.log("half=" + n);\nprocess.exit(n === 3 ? 0 : 1);\n',
+        },
+      ],
+      command: ["node", "half.js"],
+      expect: "half=2",
+      fix: [{ file: "src/stats.js", old: "n / 3", new: "n / 2" }],
+    });
+    const merged = { disposition: "duplicate-of", duplicate_of: "critical-MAJ-1" };
+    const { said } = await review(
+      regression(),
+      {
+        lane: lanes({ critical: [claim(), halfClaim()], tests: [claim({ claim: "An empty list is mishandled." })] }),
+        refuter: ({ input }) => confirms(input.claim.claim.includes("half") ? half : probe())(),
+        station: ({ input }) => ({
+          dispositions: input.claims.map((one) => ruling(one, one.finding_id === "critical-MAJ-1" ? {} : merged)),
+        }),
+      },
+      ["--directions", "critical,tests", "--lanes", "1"],
+    );
+    expect(["NaN", "half", "mishandled"].map((words) => said(words).disposition)).toEqual([
+      "confirmed",
+      "confirmed",
+      "duplicate-of",
+    ]);
+  });
+
   it("asks again about a claim that the station forgot, and is incomplete if it forgets twice", async () => {
     const script = { lane: lanes({ critical: [claim({ severity: "MINOR" })] }), station: () => ({ dispositions: [] }) };
     const { code, roles, said } = await review(regression(), script);
