@@ -6,7 +6,7 @@ import { waitForRun } from "../runs/inspect.ts";
 import { requireKnownRoles, resumedSettings } from "../runs/settings.ts";
 import { locked, prepareRun, type RunRequest, resumeRun, startRun } from "../runs/start.ts";
 import { requireRun, type StoredRun, saveRun } from "../runs/store.ts";
-import { type RunEnd, unfinished } from "../runs/workflow.ts";
+import { type RunEnd, type RunResult, unfinished } from "../runs/workflow.ts";
 import type { Outcome } from "../system/outcome.ts";
 import { detach, followLog } from "./detach.ts";
 import { EXIT, type OutputFlags, printResult } from "./output.ts";
@@ -103,7 +103,11 @@ async function printEnd<Options, Result extends Outcome>(
   flags: OutputFlags,
 ): Promise<number> {
   if (end.status === "finished") return resumable.report(end.result, flags);
-  printResult(end, unfinishedViews, plainFormat(flags));
+  const plain = plainFormat(flags);
+  if (end.result_so_far && plain.format !== "json") {
+    await resumable.report({ ...(end.result_so_far as RunResult<Result>), warnings: [] }, plain);
+  }
+  printResult(end, unfinishedViews, plain);
   return end.status === "waiting" ? EXIT.waitingForHost : EXIT.incomplete;
 }
 

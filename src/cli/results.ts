@@ -92,7 +92,7 @@ export interface Results {
   /** signalbox runs clean */
   "runs-clean": CleanResult;
   /** signalbox jobs show RUN */
-  jobs: Omit<Unfinished, "status">;
+  jobs: Omit<Unfinished, "status" | "result_so_far">;
   /** signalbox jobs show RUN JOB */
   "jobs-show": HostJob & Outcome & { run_id: string };
   /** signalbox jobs submit */

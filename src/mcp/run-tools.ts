@@ -44,7 +44,8 @@ const REPEATS_FINDINGS = ["dispositions", "ranked_plan", "unverified", "debunked
 function describe(end: RunEnd<Outcome>): object {
   if (end.status !== "finished") {
     const not_checked = [{ what: `run ${end.run_id}`, why: "it has not finished" }];
-    return { ...end, not_checked, next: NEXT_STEPS[end.status], result: null };
+    const { result_so_far: _, ...unfinished } = end;
+    return { ...unfinished, not_checked, next: NEXT_STEPS[end.status], result: null };
   }
   const { run_id, complete, not_checked, warnings, ...rest } = end.result;
   const result = Object.fromEntries(Object.entries(rest).filter(([key]) => !REPEATS_FINDINGS.includes(key)));

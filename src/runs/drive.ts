@@ -72,7 +72,8 @@ export async function drive<Options, Result extends Outcome>(
     const status = signal.aborted ? "interrupted" : "waiting";
     const pending = signal.aborted ? [] : dispatcher.pending.sort((a, b) => (a.id < b.id ? -1 : 1));
     await saveRun(stored, { status, pending });
-    return { ...unfinished(id, status, pending), warnings: run.notes.outcome().warnings };
+    const soFar = run.resultSoFar && { result_so_far: { ...run.resultSoFar, run_id: id, usage: run.usage() } };
+    return { ...unfinished(id, status, pending), warnings: run.notes.outcome().warnings, ...soFar };
   } catch (error) {
     interrupt();
     await run.settled();

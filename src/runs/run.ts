@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Git } from "../git/git.ts";
 import { remember } from "../system/collections.ts";
-import { OutcomeNotes } from "../system/outcome.ts";
+import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import type { RunParts } from "./exchange.ts";
 import { type Job, type JobResult, RunPaused } from "./job.ts";
@@ -46,6 +46,8 @@ export class Run {
   readonly signal: AbortSignal;
   /** Already names each job that failed or was left. It is merged into the workflow's result. */
   readonly notes = new OutcomeNotes();
+  /** A workflow that is interrupted may leave a report of how far it came. */
+  resultSoFar: Outcome | null = null;
   readonly #parts: RunParts;
   readonly #dispatcher: Dispatcher;
   readonly #tracker: Tracker;

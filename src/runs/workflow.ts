@@ -23,6 +23,8 @@ export interface Unfinished extends Outcome {
   run_id: string;
   status: "running" | "waiting" | "interrupted";
   pending: PendingJob[];
+  /** From an interrupted scan: its report as far as it came, in the shape of its result. */
+  result_so_far?: RunResult<Outcome>;
 }
 
 export type RunEnd<Result> = { status: "finished"; result: RunResult<Result> } | Unfinished;

@@ -13,13 +13,18 @@ import {
 } from "./finding.ts";
 import { matcherOf, type Policy } from "./plan/policy.ts";
 
-/** Tiers, the confidence filter and severity sanity, and then one candidate for each defect. */
+/** Leaves one candidate for each defect. */
 export async function aggregate(scan: Scan, findings: ScanFinding[]): Promise<ScanFinding[]> {
+  return mergeRivals(scan, await sift(scan, findings));
+}
+
+/** What needs no model: secrets, tiers, the confidence filter, severity sanity and plain repeats. */
+export async function sift(scan: Scan, findings: ScanFinding[]): Promise<ScanFinding[]> {
   const tierOf = await tiers(scan.brief.policy);
   const filtered = (await withoutSharedSecrets(findings, scan.files)).map((finding) =>
     filter({ ...withSaneSeverity(finding), tier: tierOf(finding.paths) }),
   );
-  return mergeRivals(scan, collapseRepeats(filtered));
+  return collapseRepeats(filtered);
 }
 
 async function tiers(policy: Policy): Promise<(paths: string[]) => ScanFinding["tier"]> {

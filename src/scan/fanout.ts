@@ -24,13 +24,33 @@ interface JobEnd {
   question: OpenQuestion | null;
 }
 
-/** One scanner for each job, all at once. One that fails leaves an open question, and the others go on. */
-export async function fanOut(scan: Scan, plan: JobPlan): Promise<Harvest> {
+/**
+ * One scanner for each job, all at once. One that fails leaves an open question, and the others go on.
+ * `progress` can give the harvest at any moment from now on.
+ */
+export async function fanOut(
+  scan: Scan,
+  plan: JobPlan,
+  progress: { harvest: (() => Harvest) | null },
+): Promise<Harvest> {
+  const ends = plan.jobs.map((job) => unanswered(job, "the scan stopped before its scanner answered"));
+  progress.harvest = () => harvestOf(scan, plan, ends);
   const { run, brief } = scan;
   const isHighRisk = await matcherOf(brief.policy.tier3);
   const lessons = await run.step("lessons", () => lessonsOfJobs(run.root, plan.jobs), { input: plan.digest });
-  const ends = await run.all(plan.jobs.map((job, index) => scanOne(scan, job, lessons[index] ?? [], isHighRisk)));
+  await run.all(
+    plan.jobs.map(async (job, index) => {
+      ends[index] = await scanOne(scan, job, lessons[index] ?? [], isHighRisk);
+    }),
+  );
+  return harvestOf(scan, plan, ends);
+}
 
+function unanswered(job: ScannerJob, why: string): JobEnd {
+  return { findings: [], reused: false, question: { area: job.area, job: job.name, why, files: pathsOf(job) } };
+}
+
+function harvestOf({ brief }: Scan, plan: JobPlan, ends: JobEnd[]): Harvest {
   const { changed, areas, paths } = brief.selection;
   const scope = (changed ?? areas ?? paths) && new Set([...plan.jobs.flatMap(pathsOf), ...plan.otherShards]);
   const inScope = (finding: ScanFinding) =>
@@ -65,9 +85,7 @@ async function scanOne(scan: Scan, job: ScannerJob, lessons: Lesson[], isHighRis
     return { findings: kept.findings.map((finding) => ({ ...finding, ...source })), reused: true, question: null };
 
   const result = await run.ask(request);
-  if (result.status !== "done") {
-    return { findings: [], reused: false, question: { ...source, why: result.why, files: pathsOf(job) } };
-  }
+  if (result.status !== "done") return unanswered(job, result.why);
   const findings = await mapLimited(result.answer.findings, 4, (reported) => cite(reported, source, files));
   const reviewed = new Set(result.answer.files_reviewed.flatMap(pathSpellings));
   const unread = pathsOf(job).filter((path) => !reviewed.has(path));

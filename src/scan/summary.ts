@@ -13,11 +13,19 @@ export interface Ending {
 }
 
 /** The findings that nothing set aside, each with its issue, most severe first. */
-export function issuesOf(scan: Scan, findings: ScanFinding[]): ScanIssue[] {
+function issuesOf(scan: Scan, findings: ScanFinding[]): ScanIssue[] {
   return findings
     .filter(isCandidate)
     .sort(byPriority)
     .map((finding) => ({ ...finding, ...issueFor(scan, finding), url: null }));
+}
+
+/** `filed` holds the address of each issue, by finding id. */
+export function openedOf(scan: Scan, findings: ScanFinding[], filed: Map<string, { url: string }>): ScanIssue[] {
+  return issuesOf(scan, findings).flatMap((issue) => {
+    const url = filed.get(issue.finding_id)?.url;
+    return url === undefined ? [] : { ...issue, url };
+  });
 }
 
 export function summarise(scan: Scan, harvest: Harvest, ending: Ending, phases: ScanResult["phases"]): ScanResult {

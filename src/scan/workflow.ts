@@ -4,7 +4,7 @@ import { RunPaused } from "../runs/job.ts";
 import type { Workflow } from "../runs/workflow.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { redact } from "../text/redact.ts";
-import { count, oneLine } from "../text/terminal.ts";
+import { oneLine } from "../text/terminal.ts";
 import { aggregate } from "./aggregate.ts";
 import { AnswerCache } from "./answer-cache.ts";
 import type { Brief, Harvest, Scan } from "./context.ts";
@@ -17,9 +17,10 @@ import { applyMaxIssues, holdSecurity } from "./filing/limits.ts";
 import type { ScanFinding } from "./finding.ts";
 import { Phases } from "./phases.ts";
 import { type JobPlan, planJobs } from "./plan/jobs.ts";
+import { type Progress, reportSoFar } from "./progress.ts";
 import type { ScanResult } from "./result.ts";
 import { saveShard } from "./shards.ts";
-import { type Ending, issuesOf, summarise } from "./summary.ts";
+import { type Ending, openedOf, summarise } from "./summary.ts";
 import { requireProbeSandbox, verify } from "./verify.ts";
 
 export const scanWorkflow: Workflow<Brief, ScanResult> = {
@@ -33,26 +34,44 @@ export const scanWorkflow: Workflow<Brief, ScanResult> = {
 };
 
 async function runScan(scan: Scan): Promise<ScanResult> {
-  const { run, brief } = scan;
-  const progress: Progress = { phases: new Phases(run, brief.policy.activityFolder), raw: null, filer: null };
+  const phases = new Phases(scan.run, scan.brief.policy.activityFolder);
+  const progress: Progress = {
+    phases,
+    harvest: null,
+    findings: null,
+    duplicatesChecked: false,
+    verified: false,
+    filer: null,
+    handoffs: [],
+  };
   try {
     const result = await runPhases(scan, progress);
-    await progress.phases.end();
+    await phases.end();
     return result;
   } catch (error) {
-    if (run.signal.aborted) run.notes.warn(earlyReport(brief, progress));
-    if (run.signal.aborted || error instanceof RunPaused) throw error;
-    await progress.phases.end(oneLine(redact(messageOf(error))));
-    if (error instanceof SignalboxError && progress.raw !== null) error.message += ` ${earlyReport(brief, progress)}`;
-    throw error;
+    return endEarly(scan, progress, error);
   }
 }
 
-/** How far the scan has come, for the report of one that is interrupted or fails. */
-interface Progress {
-  phases: Phases;
-  raw: number | null;
-  filer: Filer | null;
+/** An error before the work is planned is a failed precondition. After that, the scan is incomplete and has a report. */
+async function endEarly(scan: Scan, progress: Progress, error: unknown): Promise<ScanResult> {
+  const { run } = scan;
+  const { phases } = progress;
+  const interrupted = run.signal.aborted;
+  if (error instanceof RunPaused && !interrupted) throw error;
+  const cause = interrupted ? "It was interrupted" : oneLine(redact(messageOf(error)));
+  if (!interrupted) await phases.end(cause);
+  if (!progress.harvest) throw error;
+
+  const remedy = `\`signalbox resume ${run.id}\` goes on`;
+  run.notes.notChecked(`the scan, from its ${phases.current} phase`, `${cause.replace(/\.$/, "")}. ${remedy}`);
+  if (!interrupted && !(error instanceof SignalboxError)) {
+    run.notes.warn(`signalbox failed unexpectedly. Please report this: ${(error as Error).stack ?? cause}`);
+  }
+  const report = await reportSoFar(scan, progress.harvest(), progress).catch(() => Promise.reject(error));
+  if (!interrupted) return report;
+  run.resultSoFar = report;
+  throw error;
 }
 
 async function runPhases(scan: Scan, progress: Progress): Promise<ScanResult> {
@@ -67,12 +86,13 @@ async function runPhases(scan: Scan, progress: Progress): Promise<ScanResult> {
   const source = brief.merged ?? (await planWork(scan));
 
   await phases.enter("fanout");
-  const harvest: Harvest = "jobs" in source ? await fanOut(scan, source) : source;
+  const harvest: Harvest = "jobs" in source ? await fanOut(scan, source, progress) : source;
   for (const { what, why } of harvest.skipped) run.notes.skipped(what, why);
-  progress.raw = harvest.findings.length;
+  progress.harvest = () => harvest;
 
   await phases.enter("aggregate");
   const findings = await aggregate(scan, harvest.findings);
+  progress.findings = findings;
   const ending =
     brief.save && "jobs" in source
       ? await saveForMerge(scan, brief.save, source, { ...harvest, findings })
@@ -104,24 +124,21 @@ async function dedupeAndOpen(scan: Scan, aggregated: ScanFinding[], progress: Pr
   const { brief } = scan;
   await progress.phases.enter("dedupe");
   const { findings: unfiled, tracker, checked } = await dedupe(scan, aggregated);
+  progress.findings = unfiled;
+  progress.duplicatesChecked = checked;
   const nothingOpened = { duplicatesChecked: checked, opened: [], handoffs: [] };
   if (brief.live && !checked) return { ...nothingOpened, findings: unfiled };
   const verified = holdSecurity(await verify(scan, unfiled), brief, tracker?.isPublic ?? false);
+  progress.findings = verified;
+  progress.verified = true;
 
   await progress.phases.enter("open");
   if (!brief.live || !tracker) return { ...nothingOpened, findings: applyMaxIssues(verified, brief) };
-  const filer = new Filer(scan, tracker);
+  const filer = new Filer(scan, tracker, verified);
   progress.filer = filer;
-  const { findings, settled } = await filer.file(verified);
-  const opened = issuesOf(scan, findings).flatMap((issue) => {
-    const url = filer.opened.get(issue.finding_id)?.url;
-    return url === undefined ? [] : { ...issue, url };
-  });
-  return { findings, duplicatesChecked: true, opened, handoffs: await handOff(scan, opened, settled) };
-}
-
-function earlyReport({ codename }: Brief, { phases, raw, filer }: Progress): string {
-  const numbers = [...(filer?.opened.values() ?? [])].map(({ number }) => `#${number}`);
-  const found = raw === null ? "before its scanners were done" : `with ${count(raw, "raw finding")}`;
-  return `${codename} stopped in its ${phases.current} phase, ${found}. Issues known to be opened: ${numbers.join(", ") || "none"}.`;
+  const settled = await filer.file();
+  const { findings } = filer;
+  const opened = openedOf(scan, findings, filer.opened);
+  await handOff(scan, opened, settled, progress.handoffs);
+  return { findings, duplicatesChecked: true, opened, handoffs: progress.handoffs };
 }

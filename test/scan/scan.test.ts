@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readScanMarker } from "../../src/github/scan-marker.ts";
@@ -90,16 +90,48 @@ describe("from the command line", () => {
     expect([code, json().complete, json().would_open.length]).toEqual([3, false, 1]);
   });
 
-  test("an error after the scanners says how far the scan came", async () => {
+  test("an error after the scanners still gives the report, and resumes", async () => {
     const shop = await openShop();
     const save = join(tempFolder(), "shard.json");
     shop.script.scanner = (job) => {
       mkdirSync(join(save, "in-the-way"), { recursive: true });
       return shop.report(job);
     };
-    await expect(shop.dry({ save })).rejects.toThrow(
-      /Cannot write .* stopped in its aggregate phase, with 1 raw finding/,
+    const { code, json } = await shop.cli(["--no-refute", "--save", save, "--json"]);
+    expect(json().not_checked).toEqual([
+      { what: "the scan, from its aggregate phase", why: expect.stringMatching(/^Cannot write .*signalbox resume/) },
+    ]);
+    expect([code, json().saved, json().areas.length, json().funnel.raw_findings]).toEqual([3, null, 2, 1]);
+    expect(pick(json().review_only, "file", "reason")).toEqual([["src/cart.js", "unverified"]]);
+
+    rmSync(save, { recursive: true });
+    const resumed = await signalbox(shop.repo.root, ["resume", json().run_id]);
+    expect([resumed.code, resumed.json().saved.candidates]).toEqual([0, 1]);
+    expect(shop.agent.asked("scanner")).toHaveLength(2);
+  });
+
+  test("a scan that is interrupted among its scanners prints its report", async () => {
+    const shop = await openShop();
+    shop.script.scanner = () => {
+      if (!running.child.killed) running.child.kill("SIGINT");
+      return hang();
+    };
+    const running = shop.cli(["--no-refute"]);
+    const { code, stdout } = await running;
+    expect(stdout).toMatch(
+      /^REGRESSION-.*Open questions\n- root, src: the scan stopped.*0 raw findings.*was interrupted/s,
     );
+    expect(code).toBe(130);
+  });
+
+  test("a scan that is interrupted in a hand-off reports the issue that it opened", async () => {
+    const shop = await openShop();
+    const delegate = `sh -c 'kill -INT $PPID; sleep 60'`;
+    const consent = ["--live", "--approve-scope", "filesystem,git,github"];
+    const { json } = await shop.cli(["--no-refute", ...consent, "--delegate", delegate, "--json"]);
+    const { opened, handoffs, complete } = json().result_so_far;
+    expect([complete, pick(opened, "issue_number", "file")]).toEqual([false, [[1, "src/cart.js"]]]);
+    expect(pick(handoffs, "issue_number", "status")).toEqual([[1, "interrupted"]]);
   });
 
   test("the jobs that a cap leaves are told in one row", async () => {
@@ -124,7 +156,9 @@ describe("from the command line", () => {
     };
     const running = shop.cli(["--json"]);
     const stopped = await running;
-    expect(stopped.stderr).toMatch(/REGRESSION-\w+ stopped in its dedupe phase, with 1 raw finding/);
+    const { would_open, review_only, not_checked } = stopped.json().result_so_far;
+    expect([would_open, pick(review_only, "reason")]).toEqual([[], [["unverified"]]]);
+    expect(not_checked[0].what).toBe("the scan, from its dedupe phase");
 
     shop.script.refuter = proves;
     const resumed = await signalbox(shop.repo.root, ["resume", stopped.json().run_id]);

@@ -24,21 +24,35 @@ export class Filer {
   readonly opened = new Map<string, { number: number; url: string }>();
   readonly #scan: Scan;
   readonly #first: KnownIssues;
+  readonly #subjects = new Map<ScanFinding, Subject>();
   readonly #outcomes = new Map<Subject, ScanFinding>();
+  readonly #given: ScanFinding[];
   #known: KnownIssues;
 
-  constructor(scan: Scan, first: KnownIssues) {
+  constructor(scan: Scan, first: KnownIssues, findings: ScanFinding[]) {
+    this.#given = findings;
     this.#scan = scan;
     this.#first = first;
     this.#known = first;
   }
 
-  /** `settled` is false when a failure stopped the work. The candidates that it did not reach come back unchanged. */
-  async file(findings: ScanFinding[]): Promise<{ findings: ScanFinding[]; settled: boolean }> {
+  /** Every finding as it stands now. The candidates that filing has not reached are unchanged. */
+  get findings(): ScanFinding[] {
+    return this.#given.map((finding) => {
+      const subject = this.#subjects.get(finding);
+      return (subject && this.#outcomes.get(subject)) ?? finding;
+    });
+  }
+
+  /** False when a failure stopped the work. */
+  async file(): Promise<boolean> {
     const { run } = this.#scan;
+    const findings = this.#given;
     const concerned = findings.filter((finding) => isCandidate(finding) || finding.reason === "open").sort(byPriority);
     for (const finding of concerned) {
-      this.#outcomes.set(await Subject.of(this.#scan, { ...finding, reason: null } as Candidate, findings), finding);
+      const subject = await Subject.of(this.#scan, { ...finding, reason: null } as Candidate, findings);
+      this.#subjects.set(finding, subject);
+      this.#outcomes.set(subject, finding);
     }
     const hasWork = [...this.#outcomes].some(
       ([subject, finding]) => isCandidate(finding) || this.#twinsOf(subject).length > 1,
@@ -46,8 +60,7 @@ export class Filer {
     const problem = hasWork ? await this.#fileUnderLock() : null;
     if (problem)
       run.notes.notChecked("filing", `${problem} \`signalbox resume ${run.id}\` goes on, and files nothing twice`);
-    const others = findings.filter((finding) => !concerned.includes(finding));
-    return { findings: [...this.#outcomes.values(), ...others], settled: problem === null };
+    return problem === null;
   }
 
   async #fileUnderLock(): Promise<string | null> {

@@ -7,17 +7,25 @@ const KEPT_OUTPUT = 2000;
 
 type Ending = Pick<Handoff, "status" | "exit_code" | "output">;
 
-/** Runs the delegate for one issue after another. Without one, or unless `mayStart`, the hand-offs are only listed. */
-export async function handOff(scan: Scan, opened: ScanIssue[], mayStart: boolean): Promise<Handoff[]> {
-  const { delegate, consent } = scan.brief;
-  const { approved_mutation_scopes } = consent.delegated_agent_scope;
-  const handoffs: Handoff[] = [];
+export function pendingHandoff({ brief }: Scan, { issue_number, url }: ScanIssue): Handoff {
+  const { approved_mutation_scopes } = brief.consent.delegated_agent_scope;
+  const ending: Ending = { status: "pending", exit_code: null, output: null };
+  return { issue_number: issue_number as number, url, approved_mutation_scopes, ...ending };
+}
+
+/**
+ * Runs the delegate for one issue after another. Without one, or unless `mayStart`, the hand-offs are only listed.
+ * Each is added to `handoffs` as it starts, so that they are known if this throws.
+ */
+export async function handOff(scan: Scan, opened: ScanIssue[], mayStart: boolean, handoffs: Handoff[]): Promise<void> {
+  const { delegate } = scan.brief;
   for (const issue of opened) {
-    const pending: Ending = { status: "pending", exit_code: null, output: null };
-    const ending = delegate && mayStart ? await delegateOnce(scan, delegate, issue) : pending;
-    handoffs.push({ issue_number: issue.issue_number as number, url: issue.url, approved_mutation_scopes, ...ending });
+    const handoff = pendingHandoff(scan, issue);
+    handoffs.push(handoff);
+    if (!delegate || !mayStart) continue;
+    handoff.status = "interrupted";
+    Object.assign(handoff, await delegateOnce(scan, delegate, issue));
   }
-  return handoffs;
 }
 
 async function delegateOnce(scan: Scan, delegate: string[], issue: ScanIssue): Promise<Ending> {
