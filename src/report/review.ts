@@ -20,6 +20,8 @@ function reviewText(result: ReviewResult, paint: Painter): string {
     rows.length > 0 && [paint("bold", `${title}:`), ...rows.map((row) => `  ${oneLine(row)}`)].join("\n");
   const older = findings.filter((one) => isOpen(one) && !stands(one));
   const undone = result.definition_of_done.filter(({ status }) => status === "FAIL");
+  // In an incomplete round, an unverified finding may only lack its refuter. What was not checked names the remedy.
+  const isActionable = (one: Finding) => stands(one) && (result.complete || one.disposition === "confirmed");
   const colour = recommendation === "APPROVE" ? "green" : recommendation === "REJECT" ? "red" : "yellow";
   return blocks(
     [
@@ -62,7 +64,7 @@ function reviewText(result: ReviewResult, paint: Painter): string {
       paint(colour, oneLine(describeVerdict(result))),
       oneLine(`Report: ${nearby(result.handoff_md)}`),
     ].join("\n"),
-    findings.some(stands) && paint("dim", oneLine(nextSteps(result))),
+    findings.some(isActionable) && paint("dim", oneLine(nextSteps(result))),
   );
 }
 

@@ -60,6 +60,9 @@ async function slugOf({ root, prefix, git }: Repository, { slug, spec, pr }: Rou
 export async function roundNumbers({ folder }: Rounds): Promise<number[]> {
   const names = await readdir(folder).catch((error) => {
     if (hasCode(error, "ENOENT")) return [];
+    if (hasCode(error, "ENOTDIR")) {
+      throw new SignalboxError(`A file is in the way of the folder ${folder}. Name another folder with --out.`);
+    }
     throw new SignalboxError(`Cannot list ${folder}: ${messageOf(error)}`);
   });
   const numbers = names.flatMap((name) => /^round-([1-9]\d*)$/.exec(name)?.[1] ?? []).map(Number);

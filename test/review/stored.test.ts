@@ -18,6 +18,11 @@ async function onBranch(options = {}) {
   return { repo, rounds: await findRounds(await openRepository(repo.root), options) };
 }
 
+test("a file in the place of the rounds' folder is named, with the remedy", async () => {
+  const { rounds } = await onBranch({ out: "a.txt" });
+  await expect(roundNumbers(rounds)).rejects.toThrow(/A file is in the way of the folder .*a\.txt\. .*--out/);
+});
+
 test("a round is read as it was written, beside rounds of the railroad procedure", async () => {
   const { repo, rounds } = await onBranch();
   repo.write({

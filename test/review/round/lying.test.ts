@@ -17,6 +17,16 @@ import {
 const dies = () => raw({ stderr: "out of memory", exit: 1 });
 const oneClaim = lanes({ critical: [claim()] });
 
+it("a round whose refuter a cap left out points to resume, and not to a fix", async () => {
+  const agent = await scriptedAgent({ ...AGREEABLE, lane: oneClaim });
+  const { root } = regression();
+  const capped = await signalbox(root, ["review", ...agent.flags, ...ONE_LANE, "--max-jobs", "1"]);
+  expect(capped.stdout).toContain("signalbox resume");
+  expect(capped.stdout).not.toContain("review fix");
+  const whole = await signalbox(root, ["review", ...agent.flags, ...ONE_LANE]);
+  expect(whole.stdout).toContain("Next: signalbox review fix");
+});
+
 describe("lying agents", () => {
   it("debunks invented citations and claims with no trigger, before a refuter is paid", async () => {
     const { code, result, roles, said } = await review(
