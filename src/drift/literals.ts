@@ -12,6 +12,14 @@ function secondsIn(text: string): string | null {
   return Number.isFinite(seconds) ? String(seconds) : null;
 }
 
+/** A doc's "5 minutes" in the unit of the constant: milliseconds where its name says so, or else seconds. */
+export function timeSpanOf(text: string, constant: string): string | null {
+  const [, amount, unit = ""] = /^([\d.]+) ?(s|min|h)[a-z]*$/.exec(text) ?? [];
+  const seconds = Number(amount) * ({ s: 1, min: 60, h: 3600 }[unit] ?? Number.NaN);
+  if (!Number.isFinite(seconds)) return null;
+  return String(/(?:_MS|_ms|[a-z]Ms|MILLIS|[Mm]illis)$/.test(constant) ? seconds * 1000 : seconds);
+}
+
 /** One spelling for a literal: `5_000`, `5,000` and `5 * 1000` are all 5000, and quotes fall away. Null for other code. */
 export function literalOf(source: string): string | null {
   const text = source

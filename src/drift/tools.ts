@@ -5,3 +5,10 @@ export const TOOLS =
   "biome|prettier|vitest|jest|pytest|ruff|mypy|ffmpeg|tmux|claude|codex";
 
 export const IS_TOOL = new RegExp(`^(?:${TOOLS})$`);
+
+const RUNS_TOOL = new RegExp(String.raw`\b(?!make|go)(${TOOLS})(?: [\w-]+){0,3} $`);
+
+/** The tool that a flag at `offset` goes to, in a sentence such as "use git push --force". */
+export function toolBefore(sentence: string, offset: number): string | null {
+  return RUNS_TOOL.exec(sentence.slice(Math.max(0, offset - 60), offset))?.[1] ?? null;
+}

@@ -6,6 +6,8 @@ export interface IssueLink {
 
 const LINK = String.raw`(?:([\w-]+/[\w.-]+)?#|GH-|https?://[^/\s]+/([\w-]+/[\w.-]+)/(?:issues|pull)/)(\d{1,15})\b`;
 
+const NEGATION = "(?:\\bnot|n't|\\bno longer) ";
+
 export function linkText({ slug, number }: IssueLink): string {
   return `${slug ?? ""}#${number}`;
 }
@@ -14,7 +16,8 @@ export function linkText({ slug, number }: IssueLink): string {
 export function linksAfter(keywords: string, text: string, ownSlug: string | null, inLists: boolean): IssueLink[] {
   const more = inLists ? String.raw`(?:(?:,? and|,| &)?\s{1,8}(?:[-*] (?:\[.\] )?)?${LINK}|,${LINK})*` : "";
   const lead = inLists ? String.raw`[:*_]*\s*(?:[-*] (?:\[.\] )?)?` : ":? +";
-  const phrases = text.match(new RegExp(String.raw`\b(?:${keywords})${lead}${LINK}${more}`, "gi")) ?? [];
+  const phrases =
+    text.match(new RegExp(String.raw`\b(?<!${NEGATION})(?:${keywords})${lead}${LINK}${more}`, "gi")) ?? [];
   return phrases.flatMap((phrase) =>
     [...phrase.matchAll(new RegExp(LINK, "gi"))].map(([, named, inUrl, number]) => {
       const slug = named ?? inUrl ?? null;

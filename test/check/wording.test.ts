@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { check } from "../../src/index.ts";
 import { createRepo } from "../support/repo.ts";
-import { fn } from "./support.ts";
+import { fn, stale } from "./support.ts";
 
 /** Puts each passage on a page of its own, edits the code, and gives the references found in each. */
 async function foundIn(passages, code, edits) {
@@ -42,13 +42,20 @@ test("a name is found however the page writes it", () =>
     ["parseConfig", "macOS", "connect", "load_data", "Start", "addItem", "lint"].map((name) => [name, "other"]),
   ));
 
-test("a sentence about what the program removes is no account of a name's removal", () =>
+test("an account of a name's removal is left out, and a sentence about what the program removes is not", () =>
   expectFound(
     {
       "`parseConfig` throws if the file no longer exists.": "parseConfig",
       "`parseConfig` returns null when the user was deleted.": "parseConfig",
       "`parseConfig` skips files that were moved.": "parseConfig",
       "`parseConfig` reads a previously saved file.": "parseConfig",
+      "There is no `parseConfig` any more.": "",
+      "v2 removes `other` and `parseConfig`.": "",
+      "This release dropped support for `parseConfig`.": "",
+      "`parseConfig` is removed.": "",
+      "`parseConfig` is now called `loadConfig`.": "",
+      "In older versions, use `parseConfig`.": "",
+      "In older versions of Node, use `parseConfig`.": "parseConfig",
       "This broke when `parseConfig` was removed.": "",
       "`parseConfig` was slow when it was removed.": "",
       "`parseConfig` was removed when the loader was replaced.": "",
@@ -79,6 +86,9 @@ test("a constant's value is read from its sentence, and other numbers are not", 
       "`DEFAULT_HOST` defaults to localhost.": "DEFAULT_HOST",
       "`MAX_BYTES` is `3 * 1024`.": "MAX_BYTES",
       "`pageSize` defaults to 3.": "pageSize",
+      "Set `pageSize` to 3 on small screens.": "",
+      "```sh\nMAX_RETRIES=3 app\n```": "",
+      "`WAIT_MS` is 3 seconds.": "WAIT_MS",
       "`MaxItems` is 3.": "MaxItems",
       '`HOST_NAME` is "localhost".': "HOST_NAME",
       "`DialTimeout` is 3s.": "DialTimeout",
@@ -86,8 +96,8 @@ test("a constant's value is read from its sentence, and other numbers are not", 
     },
     {
       "a.js": [
-        "const MAX_RETRIES = 3;\nconst API_VERSION = 3;\nconst MAX_BYTES = 3 * 1024;",
-        'const DEFAULT_HOST = "localhost";\nconst defaults = {\n  pageSize: 3,\n};\n',
+        "const MAX_RETRIES = 3;\nconst WAIT_MS = 3000;\nconst API_VERSION = 3;\nconst MAX_BYTES = 3 * 1024;",
+        'const DEFAULT_HOST = "localhost";\nconst defaults = { pageSize: 3, depth: 1 };\n',
       ].join("\n"),
       "b.cs": "class Cart {\n  public const int MaxItems = 3;\n}\n",
       "c.rb": 'HOST_NAME = "localhost".freeze\n',
@@ -106,6 +116,7 @@ test("flags and variables are found in each way that they are declared and shown
       "Pass `--log-file`.": "--log-file",
       "Pass `--block-size`.": "--block-size",
       "Pass `--daemon`.": "--daemon",
+      "Use git push --force to publish.": "",
       "Pass `--kept`.": "",
       "Pass `--force`.\n\n```sh\napp --force\ngit push --force\n```": "--force --force",
       "```yaml\nenv:\n  APP_TOKEN: secret\n```": "APP_TOKEN",
@@ -126,4 +137,15 @@ test("naming a path that holds nothing to check says so", async () => {
   expect((await check({ cwd: repo.root, paths: ["README.rst"] })).warnings).toEqual([
     "README.rst holds no doc to check. Only Markdown and MDX are read.",
   ]);
+});
+
+test("a flag declared over several lines is followed by its help text", async () => {
+  const option = (flag, help) => `parser.add_argument(\n    "${flag}",\n    type=int,\n    help="${help}",\n)\n`;
+  const repo = createRepo({
+    "cli.py": option("--num-workers", "how many run at once") + option("--depth", "how far to go"),
+    "README.md": "Pass `--num-workers`.\n\nPass `--depth`.\n",
+  });
+  repo.commit("Rework", { "cli.py": option("--jobs", "how many run at once") + option("--port", "where to listen") });
+
+  expect(await stale(repo)).toEqual(["README.md:1 flag --num-workers → --jobs", "README.md:3 flag --depth"]);
 });

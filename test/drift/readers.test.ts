@@ -47,3 +47,12 @@ test("no text gives an issue a path that climbs, or a name that is not an identi
   };
   fc.assert(fc.property(markdown, isValid), { seed: 1, numRuns: 2000 });
 });
+
+test("an issue's flags are read outside code too, with the tool that they go to", () => {
+  const flags = readIssue("--dry-run writes files\nI then ran git push --force.", null);
+
+  expect(flags).toEqual([
+    { kind: "flag", text: "--dry-run", program: null },
+    { kind: "flag", text: "--force", program: "git" },
+  ]);
+});

@@ -20,7 +20,7 @@ describe("blockers", () => {
     };
     failWith(({ path }) => answers[path.split("/").at(-1)] && { body: answers[path.split("/").at(-1)] });
     const number = await file(
-      "Blocked by #1, #3 and #51. Depends on https://github.com/me/app/issues/2.\nparent: me/lib#1\ncloses #50\n`blocks #99`",
+      "Blocked by #1, #3 and #51. Depends on https://github.com/me/app/issues/2.\nparent: me/lib#1\ncloses #50\n`blocks #99`\nIt is not blocked by #98.",
     );
 
     const done = await run(`${number}`, "--json");

@@ -8,6 +8,10 @@ import type { Renames } from "./renames.ts";
 
 /** A commit that changes more source files than this is searched only in the file that held the name. */
 const MOST_FILES = 400;
+const LONGEST_DECLARATION = 6;
+
+/** A string with words in it, such as an option's help. */
+export const DESCRIPTION = /["'`][^"'`]*[a-z]{2} [a-z]{2}/i;
 
 export interface Edit {
   before: Version | undefined;
@@ -65,10 +69,34 @@ function substitutionOn(oldLines: string[], index: number, newLines: string[], n
   const alike = (all: string[]) => unique(all.filter((other) => shape.test(filling(other))));
   // A form that several lines share is boilerplate, and ties no two of them together.
   const replacement = alike(oldLines).length === 1 ? only(alike(newLines)) : undefined;
+  if (!replacement && prefix.endsWith("--")) {
+    const described = lineWithSameHelp(oldLines, index, newLines);
+    const isRenamed = described && shape.test(filling(described.line)) && !oldLines.includes(described.line);
+    return isRenamed
+      ? { name: filling(described.line), context: prefix + suffix + described.help, nextLine: null }
+      : undefined;
+  }
   if (!replacement || replacement === line) return undefined;
   const nextLine = oldLines[index + 1] ?? "";
   const stayed = /\w/.test(nextLine) && newLines[newLines.indexOf(replacement) + 1] === nextLine;
   return { name: filling(replacement), context: prefix + suffix, nextLine: stayed ? nextLine : null };
+}
+
+/** For an option declared over several lines: the line that now leads to the same help text, by the same lines. */
+function lineWithSameHelp(oldLines: string[], index: number, newLines: string[]) {
+  const following = oldLines.slice(index + 1, index + 1 + LONGEST_DECLARATION);
+  const distance = following.findIndex((line) => DESCRIPTION.test(line));
+  const help = following[distance];
+  const isUnique = (all: string[]) => all.filter((line) => line === help).length === 1;
+  if (!help || !isUnique(oldLines) || !isUnique(newLines)) return undefined;
+  const start = newLines.indexOf(help) - distance;
+  const isSame = following
+    .slice(0, distance)
+    .every((line, step) => line.endsWith(",") && newLines[start + step] === line);
+  const line = newLines[start - 1];
+  return isSame && line?.endsWith(",") && !following.slice(0, distance + 1).some((next) => /["']--/.test(next))
+    ? { line, help }
+    : undefined;
 }
 
 /** Whether two names share a word that says something. */

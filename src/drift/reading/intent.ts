@@ -10,13 +10,18 @@ const DESCRIBES_REMOVAL = new RegExp(
     String.raw`(?:^|[(|—:*-]\s*)(?:removed|deleted|dropped|retired|renamed)\b`,
     String.raw`\b(?:no longer|formerly|previously|renamed (?:from|to)|(?:superseded|replaced) by|is gone|are gone|old name)\b`,
     String.raw`(?<!\b(?:is|are|be|was|being|been|and|also) )\b(?:it|this|we|which|that|they) used to\b|\bused to be\b`,
+    String.raw`(?:\bnot?|n't) [^.;]{0,60}\bany ?more\b|\bwent away\b|\bis now (?:called|named)\b`,
+    String.raw`\b(?:older|earlier|previous) (?:versions|releases)\b(?! of)|\b(?:before|until|prior to) (?:v|version )\d`,
   ].join("|"),
   "i",
 );
 /** "…if the user was deleted" and "…files that no longer exist" tell what a program does, not what became of a name. */
 const ABOUT_SOMETHING_ELSE =
-  /(?:\b(?:if|when(?:ever)?|unless|whether) (?!it\b|th(?:is|ey)\b|we\b|i\b)|(?<=[a-z]s )that (?=were|have|are|no longer))(?:[\w'-]+ ){0,6}(?:no longer|removed|deleted|dropped|renamed|replaced|moved|merged|archived)\b|\b(?:an?|the|all|any) previously(?= \w+ed )/gi;
+  /(?:\b(?:if|when(?:ever)?|unless|whether) (?!it\b|th(?:is|ey)\b|we\b|i\b)|(?<=[a-z]s )that (?=were|have|are|no longer))(?:[\w'-]+ ){0,6}(?:no longer|any ?more|removed|deleted|dropped|renamed|replaced|moved|merged|archived)\b|\b(?:an?|the|all|any) previously(?= \w+ed )/gi;
 const PAST_LABEL = /\b(?:the old|former|removed|deleted|retired|replaces|supersedes|was|ex)[ :-]+[`*[]*$/i;
+const RELEASE_REMOVES =
+  /\b(?:dropped|(?:release|version|v?\d[\d.]*) (?:removes|drops)) (?:support for |the )?(?:`[^`]+`,? (?:or |and )?)*[`*[]*$/i;
+const IS_REMOVED = /^[`*()]*(?: \w+)? (?:is|are) (?:\w+ and )?(?:removed|gone)\W*$/;
 const TELLS_TO_CREATE =
   /\b(?:create|touch|generate|scaffold)s?\b(?: [\w,-]+){0,6}(?<! (?:with|using|via|running)):? [`*[]*$|\b(?:add|write|make)s? an? (?:[\w-]+ ){0,4}[`*[]*$|\b(?:saved?|written|writes?|outputs?) (?:[\w-]+ ){0,3}(?:as|to) [`*[]*$/i;
 const WILL_BE_CREATED =
@@ -38,6 +43,7 @@ function sentenceAround(text: string, start: number, end: number): { before: str
 }
 
 function describesRemoval(before: string, after: string): boolean {
+  if (RELEASE_REMOVES.test(before) || IS_REMOVED.test(after)) return true;
   if (!DESCRIBES_REMOVAL.test(`${before}_${after}`)) return false;
   return DESCRIBES_REMOVAL.test([before, after].map((part) => part.replace(ABOUT_SOMETHING_ELSE, "")).join("_"));
 }

@@ -1,6 +1,7 @@
 import { groupBy } from "../../system/collections.ts";
 import { blank } from "../../text/lines.ts";
 import type { Reference } from "../reference.ts";
+import { toolBefore } from "../tools.ts";
 import { hasFileExtension, isCompound, symbol } from "./code.ts";
 import { findCodeSpans, withoutCode } from "./prose.ts";
 
@@ -42,6 +43,7 @@ export function readIssue(source: string, slug: string | null): Reference[] {
     ...readPaths(text),
     ...(whole.match(URL) ?? []).flatMap((url) => readPermalink(url, slug)),
     ...readFlags([...spans, pasted].join("\n")),
+    ...readPlainFlags(prose),
     ...readMessages(text, spans),
   ];
   return [...groupBy(references, ({ kind, text }) => `${kind} ${text}`).values()].map(([first]) => first as Reference);
@@ -94,6 +96,14 @@ function readFlags(code: string): Reference[] {
     const program = /^[\s$>]*(\w[\w.-]*) /.exec(line)?.[1] ?? null;
     return (line.match(FLAG) ?? []).map((text): Reference => ({ kind: "flag", text, program }));
   });
+}
+
+function readPlainFlags(prose: string): Reference[] {
+  return [...prose.matchAll(FLAG)].map(({ 0: text, index }) => ({
+    kind: "flag",
+    text,
+    program: toolBefore(prose, index),
+  }));
 }
 
 /** Of each message, the longest run of plain words: the rest may have been filled in when it was raised. */

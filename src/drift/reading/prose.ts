@@ -1,4 +1,5 @@
 import { blank } from "../../text/lines.ts";
+import { toolBefore } from "../tools.ts";
 import { hasFileExtension, isCompound, type Mention, pathIn, readExample, readSingle, symbol } from "./code.ts";
 import { readCommands } from "./commands.ts";
 
@@ -113,7 +114,7 @@ function readPlainWords(text: string): Mention[] {
     if (path && hasFileExtension(path) && (path.includes("/") || word.startsWith("@"))) {
       mentions.push({ reference: { kind: "path", text: path }, offset });
     } else if (/^--[a-z][a-z0-9]+(?:-[a-z0-9]+)*$/.test(core)) {
-      mentions.push({ reference: { kind: "flag", text: core, program: null }, offset });
+      mentions.push({ reference: { kind: "flag", text: core, program: toolBefore(text, offset) }, offset });
     } else if (/^[A-Za-z_][\w.]*\(\)$/.test(core) || (/^[A-Z][A-Z0-9_]+$/.test(core) && isCompound(core))) {
       mentions.push({ reference: symbol(core.replace("()", "")), offset });
     } else {

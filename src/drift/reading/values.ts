@@ -12,6 +12,9 @@ const BARE_DEFAULT = /(?<=\bdefaults?(?: to| is|:) )[a-z][\w./-]*\w(?=[.,;)]?(?:
 /** The number after one of these says which one is meant, and is no amount. */
 const NUMBERED =
   /\b(section|chapter|step|phase|figure|table|line|item|issue|version|rfc|python|node(?:\.js)?|java|ruby|php) $/i;
+/** What the reader is told to assign is no claim about the value that the code gives. */
+const TELLS_TO_SET = /\b(?:set|setting|try|pass) [`*{ ]*$/i;
+const TIME_SPAN = /(?<![\w.#/-])\d+(?:\.\d+)? ?(?:s|secs?|seconds?|mins?|minutes?|h|hours?)\b/g;
 const SENTENCE_END = /[.!?][*_)]*(?:\s|$)/;
 const MOST_LITERALS = 4;
 
@@ -21,7 +24,9 @@ const MOST_LITERALS = 4;
  */
 export function readValues(line: string, mentions: Mention[], runOn: () => string): Mention[] {
   const constants = mentions
-    .flatMap(({ reference, offset }) => (reference.kind === "symbol" ? [{ ...reference, offset }] : []))
+    .flatMap(({ reference, offset }) =>
+      reference.kind === "symbol" && reference.setting !== "command" ? [{ ...reference, offset }] : [],
+    )
     .filter(
       ({ name, text, offset }) => (isCompound(name) || /^[A-Z]{3,}$/.test(name)) && line[offset + text.length] !== "(",
     )
@@ -32,10 +37,12 @@ export function readValues(line: string, mentions: Mention[], runOn: () => strin
   const sentence = goesOn ? `${line} ${runOn().split(SENTENCE_END, 1)[0]}` : line;
   const unnumbered = sentence.replace(LIST_MARKER, blank);
   const found = [
-    ...[...unnumbered.matchAll(LITERAL), ...unnumbered.matchAll(BARE_DEFAULT)].map((match) => ({
-      text: match.slice(1).find(Boolean) ?? match[0],
-      offset: match.index,
-    })),
+    ...[...unnumbered.matchAll(LITERAL), ...unnumbered.matchAll(BARE_DEFAULT), ...unnumbered.matchAll(TIME_SPAN)].map(
+      (match) => ({
+        text: match.slice(1).find(Boolean) ?? match[0],
+        offset: match.index,
+      }),
+    ),
     ...findCodeSpans(sentence).filter(
       ({ text, offset }) =>
         (!/["'\s]/.test(text) || (/^\d/.test(text) && literalOf(text) !== null)) &&
@@ -43,6 +50,7 @@ export function readValues(line: string, mentions: Mention[], runOn: () => strin
     ),
   ];
   return constants.flatMap(({ name, owner, text, offset }, index) => {
+    if (TELLS_TO_SET.test(line.slice(Math.max(0, offset - 12), offset))) return [];
     const [from, to] = [index === 0 ? 0 : offset, constants[index + 1]?.offset ?? sentence.length];
     const near = found.filter((one) => one.offset >= from && one.offset < to);
     const amounts = near.filter((one) => !isNumberOfSomethingElse(sentence, one.offset, name));

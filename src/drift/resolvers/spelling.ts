@@ -4,7 +4,14 @@ import { mapLimited, only, unique } from "../../system/collections.ts";
 import { extensionOf } from "../../text/paths.ts";
 import type { Context } from "../context.ts";
 import { findLoss, latest } from "../history/loss.ts";
-import { areKin, findSubstitutions, isNewName, type Substitution, sourceEdits } from "../history/substitution.ts";
+import {
+  areKin,
+  DESCRIPTION,
+  findSubstitutions,
+  isNewName,
+  type Substitution,
+  sourceEdits,
+} from "../history/substitution.ts";
 import type { Drift, Successor } from "../reference.ts";
 import type { Version } from "../sources.ts";
 
@@ -90,6 +97,6 @@ async function findSuccessor(context: Context, loss: Change, { renaming }: Spell
 
 /** The line has the same description, fills the same variable, or guards the same code. */
 function keepsItsPurpose({ context, nextLine }: Substitution): boolean {
-  if (/["'`][^"'`]*[a-z]{2} [a-z]{2}/i.test(context) || /^[\w\s:.]*\w\s*(?::?=|:)[^=]/.test(context)) return true;
+  if (DESCRIPTION.test(context) || /^[\w\s:.]*\w\s*(?::?=|:)[^=]/.test(context)) return true;
   return /^(?:\W*(?:else )?if|elif|case)\b/.test(context) && (nextLine !== null || /\)\s*\{?\s*\w/.test(context));
 }

@@ -3,7 +3,7 @@ import { lineAround, occurrences } from "../../text/names.ts";
 import type { Holder } from "../code-index.ts";
 import type { Context, Resolver } from "../context.ts";
 import { findLoss } from "../history/loss.ts";
-import { literalOf } from "../literals.ts";
+import { literalOf, timeSpanOf } from "../literals.ts";
 import type { ValueReference } from "../reference.ts";
 import type { Located } from "../sources.ts";
 import { definitionsAt } from "./definitions.ts";
@@ -12,7 +12,7 @@ import { definitionsAt } from "./definitions.ts";
 const MOST_HOLDERS = 20;
 
 const isCapitals = (name: string) => name === name.toUpperCase();
-const plain = (literal: string) => literalOf(literal) ?? literal;
+const plainFor = (name: string) => (literal: string) => literalOf(literal) ?? timeSpanOf(literal, name) ?? literal;
 
 /** A member that docs name without its owner: a class's constant, or an entry in a table of defaults. */
 function goesByItsOwnName({ name, owner, value }: Located): boolean {
@@ -26,12 +26,13 @@ export const valueResolver: Resolver<ValueReference> = {
     const assigned = await context.once(["assigned", name], () =>
       literalsAssigned(context, context.code.holdersNow(name), name),
     );
-    return assigned.some((value) => !literals.map(plain).includes(value));
+    return assigned.some((value) => !literals.map(plainFor(name)).includes(value));
   },
 
   async explain(context, { reference }, then) {
     const { history, layout, sources } = context;
     const { name, literal, literals } = reference;
+    const plain = plainFor(name);
     const assigned = await literalsAssigned(context, await context.code.holdersAt(then.snapshot, name), name);
     if (!assigned.includes(plain(literal))) return null;
     const isConstant = (found: Located) =>
@@ -80,7 +81,7 @@ async function literalsAssigned({ sources }: Context, files: Holder[], name: str
       const { before, after } = lineAround(text, index, index + name.length);
       const assignment = /define\W+$/.test(before)
         ? /^["']?,?(.*?)\)?;?\s*$/
-        : /^(?:[^=(]*=|:)(?!=)(.*?)(?:;.*|,?\s*\}?\s*)$/;
+        : /^(?:[^=(]*=|:)(?!=)(.*?)(?: ?\}?;.*|, \w+: .*|,?\s*\}?\s*)$/;
       const literal = literalOf(assignment.exec(after)?.[1]?.trim() ?? "");
       if (literal !== null) literals.push(literal);
     }
