@@ -55,6 +55,13 @@ test("the reader's own file, and an example of a form of name, are no findings",
   expect(await stale(repo)).toEqual([]);
 });
 
+test("a dependency's function is not the project's namesake", async () => {
+  const manifest = JSON.stringify({ name: "app", dependencies: { lodash: "^4.17.0" } }, null, 2);
+  const repo = renamedAfter({ "package.json": manifest, "README.md": "`lodash.parseConfig`\n\n`app.parseConfig`\n" });
+
+  expect(await stale(repo)).toEqual(["README.md:3 symbol app.parseConfig → app.loadConfig"]);
+});
+
 test("a product's own benchmarks package is source", async () => {
   const repo = createRepo({ "src/app/extra/run.ts": fn("runSuite"), "README.md": "`runSuite`\n" });
   repo.move("src/app/extra/run.ts", "src/app/benchmarks/run.ts").commit("Move");

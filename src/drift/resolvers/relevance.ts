@@ -9,6 +9,7 @@ import type { Citation } from "../reference.ts";
 
 const MANIFEST = /^(?:package\.json|composer\.json|Cargo\.toml|pyproject\.toml|go\.mod)$/;
 const DECLARED_NAME = /^\s*"?name"? ?[:=] ?"([^"]+)"|^module (\S+)|^([\w-]+) = "[\w.]+:[\w.]+"/gm;
+const REQUIREMENT = /"(?!version")([\w-]+)(?:": ?"[~^]?| ?[>=~]=)\d/g;
 const PROGRAMS = /"bin": ?\{([^}]*)/;
 
 /** Whether the text is about the package that holds `file`: it lies in that package, or names it or the file. */
@@ -31,14 +32,26 @@ export function isRepositoryWide({ layout }: Context, { snapshot, home }: Then):
 /** The names of the packages and programs that the repository's manifests declare. */
 export function declaredNames(context: Context): Promise<Set<string>> {
   return context.once(["declared names"], async () => {
-    const manifests = [...context.history.files].filter(([path]) => MANIFEST.test(baseName(path)));
-    const names = await mapLimited(manifests, 16, async ([, { id }]) => {
-      const text = await context.sources.text(id);
+    const names = (await manifestTexts(context)).flatMap((text) => {
       const programs = PROGRAMS.exec(text)?.[1]?.match(/[\w-]+(?=":)/g) ?? [];
       return [...programs, ...[...text.matchAll(DECLARED_NAME)].map((match) => match.slice(1).find(Boolean) ?? "")];
     });
-    return new Set(names.flat());
+    return new Set(names);
   });
+}
+
+/** Whether a manifest asks for a version of a package by that name which is not the repository's own. */
+export async function isDependency(context: Context, name: string): Promise<boolean> {
+  const required = await context.once(["dependencies"], async () => {
+    const found = (await manifestTexts(context)).flatMap((text) => [...text.matchAll(REQUIREMENT)]);
+    return new Set(found.map(([, dependency]) => dependency));
+  });
+  return required.has(name) && !(await declaredNames(context)).has(name);
+}
+
+function manifestTexts({ history, sources }: Context): Promise<string[]> {
+  const manifests = [...history.files].filter(([path]) => MANIFEST.test(baseName(path)));
+  return mapLimited(manifests, 16, ([, { id }]) => sources.text(id));
 }
 
 /** Whether an example's import plainly comes from another project. */

@@ -7,7 +7,7 @@ import type { Citation, Drift, SymbolReference } from "../reference.ts";
 import type { Located } from "../sources.ts";
 import { definitionsAt, heirNow, mayHaveMember, traceEnding, typesNow, type Wanted } from "./definitions.ts";
 import { explainVariable, isReadNow, isVariableName } from "./environment.ts";
-import { isAboutPackageOf, isForeignModule, isRepositoryWide } from "./relevance.ts";
+import { isAboutPackageOf, isDependency, isForeignModule, isRepositoryWide } from "./relevance.ts";
 
 type SymbolCitation = Citation<SymbolReference>;
 
@@ -34,6 +34,7 @@ export const symbolResolver: Resolver<SymbolReference> = {
   async explain(context, citation, then) {
     const { name, owner, module, setting } = citation.reference;
     if (module && (await isForeignModule(context, then.snapshot, module))) return null;
+    if (owner && (await isDependency(context, owner))) return null;
     if (isTypeName(owner)) return explainMember(context, citation, then, owner);
     // `const PORT = process.env.PORT` defines a name too, but the text means the variable.
     if (isVariableName(name) && (await isReadNow(context, name))) return null;
