@@ -55,6 +55,16 @@ test("the reader's own file, and an example of a form of name, are no findings",
   expect(await stale(repo)).toEqual([]);
 });
 
+test("what an option sets a constant to is no claim about its default", async () => {
+  const repo = createRepo({
+    "src/a.ts": "export const MAX_RETRIES = 3;\n",
+    "README.md": "Passing `--patient` will set the `MAX_RETRIES` to\n`3`.\n",
+  });
+  repo.edit("src/a.ts", "3", "0").commit("Do not retry by default");
+
+  expect(await stale(repo)).toEqual([]);
+});
+
 test("a dependency's function is not the project's namesake", async () => {
   const manifest = JSON.stringify({ name: "app", dependencies: { lodash: "^4.17.0" } }, null, 2);
   const repo = renamedAfter({ "package.json": manifest, "README.md": "`lodash.parseConfig`\n\n`app.parseConfig`\n" });

@@ -13,7 +13,7 @@ const BARE_DEFAULT = /(?<=\bdefaults?(?: to| is|:) )[a-z][\w./-]*\w(?=[.,;)]?(?:
 const NUMBERED =
   /\b(section|chapter|step|phase|figure|table|line|item|issue|version|rfc|python|node(?:\.js)?|java|ruby|php) $/i;
 /** What the reader is told to assign is no claim about the value that the code gives. */
-const TELLS_TO_SET = /\b(?:set|setting|try|pass) [`*{ ]*$/i;
+const TELLS_TO_SET = /\b(?:sets?|setting|try|pass) (?:the )?[`*{ ]*$/i;
 const TIME_SPAN = /(?<![\w.#/-])\d+(?:\.\d+)? ?(?:s|secs?|seconds?|mins?|minutes?|h|hours?)\b/g;
 const SENTENCE_END = /[.!?][*_)]*(?:\s|$)/;
 const MOST_LITERALS = 4;
@@ -50,7 +50,7 @@ export function readValues(line: string, mentions: Mention[], runOn: () => strin
     ),
   ];
   return constants.flatMap(({ name, owner, text, offset }, index) => {
-    if (TELLS_TO_SET.test(line.slice(Math.max(0, offset - 12), offset))) return [];
+    if (TELLS_TO_SET.test(line.slice(Math.max(0, offset - 16), offset))) return [];
     const [from, to] = [index === 0 ? 0 : offset, constants[index + 1]?.offset ?? sentence.length];
     const near = found.filter((one) => one.offset >= from && one.offset < to);
     const amounts = near.filter((one) => !isNumberOfSomethingElse(sentence, one.offset, name));
