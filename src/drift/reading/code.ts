@@ -1,3 +1,4 @@
+import { matchesIn } from "../../text/matches.ts";
 import { languageOf } from "../../syntax/languages.ts";
 import { hasWord, wordsOfName } from "../../text/names.ts";
 import { extensionOf } from "../../text/paths.ts";
@@ -90,7 +91,7 @@ const SETTING = /^[ \t"'-]*(?:ENV )?([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)["']?\s*[:=]/
 
 /** The variables that a compose file, a workflow or a Dockerfile sets. */
 export function readSettings(config: string): Mention[] {
-  return [...config.matchAll(SETTING)].map(({ 0: whole, 1: name = "", index }) => ({
+  return matchesIn(config, SETTING).map(({ 0: whole, 1: name = "", index }) => ({
     reference: symbol(name, "command"),
     offset: index + whole.lastIndexOf(name),
   }));
@@ -99,14 +100,14 @@ export function readSettings(config: string): Mention[] {
 /** What an example calls or imports. Plain words are left out: any example has those. */
 export function readExample(code: string): Mention[] {
   const mentions: Mention[] = [];
-  for (const { 0: text, index } of code.matchAll(USED_NAME)) {
+  for (const { 0: text, index } of matchesIn(code, USED_NAME)) {
     const reference = symbol(text, "example");
     if (isCompound(reference.name) || showsType(code, reference.owner)) mentions.push({ reference, offset: index });
   }
-  for (const { 0: statement, 1: braced, 2: listed, 3: used, index } of code.matchAll(IMPORTED)) {
+  for (const { 0: statement, 1: braced, 2: listed, 3: used, index } of matchesIn(code, IMPORTED)) {
     const names = braced ?? listed ?? used ?? "";
     const start = index + statement.lastIndexOf(names);
-    for (const { 0: name, index: at } of names.matchAll(/(?<!\bas )\b\w+\b(?!::)/g)) {
+    for (const { 0: name, index: at } of matchesIn(names, /(?<!\bas )\b\w+\b(?!::)/g)) {
       if (isCompound(name) || /^[A-Z]/.test(name))
         mentions.push({ reference: symbol(name, "example"), offset: start + at });
     }

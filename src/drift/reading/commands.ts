@@ -1,3 +1,4 @@
+import { matchesIn } from "../../text/matches.ts";
 import { blank } from "../../text/lines.ts";
 import { baseName } from "../../text/paths.ts";
 import type { ScriptReference } from "../reference.ts";
@@ -28,16 +29,16 @@ export function readCommands(text: string): Mention[] {
   const mentions: Mention[] = [];
   let folder: string | null = FROM_THE_ROOT.test(text) ? "/" : null;
   const commands = text.replaceAll("\\\n", "  ").replace(/(?<=^|\s)#.*/gm, blank);
-  for (const { 0: command, index } of commands.matchAll(/(?:[^\n;&|"']|"[^"\n]*"|'[^'\n]*'|["'])+/g)) {
+  for (const { 0: command, index } of matchesIn(commands, /(?:[^\n;&|"']|"[^"\n]*"|'[^'\n]*'|["'])+/g)) {
     // Lines of a tree diagram name files, but each relative to the line above.
     if (/[│├└]|[`+]-- /.test(command) || /^-- /.test(command)) continue;
-    const all = [...command.matchAll(/(?:"[^"]*"|\S)+/g)].map((word) => ({
+    const all = matchesIn(command, /(?:"[^"]*"|\S)+/g).map((word) => ({
       text: word[0],
       offset: index + word.index,
     }));
     const start = all.findIndex((word) => !PREAMBLE.test(word.text));
     const words = start < 0 ? [] : all.slice(start);
-    for (const { 0: name, index: at } of command.matchAll(VARIABLE)) {
+    for (const { 0: name, index: at } of matchesIn(command, VARIABLE)) {
       mentions.push({ reference: symbol(name, "command"), offset: index + at });
     }
     mentions.push(...readScripts(words, folder), ...readFlags(words), ...readPaths(words));

@@ -1,3 +1,4 @@
+import { matchesIn } from "../../text/matches.ts";
 import { blank } from "../../text/lines.ts";
 import { toolBefore } from "../tools.ts";
 import { hasFileExtension, isCompound, type Mention, pathIn, readExample, readSingle, symbol } from "./code.ts";
@@ -19,6 +20,8 @@ const OUTSIDE_LINK = /\[[^[\]]*\]\(https?:[^)]*\)/g;
 const URL = /\b[a-z][a-z0-9+.-]{1,20}:\/\/[^\s<>)\]]*/gi;
 /** `parseConfig` or `load_data(path)`, but no brand such as macOS, iPhone or GitHub. */
 const JOINED_WORDS = /^[a-z]{2,}(?:(?:[A-Z][a-z]+\d*)+|(?:_[a-z0-9]+)+)(?=$|\()/;
+/** Prose with none of these holds no reference. */
+const MAY_NAME_SOMETHING = /[`<[/_(@]|--|[a-z][A-Z]| run |(?:href|src)=/;
 const RUNS_SCRIPT = /\b(?:npm|pnpm|yarn|bun) run \w(?:[\w:-]*\w)?/g;
 /** "`name` in `file.ts`" and "`name` (`file.ts`)". */
 const PLACES_IT_IN =
@@ -29,7 +32,7 @@ export function shift(mentions: Mention[], by: number): Mention[] {
 }
 
 export function findCodeSpans(text: string): CodeSpan[] {
-  return [...text.matchAll(CODE_SPAN)].map(({ 1: ticks, 2: content, 3: tag, 4: tagged, index }) => {
+  return matchesIn(text, CODE_SPAN).map(({ 1: ticks, 2: content, 3: tag, 4: tagged, index }) => {
     const raw = content ?? tagged ?? "";
     const offset = index + (ticks ?? tag ?? "").length + raw.length - raw.trimStart().length;
     return { text: raw.trim().replaceAll("\n", " "), offset };
@@ -43,6 +46,7 @@ export function withoutCode(text: string): string {
 
 /** The references in a paragraph, a heading or a table row. */
 export function readProse(source: string): Mention[] {
+  if (!MAY_NAME_SOMETHING.test(source)) return [];
   const text = source.replace(OUTSIDE_LINK, blank);
   const inCode = findCodeSpans(text).flatMap((span) => shift(readSpan(span.text), span.offset));
   const plain = withoutCode(text);
@@ -73,7 +77,7 @@ function withFiles(text: string, mentions: Mention[]): Mention[] {
 }
 
 function readLinks(text: string): Mention[] {
-  return [...text.matchAll(LINK)].flatMap((match): Mention[] => {
+  return matchesIn(text, LINK).flatMap((match): Mention[] => {
     const written = match.slice(1).find(Boolean) as string;
     if (/^(?:[a-z][a-z0-9+.-]*:|\/\/)|[{}$]/i.test(written)) return [];
     const [, target = "", anchor = ""] = /^([^?#]*)[^#]*#?(.*)$/.exec(written) ?? [];
@@ -97,13 +101,13 @@ function decoded(text: string): string {
 }
 
 function readPlainScripts(text: string): Mention[] {
-  return [...text.matchAll(RUNS_SCRIPT)].flatMap(({ 0: command, index }) => shift(readCommands(command), index));
+  return matchesIn(text, RUNS_SCRIPT).flatMap(({ 0: command, index }) => shift(readCommands(command), index));
 }
 
 /** Outside inline code, only what cannot be an ordinary word: a file's path, a flag, a call, a name of joined words. */
 function readPlainWords(text: string): Mention[] {
   const mentions: Mention[] = [];
-  for (const { 0: word, index } of text.matchAll(/[^\s"'*|<>,;[\]]+/g)) {
+  for (const { 0: word, index } of matchesIn(text, /[^\s"'*|<>,;[\]]+/g)) {
     if (!/[/_(@]|--|[a-z][A-Z]/.test(word)) continue;
     const core = word
       .replace(/^[(@]+/, "")

@@ -1,3 +1,4 @@
+import { matchesIn } from "../../text/matches.ts";
 import { unique } from "../../system/collections.ts";
 import { blank } from "../../text/lines.ts";
 import { wordsOfName } from "../../text/names.ts";
@@ -37,7 +38,7 @@ export function readValues(line: string, mentions: Mention[], runOn: () => strin
   const sentence = goesOn ? `${line} ${runOn().split(SENTENCE_END, 1)[0]}` : line;
   const unnumbered = sentence.replace(LIST_MARKER, blank);
   const found = [
-    ...[...unnumbered.matchAll(LITERAL), ...unnumbered.matchAll(BARE_DEFAULT), ...unnumbered.matchAll(TIME_SPAN)].map(
+    ...[...matchesIn(unnumbered, LITERAL), ...matchesIn(unnumbered, BARE_DEFAULT), ...matchesIn(unnumbered, TIME_SPAN)].map(
       (match) => ({
         text: match.slice(1).find(Boolean) ?? match[0],
         offset: match.index,

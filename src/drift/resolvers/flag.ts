@@ -110,7 +110,7 @@ function isDerived(code: string, flag: string): boolean {
   return [...occurrences(code, field)].some((index) => {
     const { after } = lineAround(code, index, index + field.length);
     if (!after.startsWith(":")) return false;
-    if (/\b(?:import|from) typer\b/.test(code)) return !/["']--/.test(after);
+    if (code.includes(" typer") && /\b(?:import|from) typer\b/.test(code)) return !/["']--/.test(after);
     const attributes =
       /#\[[\s\S]*\]\s*(?:pub(?:\(\w+\))? )?$/.exec(code.slice(Math.max(0, index - 600), index))?.[0] ?? "";
     // Those of the fields above end at a comma that follows a type.
