@@ -1,5 +1,5 @@
-import { matchesIn } from "../../text/matches.ts";
 import { languageOf } from "../../syntax/languages.ts";
+import { matchesIn } from "../../text/matches.ts";
 import { hasWord, wordsOfName } from "../../text/names.ts";
 import { extensionOf } from "../../text/paths.ts";
 import type { Reference, SymbolReference } from "../reference.ts";

@@ -1,5 +1,5 @@
-import { matchesIn } from "../../text/matches.ts";
 import { blank } from "../../text/lines.ts";
+import { matchesIn } from "../../text/matches.ts";
 import { baseName } from "../../text/paths.ts";
 import type { ScriptReference } from "../reference.ts";
 import { hasFileExtension, type Mention, pathIn, symbol } from "./code.ts";

@@ -1,5 +1,5 @@
-import { matchesIn } from "../../text/matches.ts";
 import { blank } from "../../text/lines.ts";
+import { matchesIn } from "../../text/matches.ts";
 import { toolBefore } from "../tools.ts";
 import { hasFileExtension, isCompound, type Mention, pathIn, readExample, readSingle, symbol } from "./code.ts";
 import { readCommands } from "./commands.ts";

@@ -1,6 +1,6 @@
-import { matchesIn } from "../../text/matches.ts";
 import { unique } from "../../system/collections.ts";
 import { blank } from "../../text/lines.ts";
+import { matchesIn } from "../../text/matches.ts";
 import { wordsOfName } from "../../text/names.ts";
 import { literalOf } from "../literals.ts";
 import { isCompound, type Mention } from "./code.ts";
@@ -38,12 +38,14 @@ export function readValues(line: string, mentions: Mention[], runOn: () => strin
   const sentence = goesOn ? `${line} ${runOn().split(SENTENCE_END, 1)[0]}` : line;
   const unnumbered = sentence.replace(LIST_MARKER, blank);
   const found = [
-    ...[...matchesIn(unnumbered, LITERAL), ...matchesIn(unnumbered, BARE_DEFAULT), ...matchesIn(unnumbered, TIME_SPAN)].map(
-      (match) => ({
-        text: match.slice(1).find(Boolean) ?? match[0],
-        offset: match.index,
-      }),
-    ),
+    ...[
+      ...matchesIn(unnumbered, LITERAL),
+      ...matchesIn(unnumbered, BARE_DEFAULT),
+      ...matchesIn(unnumbered, TIME_SPAN),
+    ].map((match) => ({
+      text: match.slice(1).find(Boolean) ?? match[0],
+      offset: match.index,
+    })),
     ...findCodeSpans(sentence).filter(
       ({ text, offset }) =>
         (!/["'\s]/.test(text) || (/^\d/.test(text) && literalOf(text) !== null)) &&
