@@ -38,11 +38,21 @@ export async function consolidate(round: Round, claims: Finding[], evidence: Evi
     if (second) run.notes.notChecked(`the claim on ${one.file}`, "the station gave it no verdict, twice. Review again");
     return { ...one, reason: "It needs a second reader, since the station gave no verdict on it." };
   });
+  warnOfOverruledProofs(round, claims, findings);
   return {
     findings,
     definition_of_done: definitionOfDone(criteria, first?.definition_of_done ?? []),
     intentional_deviations: [first, second].flatMap((one) => one?.intentional_deviations ?? []),
   };
+}
+
+/** Reports give only the number of debunked claims, and one that was proved by running deserves a person's look. */
+function warnOfOverruledProofs({ run }: Round, before: Finding[], after: Finding[]): void {
+  const proved = new Set(before.flatMap(({ proof, finding_id }) => (proof === "executed" ? finding_id : [])));
+  for (const { finding_id, disposition, file, claim, reason } of after) {
+    if (disposition !== "debunked" || !proved.has(finding_id)) continue;
+    run.notes.warn(`A proved claim on ${file} was dropped: "${truncate(claim, 200)}" ${reason}`);
+  }
 }
 
 const DIFF_BUDGET = 60_000;

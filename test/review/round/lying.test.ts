@@ -80,13 +80,14 @@ describe("lying agents", () => {
       station: ({ input }) => ({ dispositions: [ruling(input.claims[0], { disposition: "debunked", reason })] }),
     });
     expect((await review(regression(), overruling(""))).said("NaN").proof).toBe("executed");
-    const { code, said, agent } = await review(regression(), overruling("Nobody promised 0."));
+    const { code, said, agent, result } = await review(regression(), overruling("Nobody promised 0."));
     expect(agent.asked("station")[0].input.claims[0].probe).toMatchObject(probe());
     expect([code, said("NaN").disposition, said("NaN").reason]).toEqual([
       0,
       "debunked",
       "The station overruled the probe: Nobody promised 0.",
     ]);
+    expect(result.warnings).toContainEqual(expect.stringContaining("A proved claim on src/stats.js was dropped"));
   });
 
   it("loses no claim to a grouper or a station that drops, invents and circles", async () => {
