@@ -11,7 +11,8 @@ import type { View } from "../git/view.ts";
 import { mapLimited, unique } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import type { StepReporter } from "../system/progress.ts";
-import { escapeRegExp } from "../text/names.ts";
+import { escapeRegExp, wordsOfName } from "../text/names.ts";
+import { folderOf } from "../text/paths.ts";
 import { count } from "../text/terminal.ts";
 import type { CheckPhase, DocFinding } from "./result.ts";
 
@@ -55,7 +56,9 @@ export async function checkDocs(
 
   const caused = [...drifts].filter(([, drift]) => !since || since.includes(drift.commit));
   const findings = await mapLimited(caused, 32, async ([citation, drift]) =>
-    showsTheRename(citation, drift) ? [] : [await toFinding(view, citation, drift)],
+    showsTheRename(citation, drift) || knowsTheToolLeft(citation, drift)
+      ? []
+      : [await toFinding(view, citation, drift)],
   );
   return { findings: findings.flat(), checked };
 }
@@ -82,6 +85,16 @@ function showsTheRename({ page, line, reference }: DocCitation, { successor }: D
   if (!successor) return false;
   const [from, to] = [reference.text, successor.text].map(escapeRegExp);
   return new RegExp(`${from}\\W*(?:→|->|=>|is now|became)\\W*${to}`).test(page.split("\n")[line - 1] ?? "");
+}
+
+/** A page that says where a tool went means that tool's flags there. The tool is known by a folder that held the flag. */
+function knowsTheToolLeft({ page }: DocCitation, { kind, change, file }: Drift): boolean {
+  const tools = folderOf(file)
+    .split("/")
+    .filter((folder) => wordsOfName(folder).length > 1);
+  if (kind !== "flag" || change !== "removed" || tools.length === 0) return false;
+  const names = tools.map(escapeRegExp).join("|");
+  return new RegExp(String.raw`\b(?:${names})\W{1,3}(?:has |was |is )?(?:relocated|moved to|extracted)\b`).test(page);
 }
 
 async function toFinding(

@@ -65,6 +65,21 @@ test("what an option sets a constant to is no claim about its default", async ()
   expect(await stale(repo)).toEqual([]);
 });
 
+test("a page that says where a tool went may go on naming its flags", async () => {
+  const text = "Pass `--blocked-by` to it.\n";
+  const repo = createRepo({
+    "tools/issue-triage/cli.ts": 'program.option("--blocked-by");\n',
+    "a.md": text,
+    "b.md": text,
+  });
+  repo.commit("Split off the tool", {
+    tools: null,
+    "a.md": `issue-triage has moved to its own repository.\n\n${text}`,
+  });
+
+  expect(await stale(repo)).toEqual(["b.md:1 flag --blocked-by"]);
+});
+
 test("a dependency's function is not the project's namesake", async () => {
   const manifest = JSON.stringify({ name: "app", dependencies: { lodash: "^4.17.0" } }, null, 2);
   const repo = renamedAfter({ "package.json": manifest, "README.md": "`lodash.parseConfig`\n\n`app.parseConfig`\n" });
