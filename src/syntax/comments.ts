@@ -21,27 +21,45 @@ const LEXERS: Record<CommentStyle, RegExp | null> = {
   php: lexer(QUOTED, String.raw`${SLASH_COMMENT}|#(?!\[).*`),
   python: lexer(`${TRIPLE_QUOTED}|${QUOTED}`, "#.*"),
   hash: lexer(QUOTED, String.raw`${HASH_COMMENT}|\n=begin[^]*?\n=end`),
+  cmake: lexer(String.raw`${longString('"')}|\[(=*)\[[^]*?\]\3\]`, String.raw`#\[(=*)\[[^]*?\]\2\]|#.*`),
   dashes: lexer(QUOTED, String.raw`--\[\[[^]*?\]\]|--.*|/\*[^]*?\*/|\{-[^]*?-\}`),
   lisp: lexer(longString('"'), ";.*"),
   markup: new RegExp(`(${MARKUP_COMMENT})`, "g"),
   none: null,
 };
 
-/**
- * The text with its comments (and Python docstrings) blanked, so offsets still hold. This is a lexer, far
- * cheaper than parsing, for asking whether a word stands in code.
- */
-export function stripComments(text: string, style: CommentStyle): string {
+/** A comment (Python's docstrings are among them) or a string, with its signs or quotes. */
+export interface Lexeme {
+  start: number;
+  end: number;
+  isComment: boolean;
+}
+
+/** In source order. This is a lexer, far cheaper than parsing, for asking whether a word stands in code. */
+export function findLexemes(text: string, style: CommentStyle): Lexeme[] {
   const pattern = LEXERS[style];
-  if (!pattern) return text;
+  if (!pattern) return [];
+  return Array.from(text.matchAll(pattern), (match) => ({
+    start: match.index,
+    end: match.index + match[0].length,
+    isComment: match[1] !== undefined || (style === "python" && isDocstring(text, match)),
+  }));
+}
+
+/** The text with the spans blanked, so offsets still hold. They are in order and do not overlap. */
+export function blankSpans(text: string, spans: readonly { start: number; end: number }[]): string {
   const kept: string[] = [];
   let copied = 0;
-  for (const match of text.matchAll(pattern)) {
-    if (match[1] === undefined && !(style === "python" && isDocstring(text, match))) continue;
-    kept.push(text.slice(copied, match.index), blank(match[0]));
-    copied = match.index + match[0].length;
+  for (const { start, end } of spans) {
+    kept.push(text.slice(copied, start), blank(text.slice(start, end)));
+    copied = end;
   }
   return kept.join("") + text.slice(copied);
+}
+
+export function stripComments(text: string, style: CommentStyle): string {
+  const comments = findLexemes(text, style).filter(({ isComment }) => isComment);
+  return blankSpans(text, comments);
 }
 
 /** A triple-quoted string that begins a line, unless the line before leads into it as a value. */

@@ -3,7 +3,8 @@ import { baseName, extensionOf } from "../text/paths.ts";
 export type Grammar =
   "typescript" | "tsx" | "javascript" | "python" | "go" | "rust" | "java" | "cpp" | "c-sharp" | "ruby" | "php" | "bash";
 
-export type CommentStyle = "script" | "c" | "rust" | "php" | "python" | "hash" | "dashes" | "lisp" | "markup" | "none";
+export type CommentStyle =
+  "script" | "c" | "rust" | "php" | "python" | "hash" | "cmake" | "dashes" | "lisp" | "markup" | "none";
 
 export interface Language {
   /** Null where definitions are guessed from whole words. */
@@ -33,7 +34,8 @@ const TABLE: [extensions: string, grammar: Grammar | null, comments: CommentStyl
   ["lua hs elm sql", null, "dashes", true],
   ["clj cljs cljc el lisp rkt", null, "lisp", true],
   ["erl ml mli vim vb f90 bat cmd", null, "none", true],
-  ["yml yaml toml ini cfg conf properties env mk cmake service in", null, "hash", false],
+  ["yml yaml toml ini cfg conf properties env mk service in", null, "hash", false],
+  ["cmake", null, "cmake", false],
   ["json jsonc json5 css scss less gradle prisma", null, "c", false],
   ["html htm xml plist csproj erb ejs hbs j2 jinja tmpl tpl twig", null, "markup", false],
 ];
@@ -44,7 +46,7 @@ const BY_EXTENSION = new Map<string, Language>(
   ),
 );
 
-const BUILD_FILE = /^(?:(?:GNU)?makefile|justfile|procfile|CMakeLists\.txt|(?:dockerfile|\.env)(?:\..*)?|\.envrc)$/i;
+const BUILD_FILE = /^(?:(?:GNU)?makefile|justfile|procfile|(?:dockerfile|\.env)(?:\..*)?|\.envrc)$/i;
 const INTERPRETERS: [RegExp, string][] = [
   [/python|\buv\b/, "py"],
   [/\b(?:tsx|ts-node|deno|bun)\b/, "ts"],
@@ -58,7 +60,7 @@ const INTERPRETERS: [RegExp, string][] = [
 /** By the file's name or, for a script with no extension, by the first line of `text`. */
 export function languageOf(path: string, text = ""): Language | undefined {
   if (BUILD_FILE.test(baseName(path))) return BY_EXTENSION.get("mk");
-  const extension = extensionOf(path);
+  const extension = baseName(path) === "CMakeLists.txt" ? "cmake" : extensionOf(path);
   if (extension) return BY_EXTENSION.get(extension);
   const shebang = /^#!.*/.exec(text)?.[0] ?? "";
   return BY_EXTENSION.get(INTERPRETERS.find(([pattern]) => pattern.test(shebang))?.[1] ?? "");

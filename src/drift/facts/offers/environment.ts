@@ -1,0 +1,32 @@
+import { lineAround } from "../../../text/names.ts";
+import type { Declared, Source } from "./source.ts";
+
+const NAME = /\b[A-Z][A-Z0-9_]{2,}\b/g;
+const ACCESS = /env\w*(?:(?:\.|::)\w+)?(?:\??\.|!?[[(]\s*["'`]|\s*[=:]\s*["'])$/i;
+const DESTRUCTURED = /^[^=]*\} = (?:process|import\.meta|Bun)\.env/;
+const USES_ENVIRONMENT = /environ|getenv|lookupenv|\.env\b|env::|\bENV\[|env_?var|\benv ?[=:] ?"/i;
+
+export function readEnvironment(source: Source): Declared[] {
+  if (source.dialect === "bash") return inShell(source);
+  const { code } = source;
+  if (!source.language.isCode || !USES_ENVIRONMENT.test(code)) return [];
+  return [...code.matchAll(NAME)]
+    .filter(({ 0: name, index }) => {
+      const { before, after } = lineAround(code, index, index + name.length);
+      if (ACCESS.test(before.slice(-60)) || DESTRUCTURED.test(after)) return true;
+      return source.literalAt(index)?.content === name && name.includes("_") && !/(?:==|case) *.$/.test(before);
+    })
+    .map(({ 0: name, index }) => ({ name, kind: "env", at: index }));
+}
+
+/** A script that sets a name without reading it first is using a variable of its own. */
+function inShell({ code }: Source): Declared[] {
+  const assignments = [...code.matchAll(/^[ \t]*(?:(?:local|readonly|declare(?: -\w+)?) )?(\w+)=(.*)/gm)];
+  const own = new Set(
+    assignments.filter(([, name, value = ""]) => !new RegExp(`\\$\\{?${name}\\b`).test(value)).map(([, name]) => name),
+  );
+  for (const [, name] of code.matchAll(/\b(?:for|read(?: -\w+)*) ([A-Z]\w+)/g)) own.add(name);
+  return [...code.matchAll(/\$\{?([A-Z][A-Z0-9_]{2,})\b(?::?[-=]([^}$\n]+)\})?/g)]
+    .filter(([, name]) => !own.has(name))
+    .map(({ 1: name = "", 2: value, index }) => ({ name, kind: "env", at: index, value }));
+}
