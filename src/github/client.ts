@@ -2,8 +2,9 @@ import type { Octokit } from "@octokit/core";
 import type { Git } from "../git/git.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { findExecutable } from "../system/executables.ts";
+import { fetchFor, LOOPBACK_HOSTS } from "../system/http.ts";
 import { runProcess } from "../system/process.ts";
-import { apiUrl, findSlug } from "./address.ts";
+import { apiUrl, findSlug, isEnterprise, isSameRepository } from "./address.ts";
 import { explainFailure, GitHubError } from "./errors.ts";
 
 const LONGEST_WAIT_SECONDS = 60;
@@ -25,7 +26,12 @@ export interface GitHub {
   /** `owner/name` */
   slug: string;
   hasToken: boolean;
-  /** Throws `GitHubError`. A POST is never sent twice, since its first sending may have worked. */
+  /** What the repository is called now, which differs from `slug` after a rename. */
+  currentSlug(): Promise<string>;
+  /**
+   * Throws `GitHubError`. A POST is never sent twice, since its first sending may have worked. A write goes to this
+   * repository or nowhere: it follows no redirect to another.
+   */
   request<T>(route: string, parameters?: Parameters): Promise<T>;
   /** Every page of a list. A failure is thrown after the pages before it were yielded. */
   pages<T>(route: string, parameters?: Parameters): AsyncGenerator<T[]>;
@@ -35,14 +41,17 @@ export interface GitHub {
 export async function connectGitHub(git: Git, options: GitHubOptions = {}): Promise<GitHub> {
   const slug = await findSlug(git, options.repo);
   if (!slug) throw new SignalboxError("No remote points at GitHub. Name the repository with --repo owner/name.");
-  const [owner, repo] = slug.split("/");
   const url = apiUrl();
   const token = await findToken(git.cwd, url);
   const octokit = await createOctokit(url, token, options);
 
-  const send = async (route: string, parameters: Parameters) => {
+  const send = async (route: string, parameters: Parameters, to = slug) => {
     options.signal?.throwIfAborted();
-    const request = route.startsWith("POST") ? { retries: 0 } : {};
+    const [owner, repo] = to.split("/");
+    const request = {
+      ...(route.startsWith("POST") && { retries: 0 }),
+      redirect: route.startsWith("GET") ? "follow" : "manual",
+    } as const;
     const place = route.includes("{owner}") ? { owner, repo } : {};
     try {
       return await octokit.request(route, { ...place, ...parameters, request });
@@ -51,10 +60,24 @@ export async function connectGitHub(git: Git, options: GitHubOptions = {}): Prom
       throw explainFailure(error, url.host, token !== undefined);
     }
   };
+  let current: string | undefined;
+  const currentSlug = async (): Promise<string> => {
+    current ??= (await send("GET /repos/{owner}/{repo}", {})).data.full_name;
+    return current ?? slug;
+  };
+  const request = async <T>(route: string, parameters: Parameters = {}, to = slug): Promise<T> => {
+    const { status, data } = await send(route, parameters, to);
+    if (status < 300) return data;
+    // A redirected write has had no effect. Either the repository was renamed, or the issue has left it.
+    const renamed = await currentSlug();
+    if (!isSameRepository(renamed, to)) return request(route, parameters, renamed);
+    throw new GitHubError("moved", `It has moved out of ${slug} since it was read, so nothing was written.`);
+  };
   return {
     slug,
     hasToken: token !== undefined,
-    request: async (route, parameters = {}) => (await send(route, parameters)).data,
+    currentSlug,
+    request,
     async *pages(route, parameters = {}) {
       for (let page = await send(route, { per_page: 100, ...parameters }); ; ) {
         if (!Array.isArray(page.data)) {
@@ -78,9 +101,10 @@ export async function allPages<T>(pages: AsyncIterable<T[]>): Promise<T[]> {
 }
 
 async function findToken(cwd: string, url: URL): Promise<string | undefined> {
-  const given = process.env.GH_TOKEN?.trim() || process.env.GITHUB_TOKEN?.trim();
+  const forEnterprise = isEnterprise(url) ? ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"] : [];
+  const given = [...forEnterprise, "GH_TOKEN", "GITHUB_TOKEN"].map((name) => process.env[name]?.trim()).find(Boolean);
   const gh = given ? null : findExecutable("gh");
-  if (!gh) return given || undefined;
+  if (!gh) return given;
   const host = url.host.replace(/^api\./, "");
   const { code, stdout } = await runProcess([gh.path, "auth", "token", "--hostname", host], {
     cwd,
@@ -94,10 +118,11 @@ async function createOctokit(
   token: string | undefined,
   { announce, signal }: GitHubOptions,
 ): Promise<Octokit> {
-  const [core, { retry }, { throttling }] = await Promise.all([
+  const [core, { retry }, { throttling }, fetch] = await Promise.all([
     import("@octokit/core"),
     import("@octokit/plugin-retry"),
     import("@octokit/plugin-throttling"),
+    fetchFor(url),
   ]);
   const waitIfShort = (seconds: number, _request: unknown, _octokit: unknown, waits: number) => {
     if (seconds > LONGEST_WAIT_SECONDS || waits >= MOST_WAITS) return false;
@@ -111,7 +136,6 @@ async function createOctokit(
     });
   // GitHub asks for seconds between writes. A server on this machine does not.
   const unspaced = { key: () => ({ schedule: async () => {} }) } as never;
-  const isLocal = /^(?:localhost|127\.0\.0\.1|\[::1\])$/.test(url.hostname);
   const quiet = () => {};
   return new (core.Octokit.plugin(retry, throttling))({
     auth: token,
@@ -127,7 +151,7 @@ async function createOctokit(
     throttle: {
       onRateLimit: waitIfShort,
       onSecondaryRateLimit: waitIfShort,
-      ...(isLocal && { write: unspaced, notifications: unspaced }),
+      ...(LOOPBACK_HOSTS.includes(url.hostname) && { write: unspaced, notifications: unspaced }),
     },
   });
 }

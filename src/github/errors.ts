@@ -1,7 +1,9 @@
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { truncate } from "../text/terminal.ts";
 
-export type GitHubFailure = "unauthorized" | "forbidden" | "not-found" | "rate-limited" | "rejected" | "unavailable";
+/** `moved` is an issue that was transferred to another repository. */
+export type GitHubFailure =
+  "moved" | "unauthorized" | "forbidden" | "not-found" | "rate-limited" | "rejected" | "unavailable";
 
 /** A failed call. After `unavailable`, a write may or may not have happened. */
 export class GitHubError extends SignalboxError {
@@ -26,9 +28,13 @@ export function explainFailure(error: unknown, host: string, hasToken: boolean):
   const said = truncate(messageOf(error).replace(/ - https?:\S+$/, ""), 200);
   const fail = (failure: GitHubFailure, message: string) => new GitHubError(failure, message, error);
   if (!response)
-    return fail("unavailable", `Cannot reach GitHub at ${host} (${said}). Check the network, then try again.`);
+    return fail(
+      "unavailable",
+      `Cannot reach GitHub at ${host} (${said}). Check the network and HTTPS_PROXY, then try again.`,
+    );
   const { "x-ratelimit-remaining": remaining, "x-ratelimit-reset": reset } = response.headers;
-  if (status === 429 || (status === 403 && (remaining === "0" || /rate limit/i.test(said)))) {
+  const isLimit = status === 403 ? remaining === "0" || /rate limit/i.test(said) : /submitted too quickly/.test(said);
+  if (status === 429 || isLimit) {
     const resets = new Date(Number(reset) * 1000);
     const when = remaining === "0" && resets.getTime() ? `after ${resets.toISOString().slice(11, 16)} UTC` : "later";
     return fail("rate-limited", `GitHub's rate limit is spent. Try again ${when}.${hasToken ? "" : ` ${SIGN_IN}`}`);

@@ -1,5 +1,6 @@
+import { isSameRepository } from "./address.ts";
 import { allPages, type GitHub } from "./client.ts";
-import { failedWith } from "./errors.ts";
+import { GitHubError } from "./errors.ts";
 
 /** GitHub refuses a longer issue, comment or review. */
 export const MAX_BODY_LENGTH = 65_536;
@@ -37,11 +38,44 @@ export interface Comment extends Authored {
 }
 
 const ISSUES = "/repos/{owner}/{repo}/issues";
+/** GitHub gives no more than a thousand results. */
+const MOST_SEARCH_PAGES = 10;
 
-/** `slug` names another repository than the client's. */
-export function getIssue(github: GitHub, number: number, slug = github.slug): Promise<Issue> {
-  const [owner, repo] = slug.split("/");
+/** Follows an issue that was transferred, so it is for reading only. `slug` names another repository than the client's. */
+export async function getIssue(github: GitHub, number: number, slug = github.slug): Promise<Issue> {
+  const [repo, owner, host] = slug.split("/").reverse();
+  if (host) throw new GitHubError("not-found", `It is on another server, ${host}.`);
   return github.request(`GET ${ISSUES}/{number}`, { owner, repo, number });
+}
+
+/** The issue that has this number in the client's repository, and so the one that a write to that number reaches. */
+export async function getOwnIssue(github: GitHub, number: number): Promise<Issue> {
+  const issue = await getIssue(github, number);
+  const home = repositoryOf(issue) ?? github.slug;
+  const isHere = isSameRepository(home, github.slug) || isSameRepository(home, await github.currentSlug());
+  if (isHere && issue.number === number) return issue;
+  throw new GitHubError(
+    "moved",
+    `#${number} was transferred, and is now ${home}#${issue.number}. Name that issue in a clone of ${home}.`,
+  );
+}
+
+/** `owner/name` */
+export function repositoryOf({ repository_url = "" }: Issue): string | null {
+  return /\/repos\/([^/]+\/[^/]+)$/.exec(repository_url)?.[1] ?? null;
+}
+
+/** The numbers of the open issues that have the phrase in a comment. The search index lags by minutes. */
+export async function searchComments(github: GitHub, phrase: string): Promise<Set<number>> {
+  // Search does not know a repository by its old name.
+  const q = `"${phrase}" in:comments is:issue is:open repo:${await github.currentSlug()}`;
+  const numbers = new Set<number>();
+  for (let page = 1; page <= MOST_SEARCH_PAGES; page++) {
+    const { items } = await github.request<{ items: Issue[] }>("GET /search/issues", { q, page, per_page: 100 });
+    for (const { number } of items) numbers.add(number);
+    if (items.length < 100) break;
+  }
+  return numbers;
 }
 
 /** Issues, never pull requests. Oldest first, so that one filed meanwhile does not shift the pages. */
@@ -85,23 +119,4 @@ export function closeIssue(
   body?: string,
 ): Promise<Issue> {
   return github.request(`PATCH ${ISSUES}/{number}`, { number, state: "closed", state_reason: reason, body });
-}
-
-/** The token's own login. Null for a token that has none, as an app's or a workflow's. */
-export async function whoAmI(github: GitHub): Promise<string | null> {
-  try {
-    return (await github.request<{ login: string }>("GET /user")).login;
-  } catch (error) {
-    if (failedWith(error, "forbidden", "not-found")) return null;
-    throw error;
-  }
-}
-
-/** Whether we wrote it. A token with no login writes as a bot. */
-export function isOurs({ user }: Authored, me: string | null): boolean {
-  return me === null ? user?.type === "Bot" : user?.login === me;
-}
-
-export function isCollaborator({ author_association }: Authored): boolean {
-  return ["OWNER", "MEMBER", "COLLABORATOR"].includes(author_association ?? "");
 }

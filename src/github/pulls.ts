@@ -58,6 +58,11 @@ export interface InlineComment {
   start_side?: "LEFT" | "RIGHT";
 }
 
+/** GitHub also answers 422 for a locked conversation, a long body and more, which no other placing would cure. */
+export function isMisplaced(error: unknown): boolean {
+  return failedWith(error, "rejected") && /(?:\b|_)(?:line|path|position|diff|hunk)\b/i.test(error.message);
+}
+
 /** Published at once, whole or not at all. It neither approves nor blocks. */
 export function createReview(
   github: GitHub,

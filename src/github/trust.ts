@@ -1,12 +1,16 @@
 import { remember } from "../system/collections.ts";
 import type { GitHub } from "./client.ts";
-import { getIssue, type Issue, isCollaborator, isOurs, whoAmI } from "./issues.ts";
-import { canTriage } from "./repository.ts";
+import { failedWith } from "./errors.ts";
+import { type Authored, type Comment, getIssue, type Issue } from "./issues.ts";
 
 /** Only the repository's own workflows write under this name, as a nightly scan does. */
 const WORKFLOW_LOGIN = "github-actions[bot]";
+const MAINTAINERS = ["OWNER", "MEMBER", "COLLABORATOR"];
 
-/** Anyone can write a marker, or open an issue and close it as not planned, and so silence a finding for good. */
+/**
+ * Whose word counts. Anyone can paste a marker, reply `reject:`, or open an issue and close it as not planned, and so
+ * silence a finding for good.
+ */
 export class Trust {
   readonly #github: GitHub;
   readonly #me: string | null;
@@ -21,14 +25,25 @@ export class Trust {
     this.#me = me;
   }
 
-  isOurs(issue: Issue): boolean {
-    return isOurs(issue, this.#me) || issue.user?.login === WORKFLOW_LOGIN;
+  /** A token with no login writes as a bot. */
+  isOurs({ user }: Authored): boolean {
+    return (this.#me === null ? user?.type === "Bot" : user?.login === this.#me) || user?.login === WORKFLOW_LOGIN;
   }
 
-  async trustsAuthor(issue: Issue): Promise<boolean> {
-    if (this.isOurs(issue) || isCollaborator(issue)) return true;
+  /** The test that the others build on. Null when the token is not allowed to ask. */
+  async isMaintainer({ user, author_association = "" }: Authored): Promise<boolean | null> {
+    if (MAINTAINERS.includes(author_association)) return true;
     // A private member of the organisation shows as a stranger to a workflow's token.
-    return issue.user !== null && (await this.#canTriage(issue.user.login)) === true;
+    return user ? this.#canTriage(user.login) : false;
+  }
+
+  async trustsAuthor(written: Authored): Promise<boolean> {
+    return this.isOurs(written) || (await this.isMaintainer(written)) === true;
+  }
+
+  /** An earlier run may have commented as any app that the maintainers installed. */
+  async trustsMarker(comment: Comment): Promise<boolean> {
+    return comment.user?.type === "Bot" || this.trustsAuthor(comment);
   }
 
   async trustsClosure(issue: Issue): Promise<boolean> {
@@ -41,5 +56,31 @@ export class Trust {
 
   #canTriage(login: string): Promise<boolean | null> {
     return remember(this.#permissions, login, () => canTriage(this.#github, login));
+  }
+}
+
+/** The token's own login. Null for a token that has none, as an app's or a workflow's. */
+async function whoAmI(github: GitHub): Promise<string | null> {
+  try {
+    return (await github.request<{ login: string }>("GET /user")).login;
+  } catch (error) {
+    if (failedWith(error, "forbidden", "not-found")) return null;
+    throw error;
+  }
+}
+
+/** Whether the user may manage the repository's issues. Null when the token is not allowed to ask. */
+async function canTriage(github: GitHub, login: string): Promise<boolean | null> {
+  try {
+    const route = "GET /repos/{owner}/{repo}/collaborators/{login}/permission";
+    const { permission, role_name } = await github.request<{ permission: string; role_name?: string }>(route, {
+      login,
+    });
+    // Everybody may read a public repository, and `permission` shows triage as read.
+    return role_name === "triage" || !["none", "read", "pull"].includes(permission);
+  } catch (error) {
+    if (failedWith(error, "not-found")) return false;
+    if (failedWith(error, "forbidden", "unauthorized")) return null;
+    throw error;
   }
 }

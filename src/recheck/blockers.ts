@@ -1,7 +1,8 @@
 import { proseOf } from "../drift/reading/issue.ts";
+import { isSameRepository } from "../github/address.ts";
 import { allPages, type GitHub } from "../github/client.ts";
 import { failedWith, GitHubError } from "../github/errors.ts";
-import { getIssue, type Issue } from "../github/issues.ts";
+import { getIssue, type Issue, repositoryOf } from "../github/issues.ts";
 import { remember } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import { type IssueLink, linksAfter, linkText } from "./mentions.ts";
@@ -94,8 +95,8 @@ export class Blockers {
         return [];
       });
       for (const issue of issues) {
-        const slug = /\/repos\/([^/]+\/[^/]+)$/.exec(issue.repository_url ?? "")?.[1] ?? null;
-        const link = { slug: slug?.toLowerCase() === this.#slug?.toLowerCase() ? null : slug, number: issue.number };
+        const slug = repositoryOf(issue);
+        const link = { slug: isSameRepository(slug, this.#slug) ? null : slug, number: issue.number };
         this.#states.set(linkText(link), Promise.resolve(stateOf(issue)));
         links.push(link);
       }

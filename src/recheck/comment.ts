@@ -1,13 +1,14 @@
 import type { GitHub } from "../github/client.ts";
+import { failedWith } from "../github/errors.ts";
 import {
   type Comment,
   createComment,
-  isCollaborator,
-  isOurs,
   listComments,
   MAX_BODY_LENGTH,
+  searchComments,
   updateComment,
 } from "../github/issues.ts";
+import type { Trust } from "../github/trust.ts";
 import { markdownTable, markdownText } from "../text/markdown.ts";
 import { redact } from "../text/redact.ts";
 import { truncate } from "../text/terminal.ts";
@@ -17,11 +18,12 @@ import type { IssueResult } from "./result.ts";
 const MARKER = "<!-- signalbox:recheck v1 -->";
 const IS_MARKED = /^<!-- signalbox:recheck\b/;
 const LONGEST_DESCRIPTION = 400;
+/** Up to this many issues have their comments read one by one. A workflow's token has 1,000 requests an hour. */
+const MOST_READ_UNSEARCHED = 50;
 
 export interface Posting {
   github: GitHub;
-  /** The token's login, if it has one. */
-  me: string | null;
+  trust: Trust;
 }
 
 /** The count of commits is left out, so that the comment changes only when its evidence does. */
@@ -49,18 +51,31 @@ export function commentBody({ signals, blocking }: IssueResult, branch: string, 
 
 /** Keeps one comment on the issue up to date. With `mayCreate` false, an issue that has none gets none. */
 export async function keepComment(
-  { github, me }: Posting,
+  posting: Posting,
   number: number,
   body: string,
   mayCreate: boolean,
 ): Promise<IssueResult["comment"]> {
-  // Anyone can paste the marker. A teammate's run or a workflow's counts as ours.
-  const isEarlierRun = (comment: Comment) =>
-    IS_MARKED.test(comment.body ?? "") &&
-    (isOurs(comment, me) || isCollaborator(comment) || comment.user?.type === "Bot");
-  const earlier = (await listComments(github, number)).find(isEarlierRun);
+  const { github } = posting;
+  const earlier = await findEarlier(posting, number);
   if (earlier?.body === body) return "unchanged";
   if (earlier) await updateComment(github, earlier.id, body);
   else if (mayCreate) await createComment(github, number, body);
   return earlier ? "updated" : mayCreate ? "created" : null;
+}
+
+async function findEarlier({ github, trust }: Posting, number: number): Promise<Comment | null> {
+  for (const comment of await listComments(github, number)) {
+    if (IS_MARKED.test(comment.body ?? "") && (await trust.trustsMarker(comment))) return comment;
+  }
+  return null;
+}
+
+/** Those of the issues that may have our comment. One that the search index lacks as yet is found by the next run. */
+export async function mayHaveComment(github: GitHub, numbers: number[]): Promise<Set<number>> {
+  if (numbers.length <= MOST_READ_UNSEARCHED) return new Set(numbers);
+  return searchComments(github, "signalbox recheck").catch((error) => {
+    if (failedWith(error, "not-found", "forbidden", "rejected", "unavailable")) return new Set(numbers);
+    throw error;
+  });
 }

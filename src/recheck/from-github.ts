@@ -1,15 +1,15 @@
 import type { Git } from "../git/git.ts";
-import { findSlug, remoteOf } from "../github/address.ts";
+import { findSlug, remoteOf, requireServedHost } from "../github/address.ts";
 import type { GitHub } from "../github/client.ts";
 import { failedWith, GitHubError } from "../github/errors.ts";
-import { getIssue, listIssues } from "../github/issues.ts";
+import { getOwnIssue, listIssues } from "../github/issues.ts";
 import { only, unique } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import { fromGitHub, type Subject } from "./subject.ts";
 
 const NUMBER = /^#?(\d{1,15})$/;
-const ISSUE_URL = /^https?:\/\/[^/]+\/([\w-]+\/[\w.-]+)\/(?:issues|pull)\/(\d{1,15})\/?(?:[?#].*)?$/;
+const ISSUE_URL = /^https?:\/\/([^/:]+)(?::\d+)?\/([\w-]+\/[\w.-]+)\/(?:issues|pull)\/(\d{1,15})\/?(?:[?#].*)?$/;
 
 export interface Named {
   numbers: number[];
@@ -20,9 +20,10 @@ export interface Named {
 export function parseIssueNames(names: (string | number)[]): Named {
   const slugs: string[] = [];
   const numbers = names.map((name) => {
-    const [, slug, inUrl] = ISSUE_URL.exec(String(name)) ?? [];
+    const [, host, slug, inUrl] = ISSUE_URL.exec(String(name)) ?? [];
     const number = Number(inUrl ?? NUMBER.exec(String(name))?.[1]);
     if (!number) throw new SignalboxError(`"${name}" names no issue. Write 42, '#42' or the issue's URL.`);
+    requireServedHost(host, "That issue");
     if (slug) slugs.push(slug.toLowerCase());
     return number;
   });
@@ -44,9 +45,10 @@ export async function chooseRepository(git: Git, flag: string | undefined, inUrl
 export async function fetchNamed(github: GitHub, numbers: number[], notes: OutcomeNotes): Promise<Subject[]> {
   const subjects: Subject[] = [];
   for (const number of numbers) {
-    const issue = await getIssue(github, number).catch((error) => {
+    const issue = await getOwnIssue(github, number).catch((error) => {
       if (!(error instanceof GitHubError)) throw error;
       if (failedWith(error, "not-found") && only(numbers)) throw new SignalboxError(`issue #${number} not found.`);
+      if (failedWith(error, "moved") && only(numbers)) throw error;
       notes.notChecked(`#${number}`, error.message);
     });
     if (issue?.pull_request) throw new SignalboxError(`#${number} is a pull request. Name an issue.`);

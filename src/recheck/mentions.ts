@@ -1,10 +1,12 @@
-/** An issue or pull request that a text points to. `slug` is null for one in the same repository. */
+import { isSameRepository, isServedHost } from "../github/address.ts";
+
+/** An issue or pull request that a text points to. `slug` is null for one in the same repository, and starts with the host for one on another server. */
 export interface IssueLink {
   slug: string | null;
   number: number;
 }
 
-const LINK = String.raw`(?:([\w-]+/[\w.-]+)?#|GH-|https?://[^/\s]+/([\w-]+/[\w.-]+)/(?:issues|pull)/)(\d{1,15})\b`;
+const LINK = String.raw`(?:([\w-]+/[\w.-]+)?#|GH-|https?://([^/\s:]+)(?::\d+)?/([\w-]+/[\w.-]+)/(?:issues|pull)/)(\d{1,15})\b`;
 
 const NEGATION = "(?:\\bnot|n't|\\bno longer) ";
 
@@ -19,9 +21,10 @@ export function linksAfter(keywords: string, text: string, ownSlug: string | nul
   const phrases =
     text.match(new RegExp(String.raw`\b(?<!${NEGATION})(?:${keywords})${lead}${LINK}${more}`, "gi")) ?? [];
   return phrases.flatMap((phrase) =>
-    [...phrase.matchAll(new RegExp(LINK, "gi"))].map(([, named, inUrl, number]) => {
+    [...phrase.matchAll(new RegExp(LINK, "gi"))].map(([, named, host, inUrl, number]) => {
       const slug = named ?? inUrl ?? null;
-      return { slug: slug?.toLowerCase() === ownSlug?.toLowerCase() ? null : slug, number: Number(number) };
+      if (isSameRepository(slug, ownSlug)) return { slug: null, number: Number(number) };
+      return { slug: host && !isServedHost(host) ? `${host}/${slug}` : slug, number: Number(number) };
     }),
   );
 }

@@ -1,7 +1,8 @@
 import type { BaseBranch } from "../git/base-branch.ts";
 import { failedWith, GitHubError } from "../github/errors.ts";
-import { closeIssue, whoAmI } from "../github/issues.ts";
-import { commentBody, keepComment, type Posting } from "./comment.ts";
+import { closeIssue } from "../github/issues.ts";
+import { Trust } from "../github/trust.ts";
+import { commentBody, keepComment, mayHaveComment, type Posting } from "./comment.ts";
 import type { Judged } from "./judge.ts";
 import { fetchBase, judgeAgainst, type Session } from "./session.ts";
 
@@ -11,7 +12,11 @@ import { fetchBase, judgeAgainst, type Session } from "./session.ts";
  */
 export async function publish(judged: Judged[], judgedOn: BaseBranch | null, session: Session): Promise<void> {
   const { github, notes, options, onProgress } = session;
-  const due = judged.filter((one) => isDue(one, !!options.comment));
+  // The stale issues come first, so that a spent rate limit costs only withdrawals.
+  const due = judged
+    .filter((one) => isDue(one, !!options.comment))
+    .sort((a, b) => Number(b.result.blocking) - Number(a.result.blocking));
+  const holding = due.flatMap(({ result, subject }) => (result.blocking ? [] : (subject.number ?? [])));
   if (!github || due.length === 0) return;
   const base = judgedOn ?? (await fetchBase(session));
   // A close that was chosen at the prompt saw the caller's branch, so it is judged again.
@@ -19,6 +24,7 @@ export async function publish(judged: Judged[], judgedOn: BaseBranch | null, ses
   const onBase = judgedOn ? due : await judgeAgainst(base, subjects, session);
 
   let posting: Posting | undefined;
+  let commented: Set<number> | undefined;
   let stopped: GitHubError | undefined;
   for (const [index, { subject, result }] of due.entries()) {
     const number = subject.number as number;
@@ -30,7 +36,9 @@ export async function publish(judged: Judged[], judgedOn: BaseBranch | null, ses
     }
     try {
       if (stopped) throw stopped;
-      posting ??= { github, me: await whoAmI(github) };
+      if (!result.blocking) commented ??= await mayHaveComment(github, holding);
+      if (commented && !commented.has(number)) continue;
+      posting ??= { github, trust: await Trust.of(github) };
       const body = commentBody(evidence, base.branch, isClosing);
       result.comment = await keepComment(posting, number, body, evidence.blocking);
       if (isClosing) result.closed = (await closeIssue(github, number, "completed")).state === "closed";

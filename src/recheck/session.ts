@@ -29,13 +29,14 @@ export async function openSession(options: RecheckOptions, slugInUrl: string | u
   signal?.throwIfAborted();
   const step = stepReporter(options);
   const repository = await openRepository(cwd);
-  const repo = await chooseRepository(repository.git, options.repo, slugInUrl);
-  const github = from === undefined ? await connectGitHub(repository.git, { repo, announce, signal }) : null;
+  const { git } = repository;
+  const repo = from === undefined ? await chooseRepository(git, options.repo, slugInUrl) : options.repo;
+  const github = from === undefined ? await connectGitHub(git, { repo, announce, signal }) : null;
   return {
     options,
     repository,
     github,
-    slug: github?.slug ?? (await findSlug(repository.git, repo)),
+    slug: github?.slug ?? (await findSlug(git, repo, { offline: true })),
     notes: new OutcomeNotes(),
     onProgress: ({ phase, done, total }) => step(phase, done, total),
   };

@@ -4,7 +4,9 @@ import { Git } from "../../src/git/git.ts";
 import { findSlug, remoteOf, slugOfRemote } from "../../src/github/address.ts";
 import { allPages, connectGitHub } from "../../src/github/client.ts";
 import * as issues from "../../src/github/issues.ts";
+import { Trust } from "../../src/github/trust.ts";
 import { rateLimited, startGitHub } from "../support/github.ts";
+import { startProxy } from "../support/proxy.ts";
 import { createRepo, TestRepo, tempFolder } from "../support/repo.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -46,6 +48,63 @@ describe("which repository", () => {
   });
 });
 
+describe("which server", () => {
+  const named = (repo, api) => {
+    vi.stubEnv("GITHUB_API_URL", api);
+    return findSlug(new Git(tempFolder()), repo);
+  };
+
+  test.each([
+    ["https://git.corp.example/me/app", "", "GITHUB_API_URL=https://git.corp.example/api/v3"],
+    ["corp.ghe.com/me/app", "", "GITHUB_API_URL=https://api.corp.ghe.com"],
+    ["github.com/me/app", "https://git.corp.example/api/v3", "GITHUB_API_URL=https://api.github.com"],
+  ])("%s is not looked up on another", (repo, api, remedy) => expect(named(repo, api)).rejects.toThrow(remedy));
+
+  test.each([
+    ["https://git.corp.example/me/app", "https://git.corp.example/api/v3"],
+    ["corp.ghe.com/me/app", "https://api.corp.ghe.com"],
+    ["github.com/me/app", "https://gateway.example/github"],
+  ])("%s is served by %s", async (repo, api) => expect(await named(repo, api)).toBe("me/app"));
+
+  test("a remote on github.com names no repository of an Enterprise server", () => {
+    vi.stubEnv("GITHUB_API_URL", "https://git.corp.example/api/v3");
+    expect(["git@github.com:them/app", "git@git.corp.example:me/app"].map(slugOfRemote)).toEqual([null, "me/app"]);
+  });
+
+  test("it is reached through the proxy that the environment names, and loopback never is", async () => {
+    const server = await startGitHub();
+    const proxy = await startProxy(server.env.GITHUB_API_URL);
+    await server.api("POST", "issues", { title: "One" });
+    for (const GITHUB_API_URL of ["http://github.invalid", server.env.GITHUB_API_URL]) {
+      for (const [name, value] of Object.entries({ ...server.env, ...proxy.env, GITHUB_API_URL }))
+        vi.stubEnv(name, value);
+      expect((await issues.getIssue(await connectGitHub(new Git(tempFolder())), 1)).title).toBe("One");
+    }
+    expect(proxy.tunnels).toEqual(["github.invalid:80"]);
+  });
+});
+
+describe("a write", () => {
+  test("is not redirected to an issue that was transferred after it was read", async () => {
+    const { server, github } = await connect();
+    await server.transfer((await server.api("POST", "issues", { title: "One" })).number);
+
+    await expect(issues.closeIssue(github, 1, "completed")).rejects.toMatchObject({ failure: "moved" });
+    await expect(issues.createComment(github, 1, "x")).rejects.toMatchObject({ failure: "moved" });
+    expect(await server.api("GET", "/repos/me/lib/issues/1")).toMatchObject({ state: "open", comments: 0 });
+  });
+
+  test("reaches a repository that was renamed", async () => {
+    const { server } = await connect();
+    await server.api("POST", "issues", { title: "One" });
+    server.redirect("/repos/me/old", "/repos/me/app");
+    const github = await connectGitHub(new Git(tempFolder()), { repo: "me/old" });
+
+    await issues.createComment(github, (await issues.getOwnIssue(github, 1)).number, "Once");
+    expect(await server.api("GET", "issues/1/comments")).toMatchObject([{ body: "Once" }]);
+  });
+});
+
 describe("requests", () => {
   test("an issue is read, commented on and closed", async () => {
     const { server, github } = await connect();
@@ -56,7 +115,8 @@ describe("requests", () => {
 
     const [comment] = await issues.listComments(github, number);
     expect(comment.body).toBe("second");
-    expect([issues.isOurs(comment, await issues.whoAmI(github)), issues.isCollaborator(comment)]).toEqual([true, true]);
+    const trust = await Trust.of(github);
+    expect([trust.isOurs(comment), await trust.isMaintainer(comment)]).toEqual([true, true]);
     expect(await issues.getIssue(github, number)).toMatchObject({ state: "closed", state_reason: "not_planned" });
   });
 
@@ -75,6 +135,7 @@ describe("requests", () => {
     [{ status: 403, body: { message: "Resource not accessible" } }, "forbidden", "Resource not accessible"],
     [{ status: 404 }, "not-found", "found nothing"],
     [rateLimited(3000), "rate-limited", "Try again after"],
+    [{ status: 422, body: { message: "was submitted too quickly" } }, "rate-limited", "Try again later"],
     [{ status: 429 }, "rate-limited", "Try again later"],
   ])("%j fails at once with its cause", async (answer, failure, words) => {
     const { server, github } = await connect();

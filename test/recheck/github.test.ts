@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { rateLimited } from "../support/github.ts";
-import { onGitHub } from "./support.ts";
+import { PRIVATE_MEMBER, privateMembersRights, rateLimited } from "../support/github.ts";
+import { onGitHub, WRITTEN } from "./support.ts";
 
 const blockersIn = ({ json }) =>
   json().results[0].signals.flatMap(({ kind, description }) => (kind === "dep-resolved" ? description : []));
@@ -54,6 +54,33 @@ describe("blockers", () => {
     expect(stderr).toContain("dep-drift: error fetching #100 — skipped (");
     expect(github.requests.filter(({ path }) => /issues\/1\d\d$/.test(path))).toHaveLength(20);
   });
+});
+
+test.each([
+  ["another number", 1],
+  ["the same number", 0],
+])("an issue that was transferred, and has %s there, is not closed, and nor is any other", async (_, before) => {
+  const { file, run, github, writes } = await onGitHub();
+  await file("`parseConfig`");
+  await file("Unrelated");
+  if (before) await github.api("POST", "/repos/me/lib/issues", { title: "Older" });
+  await github.transfer(1);
+
+  const { code, stderr } = await run("1", "--decide", "close");
+
+  expect([code, writes()]).toEqual([1, []]);
+  expect(stderr).toContain(`#1 was transferred, and is now me/lib#${before + 1}`);
+});
+
+test("an address on another server is not looked up on this one", async () => {
+  const { file, run, github } = await onGitHub();
+  await file("Blocked by https://git.corp.example/me/lib/issues/1");
+
+  expect((await run("https://git.corp.example/me/app/issues/1")).stderr).toContain("is on git.corp.example");
+  expect(github.requests).toEqual([]);
+  expect((await run("1", "--json")).json().not_checked).toMatchObject([
+    { why: expect.stringContaining("another server") },
+  ]);
 });
 
 describe("--all", () => {
@@ -125,6 +152,30 @@ describe("--comment", () => {
     await github.api("PATCH", "issues/1", { body: "`loadConfig`" });
     await comment();
     expect(await bodies()).toEqual([expect.stringContaining("in place")]);
+  });
+
+  test("reaches the stale issues of a large backlog within a workflow's hourly requests", async () => {
+    const { run, failWith, github, writes } = await onGitHub();
+    const all = Array.from({ length: 1200 }, (_, index) => ({
+      ...{ number: index + 1, title: "A bug", state: "open", created_at: WRITTEN, comments: 1, labels: [] },
+      body: index < 1190 ? "It is slow." : "`parseConfig`",
+      sub_issues_summary: { total: 0 },
+      issue_dependencies_summary: { total_blocked_by: 0 },
+    }));
+    const earlier = { id: 1, body: "<!-- signalbox:recheck v1 -->", ...PRIVATE_MEMBER };
+    failWith(() => github.requests.length > 1000 && rateLimited(3600));
+    failWith(privateMembersRights);
+    failWith(({ method, path }) => {
+      if (method !== "GET") return { body: {} };
+      if (path.startsWith("/search/issues")) return { body: { items: [all[4]] } };
+      if (path.includes("/comments")) return { body: path.includes("/issues/5/") ? [earlier] : [] };
+      return path.includes("/issues?") && { body: all };
+    });
+
+    const { results, complete } = (await run("--all", "--comment", "--json")).json();
+
+    expect(results.flatMap(({ comment }) => comment ?? [])).toEqual([...Array(10).fill("created"), "updated"]);
+    expect([complete, writes().length, github.requests.length < 40]).toEqual([true, 11, true]);
   });
 
   test("leaves a stranger's copy of the marker alone", async () => {

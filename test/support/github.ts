@@ -81,7 +81,22 @@ export async function startGitHub({ repo = {} } = {}) {
     return answer.body;
   }
 
+  /** As GitHub answers at the old address of a repository or an issue. */
+  function redirect(from, to) {
+    interceptors.unshift(({ method, path }) => {
+      if (!`${path}/`.replace("?", "/").startsWith(`${from}/`)) return;
+      return { status: method === "GET" ? 301 : 307, headers: { location: url + path.replace(from, to) } };
+    });
+  }
+
   return {
+    redirect,
+    /** Moves an issue of me/app to me/lib, where it gets the next number. */
+    async transfer(number) {
+      const { title, body } = await api("GET", `issues/${number}`);
+      const moved = await api("POST", "/repos/me/lib/issues", { title, body });
+      redirect(`/repos/me/app/issues/${number}`, `/repos/me/lib/issues/${moved.number}`);
+    },
     env: { GITHUB_API_URL: url, GH_TOKEN: "tok", GH_REPO: "me/app" },
     api,
     /** Every request of the product: `{method, path, body}`. */
@@ -98,4 +113,12 @@ export function rateLimited(seconds) {
     "x-ratelimit-reset": String(Math.floor(Date.now() / 1000) + seconds),
   };
   return { status: 403, headers, body: { message: "API rate limit exceeded" } };
+}
+
+/** A member of the organisation who keeps that private, as a workflow's token sees them. */
+export const PRIVATE_MEMBER = { user: { login: "quiet", type: "User" }, author_association: "CONTRIBUTOR" };
+
+/** An interceptor that knows the private member's rights. */
+export function privateMembersRights({ path }) {
+  return path.endsWith("/collaborators/quiet/permission") ? { body: { permission: "write" } } : undefined;
 }

@@ -43,7 +43,7 @@ async function prepare(repository: Repository, options: ReviewOptions, folder: s
   const pull =
     options.pr === undefined
       ? null
-      : await fetchPullRequest(git, options.pr, { repo: options.repo, signal: options.signal });
+      : await fetchPullRequest(git, options.pr, { repo: options.repo, signal: options.signal, warn });
   const rulesCommit = pull?.base_tip ?? (repository.bare ? repository.head : null);
 
   const withRulesFiles = <T>(use: (files: CommitFiles | null) => Promise<T>) =>

@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import { relative, resolve, sep } from "node:path";
+import { requireServedHost } from "../../github/address.ts";
 import { connectGitHub } from "../../github/client.ts";
 import { failedWith } from "../../github/errors.ts";
 import { getIssue } from "../../github/issues.ts";
@@ -17,7 +18,8 @@ import type { Range } from "./range.ts";
 import { fitted, type Rules } from "./rules.ts";
 
 const LONGEST_SPEC = 60_000;
-const ISSUE = /^(?:#?|([\w.-]+\/[\w.-]+)#|https?:\/\/[^/\s]+\/([\w.-]+\/[\w.-]+)\/(?:issues|pull)\/)([1-9]\d{0,9})\/?$/;
+const ISSUE =
+  /^(?:#?|([\w.-]+\/[\w.-]+)#|https?:\/\/([^/\s:]+)(?::\d+)?\/([\w.-]+\/[\w.-]+)\/(?:issues|pull)\/)([1-9]\d{0,9})\/?$/;
 const LOOKS_LIKE_PATH = /^\S*(?:[/\\]\S*|\.[a-z]{1,8})$|^\S*[/\\].*\.(?:md|txt)$/i;
 
 export interface SpecSources {
@@ -62,8 +64,9 @@ async function firstOf(rules: Rules, paths: string[]): Promise<SourceText | null
 async function namedSpec(given: string, { repo }: ReviewChoices, sources: SpecSources): Promise<SourceText> {
   const file = await specFile(given, sources);
   if (file) return file;
-  const [, short, inUrl, number] = ISSUE.exec(given.trim()) ?? [];
+  const [, short, host, inUrl, number] = ISSUE.exec(given.trim()) ?? [];
   if (number) {
+    requireServedHost(host, "--spec");
     const github = await connectGitHub(sources.range.repository.git, { repo: short ?? inUrl ?? repo });
     const { title, body } = await getIssue(github, Number(number)).catch((error) => {
       if (!failedWith(error, "not-found")) throw error;

@@ -26,10 +26,15 @@ export interface PullRequest {
 }
 
 /** Reads a pull request, and makes sure that the repository has both its commits. No ref of the user's moves. */
-export async function fetchPullRequest(git: Git, number: number, options: GitHubOptions = {}): Promise<PullRequest> {
+export async function fetchPullRequest(
+  git: Git,
+  number: number,
+  options: GitHubOptions & { warn?(message: string): void } = {},
+): Promise<PullRequest> {
   const github = await connectGitHub(git, options);
   const pull = await getPull(github, number);
-  const { rejections } = await readConversation(github, number);
+  const { rejections, warnings } = await readConversation(github, number);
+  for (const warning of warnings) options.warn?.(warning);
   await fetchCommits(git, github.slug, pull);
   return {
     repository: github.slug,

@@ -13,6 +13,7 @@ import { count } from "../../text/terminal.ts";
 import { conclude } from "../conclude.ts";
 import type { ReviewResult } from "../result.ts";
 import { readRoundFile } from "../rounds.ts";
+import { readConversation } from "./conversation.ts";
 import { fetchCommits } from "./fetch.ts";
 import { type Published, publish } from "./publish.ts";
 
@@ -57,8 +58,10 @@ export async function postRound(git: Git, round: ReviewResult, options: PostOpti
   const notes = new OutcomeNotes();
   if (head !== pull.head.sha) notes.warn(`The pull request has new commits since ${head.slice(0, 7)} was reviewed.`);
   const oldNames = new Map([...(await renamesBetween(git, base, head))].map(([old, now]) => [now, old]));
+  const conversation = await readConversation(github, number);
+  for (const warning of conversation.warnings) notes.warn(warning);
   const published = await withCommitFiles(git, head, (files) =>
-    publish(github, number, result, { git, base, head: files, oldNames }),
+    publish(github, number, conversation, result, { git, base, head: files, oldNames }),
   ).catch((error) => {
     if (!failedWith(error, "unavailable", "rate-limited")) throw error;
     throw new SignalboxError(`${error.message} Posting again repeats nothing that got through.`, { cause: error });

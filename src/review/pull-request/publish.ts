@@ -1,10 +1,10 @@
 import type { GitHub } from "../../github/client.ts";
-import { failedWith } from "../../github/errors.ts";
-import { createPullComment, createReview, type InlineComment } from "../../github/pulls.ts";
+import { createPullComment, createReview, type InlineComment, isMisplaced } from "../../github/pulls.ts";
+import { SignalboxError } from "../../system/errors.ts";
 import { isOpen, stands } from "../finding.ts";
 import type { ReviewResult } from "../result.ts";
 import { commentBody, type Entry, markedOf, summaryBody, summaryKey } from "./bodies.ts";
-import { readConversation } from "./conversation.ts";
+import type { Conversation } from "./conversation.ts";
 import { type PullDiff, placeInDiff } from "./placement.ts";
 import { findRepeats } from "./repeats.ts";
 
@@ -28,10 +28,10 @@ type Inline = Entry & { comment: InlineComment };
 export async function publish(
   github: GitHub,
   number: number,
+  { reviews, comments, rejections, hasPendingReview }: Conversation,
   result: ReviewResult,
   diff: PullDiff,
 ): Promise<Published> {
-  const { reviews, comments, rejections } = await readConversation(github, number);
   const open = result.findings.filter(isOpen).map((finding) => ({ finding, marked: markedOf(finding, result) }));
   const repeated = findRepeats(
     open.map(({ marked }) => marked),
@@ -43,6 +43,12 @@ export async function publish(
   const ids = (entries: Entry[]) => entries.map(({ finding }) => finding.finding_id);
   if (fresh.length === 0 && reviews.some(({ key }) => key === summaryKey(result))) {
     return { review_url: null, inline: [], in_summary: [], already_posted: ids(repeats), left_out: [] };
+  }
+
+  if (hasPendingReview) {
+    throw new SignalboxError(
+      `You have a pending review of pull request ${number}, and GitHub takes no other beside it. Submit or discard it, then post again.`,
+    );
   }
 
   const commit_id = result.head_commit;
@@ -57,7 +63,7 @@ export async function publish(
   };
   const inline = await inlineComments(fresh, diff);
   const whole = await send(inline, true).catch((error) => {
-    if (inline.length > 0 && failedWith(error, "rejected")) return null;
+    if (inline.length > 0 && isMisplaced(error)) return null;
     throw error;
   });
   // One comment that GitHub cannot place fails the whole review, and it does not say which.
@@ -83,7 +89,7 @@ async function postSingly(github: GitHub, number: number, commit_id: string, inl
       await createPullComment(github, number, { ...one.comment, commit_id });
       taken.push(one);
     } catch (error) {
-      if (!failedWith(error, "rejected")) throw error;
+      if (!isMisplaced(error)) throw error;
     }
   }
   return taken;

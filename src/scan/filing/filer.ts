@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { GitHub } from "../../github/client.ts";
 import { failedWith, GitHubError } from "../../github/errors.ts";
-import { closeIssue, createIssue, getIssue } from "../../github/issues.ts";
+import { closeIssue, createIssue, getOwnIssue } from "../../github/issues.ts";
 import { ensureLabels } from "../../github/labels.ts";
 import { replaceScanMarker } from "../../github/scan-marker.ts";
 import { unique } from "../../system/collections.ts";
@@ -167,7 +167,7 @@ export class Filer {
   }
 
   async #closeAsTwin(github: GitHub, subject: Subject, twin: KnownIssue, original: number): Promise<void> {
-    const written = (await getIssue(github, twin.number)).body ?? "";
+    const written = (await getOwnIssue(github, twin.number)).body ?? "";
     const body = twin.marker ? replaceScanMarker(written, { ...twin.marker, twin_of: original }) : written;
     const note = `Duplicate of #${original}, which another scan filed at the same time.\n\n`;
     const close = (reason: "duplicate" | "not_planned") =>

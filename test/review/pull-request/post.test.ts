@@ -1,10 +1,14 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { afterEach, expect, test, vi } from "vitest";
+import { Git } from "../../../src/git/git.ts";
+import { connectGitHub } from "../../../src/github/client.ts";
 import { conclude } from "../../../src/review/conclude.ts";
 import { prose } from "../../../src/review/pull-request/bodies.ts";
+import { readConversation } from "../../../src/review/pull-request/conversation.ts";
 import { suggestionFor } from "../../../src/review/pull-request/placement.ts";
 import { signalbox } from "../../support/cli.ts";
+import { PRIVATE_MEMBER, privateMembersRights } from "../../support/github.ts";
 import { ABOUT_TWICE, brokenRepo, proved } from "../loop/support.ts";
 import { sampleFacts, sampleFinding } from "../samples.ts";
 import { departuresFromApi, hasApiDescription } from "./openapi.ts";
@@ -115,6 +119,30 @@ test("a review that got through although its answer was lost is not sent again",
   });
   expect((await post(THREE)).code).toBe(0);
   expect([said.reviews.length, said.inline.length]).toEqual([1, 2]);
+});
+
+test("a refusal that is not about a comment's place is not tried comment by comment", async () => {
+  const { post, say, github, faults } = await open();
+  const posts = () => github.requests.filter(({ method }) => method === "POST").length;
+  faults.push(() => ({ status: 422, body: { message: "Pull request is locked" } }));
+  expect([(await post(THREE)).stderr, posts()]).toEqual([expect.stringContaining("is locked"), 1]);
+  say("reviews", { state: "PENDING", body: "" });
+  expect([(await post(THREE)).stderr, posts()]).toEqual([expect.stringContaining("Submit or discard it"), 1]);
+});
+
+test("a private member's rejection counts, and one that cannot be verified gets a warning", async () => {
+  const { post, say, said, github, clone } = await open();
+  await post(THREE);
+  const hidden = { ...PRIVATE_MEMBER, user: { login: "hidden", type: "User" } };
+  github.intercept(privateMembersRights);
+  github.intercept(({ path }) => (path.includes("/hidden/") ? { status: 403 } : undefined));
+  say("inline", { body: "reject: meant", in_reply_to_id: said.inline[0].id }, PRIVATE_MEMBER);
+  say("general", { body: "reject tests-MAJ-1: no need" }, hidden);
+
+  const { rejections, warnings } = await readConversation(await connectGitHub(new Git(clone.root)), 7);
+
+  expect(rejections).toMatchObject([{ finding_id: "critical-MAJ-1", reason: "meant" }]);
+  expect(warnings).toEqual([expect.stringContaining("hidden rejected tests-MAJ-1, which does not count")]);
 });
 
 test("when GitHub refuses a comment it goes in the summary, and a failure halfway repeats none", async () => {

@@ -7,6 +7,8 @@ export const OWNER = { user: { login: "me", type: "User" }, author_association: 
 export const OUTSIDER = { user: { login: "outsider", type: "User" }, author_association: "NONE" };
 export const BOT = { user: { login: "github-actions[bot]", type: "Bot" }, author_association: "NONE" };
 
+const ONE_PENDING = "User can only have one pending review per pull request";
+
 /**
  * Pull request 7 of me/app, from the `server` repository's current commit into its main, and a clone that lacks it.
  * The emulator knows nothing of real commits and refuses `line` in a review, so these routes are answered here.
@@ -48,7 +50,8 @@ export async function openPullRequest(server) {
   const faults = [];
   github.intercept(({ method, path, body }) => {
     const name = `${method} ${path.replace("/repos/me/app/", "").replace(/\?.*/, "")}`;
-    const refusal = method === "POST" && routes[name] && refuse(server, pull, body);
+    const isPending = said.reviews.some(({ state }) => state === "PENDING");
+    const refusal = method === "POST" && routes[name] && (isPending ? ONE_PENDING : refuse(server, pull, body));
     const answer = () =>
       refusal ? { status: 422, body: { message: refusal } } : routes[name] && { body: routes[name](body) };
     return method === "POST" && faults.length > 0 ? faults.shift()(answer, body) : answer();
