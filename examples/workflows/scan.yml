@@ -92,7 +92,7 @@ jobs:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
         with:
           command: >-
-            scan --live --approve-scope filesystem,git,github --fail-on never --merge
+            scan --at ${{ github.sha }} --live --approve-scope filesystem,git,github --fail-on never --merge
             '${{ runner.temp }}/shards/1.json' '${{ runner.temp }}/shards/2.json'
             '${{ runner.temp }}/shards/3.json' '${{ runner.temp }}/shards/4.json'
           github-token: ${{ github.token }}

@@ -92,14 +92,22 @@ export function createJob(workspace, env = {}, actionPath = ROOT) {
   return job;
 }
 
+/** Unless a policy allows it, a public repository runs nothing on pull_request_target. */
+function isTriggered({ on }, { event_name, event }) {
+  if (!event_name) return true;
+  if (event_name === "pull_request_target" && !event.repository.private) return false;
+  return event_name in on && (on[event_name]?.types?.includes(event.action) ?? true);
+}
+
 /** Runs an example's jobs in order, each in a new clone of `origin`. Returns those that ran, with `code` and `log`. */
 export async function runWorkflow(name, origin, github, env = {}) {
   const workflow = readYaml(`examples/workflows/${name}.yml`);
   const artifacts = new Map();
+  if (!isTriggered(workflow, github)) return { jobs: [], artifacts };
   const needs = {};
   const ran = [];
   for (const [id, definition] of Object.entries(workflow.jobs)) {
-    const shared = { github, needs, vars: {}, secrets: { ANTHROPIC_API_KEY: "made-up" } };
+    const shared = { github, needs, inputs: github.event?.inputs, vars: {}, secrets: { ANTHROPIC_API_KEY: "made-up" } };
     if (
       !shouldRun(
         definition,

@@ -94,10 +94,11 @@ test("backlog.yml comments on the stale issue, passes, and keeps the page", asyn
 });
 
 test.runIf(openssl)(
-  "scan.yml files the shards' finding, which no log or artifact of a public repository shows",
+  "scan.yml files the shards' finding, although main has moved on, and no log or artifact of a public repository shows it",
   async () => {
     const { repo, github, agent, issues } = await openShop({ isPrivate: false });
     const context = { token: "tok", sha: repo.git("rev-parse", "HEAD"), event: { repository: { private: false } } };
+    repo.commit("Go on meanwhile", { "NOTES.md": "Later.\n" });
     const { jobs, artifacts } = await runWorkflow("scan", repo, context, runnerEnv(github, agent));
     expect(jobs.map(({ id, code, log }) => [id, code && log])).toEqual([...Array(4).fill(["shard", 0]), ["file", 0]]);
     expect(await issues()).toMatchObject([{ body: expect.stringContaining("skips the first item") }]);
@@ -110,22 +111,34 @@ test.runIf(openssl)(
 );
 
 describe("review.yml", () => {
-  async function onPullRequest(from, event) {
+  async function onPullRequest(from, event_name, event) {
     const server = regression();
     const { github, said } = await openPullRequest(server);
     server.git("switch", "--quiet", "main");
-    const pull_request = { number: 7, head: { repo: { full_name: from } } };
-    const context = { token: "tok", repository: "me/app", event: { pull_request, ...event } };
+    const pull_request = from && { number: 7, head: { repo: { full_name: from } } };
+    const context = {
+      token: "tok",
+      repository: "me/app",
+      event_name,
+      event: { pull_request, repository: { private: false }, ...event },
+    };
     const { jobs } = await runWorkflow("review", server, context, runnerEnv(github, await scriptedAgent(REVIEWERS)));
     const isPull = ({ path }) => path.endsWith("/pulls/7");
     return { jobs, said, tokens: github.requests.filter(isPull).map(({ authorization }) => authorization) };
   }
 
   test.each([
-    ["our own branch", "me/app", { action: "opened" }, "token tok"],
-    ["a labelled fork, with no token,", "outsider/app", { action: "labeled", label: { name: "signalbox" } }, undefined],
-  ])("reviews %s and posts from another job", async (_whose, from, event, token) => {
-    const { jobs, said, tokens } = await onPullRequest(from, event);
+    ["our own branch", "me/app", "pull_request", { action: "opened" }, "token tok"],
+    ["a fork when asked, with no token,", null, "workflow_dispatch", { inputs: { pr: 7 } }, undefined],
+    [
+      "a labelled fork where that is allowed, with no token,",
+      "outsider/app",
+      "pull_request_target",
+      { action: "labeled", label: { name: "signalbox" }, repository: { private: true } },
+      undefined,
+    ],
+  ])("reviews %s and posts from another job", async (_whose, from, name, event, token) => {
+    const { jobs, said, tokens } = await onPullRequest(from, name, event);
     expect(jobs.map(({ id, code, log }) => [id, code === 1 ? log : code])).toEqual([
       ["review", 2],
       ["post", 0],
@@ -135,6 +148,6 @@ describe("review.yml", () => {
   });
 
   test("leaves a fork's new commits until they are labelled again", async () => {
-    expect((await onPullRequest("outsider/app", { action: "synchronize" })).jobs).toEqual([]);
+    expect((await onPullRequest("outsider/app", "pull_request", { action: "synchronize" })).jobs).toEqual([]);
   });
 });
