@@ -37,7 +37,7 @@ export const UNKNOWN_USAGE: Usage = { input_tokens: null, output_tokens: null, c
 export const NO_USAGE: Usage = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
 
 /**
- * - `fatal`: no other job would do better (a bad login, a spent quota, an unknown model).
+ * - `fatal`: no other job would do better (a bad login, a spent quota, an unknown model, a request that the server does not take).
  * - `transient`: the same job may pass in a moment.
  * - `budget`: the agent stopped at the cost that it was allowed.
  * - `crashed`: this job is lost.
@@ -67,6 +67,14 @@ export interface Agent {
   ask(job: AgentJob, options: AskOptions): Promise<Reply>;
 }
 
+/** US dollars for a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cache_read?: number | null;
+  cache_write?: number | null;
+}
+
 /** What a backend needs beside the job. It comes only from flags, the environment or the user's own config. */
 export interface AgentSettings {
   command: string[] | null;
@@ -74,7 +82,7 @@ export interface AgentSettings {
     provider?: "anthropic" | "openai" | null;
     base_url?: string | null;
     key_variable?: string | null;
-    prices?: Record<string, { input: number; output: number }> | null;
+    prices?: Record<string, Price> | null;
   };
 }
 

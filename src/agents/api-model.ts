@@ -1,13 +1,30 @@
-import type { JSONValue, LanguageModel } from "ai";
+import { type JSONValue, type LanguageModel, simulateStreamingMiddleware, wrapLanguageModel } from "ai";
 import { SignalboxError } from "../system/errors.ts";
+import { fetchFor } from "../system/http.ts";
 import type { AgentSettings } from "./agent.ts";
 
-export interface Provider {
-  model(name: string): LanguageModel;
-  options(effort: string | null): Record<string, Record<string, JSONValue>>;
+/** How one job's requests are sent. */
+export interface Route {
+  model: LanguageModel;
+  providerOptions: Record<string, Record<string, JSONValue>>;
+  /** Left unsaid, OpenAI's responses would make every optional input of a tool required. */
+  strict?: false;
+  /** Whether this failure showed that the server wants another route, which the next one then is. */
+  learnFrom?(message: string): boolean;
 }
 
-/** Anthropic, or any server that speaks OpenAI's chat completions. With no choice in config, the environment decides. */
+export type Provider = (model: string, effort: string | null) => Promise<Route>;
+
+interface Server {
+  baseURL: string;
+  apiKey: string | undefined;
+  fetch: typeof fetch;
+}
+
+const OPENAI = "https://api.openai.com/v1";
+const NOT_STREAMED = "the server does not stream";
+
+/** Anthropic, OpenAI, or any server that speaks as one of them. With no choice in config, the environment decides. */
 export async function openProvider({ provider, base_url, key_variable }: AgentSettings["api"]): Promise<Provider> {
   const { env } = process;
   const anthropic = provider ? provider === "anthropic" : !base_url && !env.OPENAI_BASE_URL && !!env.ANTHROPIC_API_KEY;
@@ -23,19 +40,58 @@ export async function openProvider({ provider, base_url, key_variable }: AgentSe
   if (url && !(/^https?:\/\//.test(url) && URL.canParse(url))) {
     throw new SignalboxError(`The model server's address, ${url}, is not a URL. Start it with http:// or https://.`);
   }
+  // Claude Code reads the same variable, and wants it without the /v1.
+  const baseURL = anthropic ? (url ?? "https://api.anthropic.com").replace(/(\/v1)?\/*$/, "/v1") : (url ?? OPENAI);
+  const server = { baseURL, apiKey, fetch: await fetchFor(new URL(baseURL)) };
+  return anthropic ? (model, effort) => messages(server, model, effort) : openAiProvider(server);
+}
 
-  if (anthropic) {
-    const { createAnthropic } = await import("@ai-sdk/anthropic");
-    // Claude Code reads the same variable, and wants it without the /v1.
-    const baseURL = (url ?? "https://api.anthropic.com").replace(/(\/v1)?\/*$/, "/v1");
-    return {
-      model: createAnthropic({ baseURL, apiKey }),
-      options: (effort) => ({ anthropic: { cacheControl: { type: "ephemeral" }, ...(effort ? { effort } : {}) } }),
+/**
+ * OpenAI's own reasoning models take tools only as responses, while most other servers have only chat completions.
+ * A gateway in front of OpenAI says so at the first request.
+ */
+function openAiProvider(server: Server): Provider {
+  const isOpenAi = /(?:^|\.)api\.openai\.com$/.test(new URL(server.baseURL).hostname);
+  const wants = new Map<string, "responses" | "whole replies">();
+  return async (model, effort) => {
+    if (isOpenAi || wants.get(model) === "responses") return responses(server, model, effort);
+    const route = await chatCompletions(server, model, effort, !wants.has(model));
+    const learnFrom = (message: string) => {
+      const wanted = message.includes(NOT_STREAMED) ? "whole replies" : /v1\/responses/.test(message) && "responses";
+      if (wanted) wants.set(model, wanted);
+      return wanted !== false;
     };
-  }
+    return { ...route, learnFrom };
+  };
+}
+
+async function messages(server: Server, model: string, effort: string | null): Promise<Route> {
+  const { createAnthropic } = await import("@ai-sdk/anthropic");
+  const anthropic = { cacheControl: { type: "ephemeral" }, ...(effort && { effort }) };
+  return { model: createAnthropic(server)(model), providerOptions: { anthropic } };
+}
+
+async function responses(server: Server, model: string, effort: string | null): Promise<Route> {
+  const { createOpenAI } = await import("@ai-sdk/openai");
+  // OpenAI would otherwise keep the code that it was shown. The SDK sends no effort to a model that it does not know.
+  const openai = { store: false, ...(effort && { reasoningEffort: effort, forceReasoning: true }) };
+  const provider = createOpenAI({ ...server, apiKey: server.apiKey ?? "" });
+  return { model: provider.responses(model), providerOptions: { openai }, strict: false };
+}
+
+async function chatCompletions(server: Server, name: string, effort: string | null, stream: boolean): Promise<Route> {
   const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
+  const fetch: Server["fetch"] = async (resource, init) => {
+    const response = await server.fetch(resource, init);
+    if (stream && response.ok && response.headers.get("content-type")?.startsWith("application/json")) {
+      await response.body?.cancel();
+      throw new Error(NOT_STREAMED);
+    }
+    return response;
+  };
+  const model = createOpenAICompatible({ ...server, fetch, name: "openai", includeUsage: true })(name);
   return {
-    model: createOpenAICompatible({ name: "openai", baseURL: url ?? "https://api.openai.com/v1", apiKey }),
-    options: (effort) => ({ openai: effort ? { reasoningEffort: effort } : ({} as Record<string, string>) }),
+    model: stream ? model : wrapLanguageModel({ model, middleware: simulateStreamingMiddleware() }),
+    providerOptions: { openai: { ...(effort && { reasoningEffort: effort }) } },
   };
 }

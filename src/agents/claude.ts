@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { type ProcessResult, runProcess } from "../system/process.ts";
 import { type Agent, type AgentJob, MAX_OUTPUT_BYTES, NO_USAGE, type Reply, UNKNOWN_USAGE } from "./agent.ts";
-import { agentEnvironment, requireProgram } from "./environment.ts";
+import { agentEnvironment, loopbackExemption, requireProgram } from "./environment.ts";
 import { classify, failure, processFailure } from "./failures.ts";
 import { TOOL_SERVER_NAME, TOOL_TIMEOUT_SECONDS, withToolServer } from "./tool-server.ts";
 
@@ -14,7 +14,18 @@ const ACCESS = {
 };
 
 /** `--restricted` ignores the user's settings. These are passed on, since a login or a gateway may depend on them. */
-const LOGIN_SETTINGS = ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "env", "model"];
+const LOGIN_SETTINGS = [
+  "apiKeyHelper",
+  "awsAuthRefresh",
+  "awsCredentialExport",
+  "gcpAuthRefresh",
+  "proxyAuthHelper",
+  "forceLoginMethod",
+  "forceLoginOrgUUID",
+  "env",
+  "model",
+  "modelOverrides",
+];
 
 const tokens = z.number().catch(0);
 
@@ -45,7 +56,10 @@ export function claudeAgent(): Agent {
     ask: (job, { signal, budgetUsd, scratch, tools }) =>
       withToolServer(tools, async (server) => {
         const [settings, servers] = [join(scratch, "settings.json"), join(scratch, "mcp.json")];
-        await writeFile(settings, JSON.stringify(await loginSettings()));
+        const login = await loginSettings();
+        // The variables of the settings outrank those of the process.
+        const env = { ...login.env, ...loopbackExemption({ ...process.env, ...login.env }) };
+        await writeFile(settings, JSON.stringify({ ...login, env }));
         const ours = server && {
           type: "http",
           url: server.url,
@@ -78,10 +92,10 @@ function environment(): NodeJS.ProcessEnv {
   // Left as it is, it retries a bad key in silence for minutes. A few retries still save a job that is half done.
   const ours = { CLAUDE_CODE_MAX_RETRIES: "2", MCP_TOOL_TIMEOUT: String(TOOL_TIMEOUT_SECONDS * 1000) };
   // CLAUDECODE marks a shell inside Claude Code, where another one may refuse to start.
-  return { ...ours, ...agentEnvironment(), CLAUDECODE: undefined };
+  return { ...ours, ...agentEnvironment(), ...loopbackExemption(process.env), CLAUDECODE: undefined };
 }
 
-async function loginSettings(): Promise<object> {
+async function loginSettings(): Promise<{ env?: Record<string, string> }> {
   try {
     const folder = process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
     const settings = JSON.parse(await readFile(join(folder, "settings.json"), "utf8"));

@@ -5,13 +5,21 @@ import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
 import { type ProcessResult, runProcess } from "../system/process.ts";
 import { type Agent, type AgentJob, MAX_OUTPUT_BYTES, type Reply, UNKNOWN_USAGE } from "./agent.ts";
-import { agentEnvironment, requireProgram } from "./environment.ts";
+import { agentEnvironment, loopbackExemption, requireProgram } from "./environment.ts";
 import { classify, failure, processFailure } from "./failures.ts";
 import { TOOL_SERVER_NAME, TOOL_TIMEOUT_SECONDS, withToolServer } from "./tool-server.ts";
 
 const TOKEN_VARIABLE = "SIGNALBOX_TOOL_TOKEN";
 
+/** These act outside the sandbox, some with the user's own logins, for a model that reads strangers' code. */
+const UNSAFE_FEATURES = [
+  ...["apps", "plugins", "remote_plugin", "tool_suggest", "memories", "image_generation"],
+  ...["browser_use", "browser_use_external", "in_app_browser", "computer_use", "multi_agent", "multi_agent_v2"],
+];
+
 const ISOLATION = [
+  // Unlike --disable, this is no error in a version that lacks the feature.
+  ...UNSAFE_FEATURES.map((name) => `features.${name}=false`),
   "approval_policy=never",
   "project_doc_max_bytes=0",
   "skills.include_instructions=false",
@@ -53,7 +61,7 @@ export async function codexAgent(): Promise<Agent> {
           ...overrides(job, ownServers, server?.url).flatMap((setting) => ["-c", setting]),
           "-",
         ];
-        const env = { ...agentEnvironment(), [TOKEN_VARIABLE]: server?.token };
+        const env = { ...agentEnvironment(), ...loopbackExemption(process.env), [TOKEN_VARIABLE]: server?.token };
         const options = { cwd: job.cwd, env, input: job.prompt, maxOutputBytes: MAX_OUTPUT_BYTES, signal };
         return readReply(await runProcess([program, ...args], options));
       }),

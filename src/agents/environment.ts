@@ -12,6 +12,13 @@ export function agentEnvironment({ keepGitHubToken = false } = {}): NodeJS.Proce
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !dropped(name)));
 }
 
+/** What keeps an agent's calls to our tool server from the proxy that `env` names. Programs differ on the case. */
+export function loopbackExemption(env: Record<string, string | undefined>): Record<string, string> {
+  const given = env.no_proxy || env.NO_PROXY;
+  const hosts = given === "*" ? given : [given, "127.0.0.1"].filter(Boolean).join(",");
+  return { NO_PROXY: hosts, no_proxy: hosts };
+}
+
 export function requireProgram(name: string, npmPackage: string): string {
   const found = findExecutable(name);
   if (found) return found.path;

@@ -31,7 +31,12 @@ export const userConfigSchema = z.looseObject({
       provider: z.enum(["anthropic", "openai"]).nullish(),
       base_url: z.url({ protocol: /^https?$/ }).nullish(),
       key_variable: name.nullish(),
-      prices: z.record(z.string(), z.looseObject({ input: price, output: price })).nullish(),
+      prices: z
+        .record(
+          z.string(),
+          z.looseObject({ input: price, output: price, cache_read: price.nullish(), cache_write: price.nullish() }),
+        )
+        .nullish(),
     })
     .nullish(),
   limits: limitsSchema.nullish(),

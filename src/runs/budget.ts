@@ -1,5 +1,5 @@
 import type { Journal } from "./journal.ts";
-import type { StopReason } from "./limits.ts";
+import { DEFAULT_LIMITS, type StopReason } from "./limits.ts";
 import { totalUsage } from "./progress.ts";
 import type { Settings } from "./settings.ts";
 
@@ -7,6 +7,9 @@ export interface Stop {
   reason: StopReason;
   why: string;
 }
+
+/** What an attempt is taken to cost until one has ended. The default cap covers the default number of jobs at this. */
+const FIRST_GUESS_USD = 3;
 
 /** Decides whether another job may start. */
 export class Budget {
@@ -39,6 +42,17 @@ export class Budget {
     return `--max-cost cannot hold: the ${backend} agent did not report the cost of every job. Bound the run with --max-jobs.`;
   }
 
+  /** Whether money is likely to be left when this many attempts have ended, each as dear as the dearest so far. */
+  covers(attempts: number): boolean {
+    const telling = [...this.#journal.jobs.values()]
+      .flatMap((job) => job.attempts)
+      .filter(({ status, usage }) => status === "answered" || usage.cost_usd);
+    const dearest = telling.reduce((most, { usage }) => Math.max(most, usage.cost_usd ?? 0), 0);
+    if (telling.length > 0) return attempts * dearest < this.remainingUsd;
+    // Under a lower cap a wrong guess would matter, so the first job goes alone and shows the price.
+    return this.#settings.maxCost >= DEFAULT_LIMITS.maxCost && attempts * FIRST_GUESS_USD < this.remainingUsd;
+  }
+
   /** Why the job may not be asked now, or null. */
   obstacle(jobId: string): Stop | null {
     if (this.refused.aborted) return this.refused.reason;
@@ -53,7 +67,15 @@ export class Budget {
   }
 
   refuse(message: string): Stop {
-    const why = `the agent refused (${message}). Mend its login, quota or model, then run \`${this.#resume}\``;
+    return this.#halt(`the agent refused (${message}). Mend its login, quota or model, then run \`${this.#resume}\``);
+  }
+
+  /** For errors that should have passed, and have outlasted the retries of several jobs. */
+  giveUp(message: string): void {
+    this.#halt(`the agent keeps failing (${message}). When its server is back, run \`${this.#resume}\``);
+  }
+
+  #halt(why: string): Stop {
     if (!this.refused.aborted) this.#refusal.abort({ reason: "refused", why } satisfies Stop);
     this.stop = this.refused.reason;
     return this.refused.reason;

@@ -4,11 +4,16 @@ import type { Agent } from "../agents/agent.ts";
 import { backends, noBackendError } from "../agents/backends.ts";
 import { timerDelay } from "../system/process.ts";
 import { backoffSeconds, nextMove } from "./attempts.ts";
-import { Exchange, type RunParts } from "./exchange.ts";
+import type { Stop } from "./budget.ts";
+import { Exchange, type RunParts, type Turn } from "./exchange.ts";
 import { type Job, type JobResult, RunPaused } from "./job.ts";
+import { Pace } from "./pace.ts";
 import type { Tracker } from "./progress.ts";
 import type { Settings } from "./settings.ts";
 import type { PendingJob } from "./store.ts";
+
+/** After this many jobs in a row are lost to passing errors, the server is down and the rest would be lost too. */
+const OUTAGE_JOBS = 3;
 
 /** The chosen backend's agent, or null for the host. Throws when there is none, or it cannot work here. */
 export async function openAgent(settings: Settings): Promise<Agent | null> {
@@ -24,6 +29,8 @@ export class Dispatcher {
   readonly #tracker: Tracker;
   readonly #exchange: Exchange;
   readonly #slots: LimitFunction;
+  readonly #pace: Pace;
+  #lostInARow = 0;
   #agent?: Promise<Agent | null>;
   #warnedOfCost = false;
 
@@ -32,6 +39,7 @@ export class Dispatcher {
     this.#tracker = tracker;
     this.#exchange = new Exchange(parts);
     this.#slots = pLimit(parts.settings.concurrency);
+    this.#pace = new Pace(parts.settings.concurrency, parts.budget);
   }
 
   agent(): Promise<Agent | null> {
@@ -48,6 +56,7 @@ export class Dispatcher {
       tracker.queued--;
       const stoppedBefore = this.#parts.budget.stop;
       const result = this.#count(await this.#work(id, job, commit).finally(() => tracker.running.delete(job.id)));
+      this.#watchForOutage(result);
       if (result.status === "done") tracker.emit("job_done", `${job.id} is done`);
       else if (result.status === "failed") tracker.emit("job_failed", `${job.id} failed: ${result.why}`);
       else if (!stoppedBefore) tracker.emit("stopped", `${job.id} is left: ${result.why}`);
@@ -68,8 +77,8 @@ export class Dispatcher {
       const agent = await this.agent();
       const obstacle = budget.obstacle(id);
       if (obstacle) return { status: "stopped", ...obstacle };
-      if (!journal.jobs.has(id)) journal.append({ type: "job", id, role: job.role.name });
       if (!agent) {
+        this.#enrol(turn);
         await this.#exchange.offerToHost(turn);
         this.pending.push({ id, role: job.role.name });
         throw new RunPaused(`${job.id} waits for the host.`);
@@ -79,14 +88,38 @@ export class Dispatcher {
       if (this.#tracker.running.has(job.id) && last && "problem" in last) {
         this.#tracker.emit("job_retried", `${job.id} is asked again: ${last.problem}`);
         await this.#backOff(move.passingErrors);
-      } else {
-        this.#tracker.running.add(job.id);
-        this.#tracker.emit("job_started", `${job.id} started`);
       }
-      const stop = await this.#exchange.askAgent(agent, turn);
-      this.#warnOfUnknownCost();
+      const ended = () => journal.jobs.get(id)?.attempts[turn.attempt - 1];
+      const stop = await this.#pace.admit(() => this.#ask(agent, turn), ended);
       if (stop) return { status: "stopped", ...stop };
     }
+  }
+
+  async #ask(agent: Agent, turn: Turn): Promise<Stop | null> {
+    const { budget, signal } = this.#parts;
+    // The run may have stopped while the job waited for room.
+    const obstacle = budget.obstacle(turn.id);
+    if (obstacle || signal.aborted) return obstacle;
+    this.#enrol(turn);
+    if (!this.#tracker.running.has(turn.job.id)) {
+      this.#tracker.running.add(turn.job.id);
+      this.#tracker.emit("job_started", `${turn.job.id} started`);
+    }
+    const stop = await this.#exchange.askAgent(agent, turn);
+    this.#warnOfUnknownCost();
+    return stop;
+  }
+
+  /** From here on the job counts against `--max-jobs`. */
+  #enrol({ id, job }: Turn): void {
+    const { journal } = this.#parts;
+    if (!journal.jobs.has(id)) journal.append({ type: "job", id, role: job.role.name });
+  }
+
+  #watchForOutage(result: JobResult<unknown>): void {
+    if (result.status === "done") this.#lostInARow = 0;
+    if (result.status !== "failed" || result.reason !== "transient") return;
+    if (++this.#lostInARow >= OUTAGE_JOBS) this.#parts.budget.giveUp(result.why);
   }
 
   /** The job keeps its slot meanwhile, which eases the load on a server that asked for less. */

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { startProxy } from "../support/proxy.ts";
 import { tempFolder } from "../support/repo.ts";
 import { KEY, runAgainstMock, steps, testBackend } from "./backends.ts";
 import { demoRepo } from "./support.ts";
@@ -88,6 +89,21 @@ describe.runIf(installed).each([claude, codex])("$agent", (backend) => {
     expect(result.requests.filter(({ text }) => text.includes("PLANTED")).length).toBe(0);
   });
 
+  test("our tools are reached behind a proxy", async () => {
+    let proxy;
+    const pointAt = async (url, repo) => {
+      proxy = await startProxy(url);
+      const { env, files } = backend.pointAt(url.replace("127.0.0.1", "localhost"), repo);
+      return { files, env: { ...env, ...proxy.env, NO_PROXY: "localhost" } };
+    };
+    const script = steps({
+      "Read a.txt.": [backend.helper("run_command", { command: "echo $((6 * 7))" }), backend.answer({ claims: [] })],
+    });
+    const result = await runAgainstMock({ ...backend, pointAt }, script, { flags: ["--shell", "--no-sandbox"] });
+    expect(result.requests.at(-1).toolResults[0]).toContain("42");
+    expect(proxy.tunnels.filter((host) => host.includes("127.0.0.1"))).toEqual([]);
+  });
+
   test("a write job writes nothing outside its checkout", async () => {
     const outside = tempFolder();
     const script = steps({ "Edit.\\n": [backend.write(join(outside, "x")), backend.answer({ summary: "" })] });
@@ -114,6 +130,25 @@ describe.runIf(installed)("one program", () => {
     const result = await runAgainstMock(keyless, () => claude.answer({ claims: [] }), { home });
     expect([result.code, result.requests[0].headers["x-api-key"]]).toEqual([0, "from-the-helper"]);
     expect((await runAgainstMock(keyless, () => ({}))).json().not_checked[0].why).toContain("the agent refused");
+  });
+
+  test("claude keeps the user's names for models", async () => {
+    const home = {
+      ".claude/settings.json": JSON.stringify({ modelOverrides: { "claude-opus-4-5-20251101": "our-deployment" } }),
+    };
+    const result = await runAgainstMock(
+      { ...claude, model: "claude-opus-4-5-20251101" },
+      () => claude.answer({ claims: [] }),
+      { home },
+    );
+    expect(result.requests[0].body.model).toBe("our-deployment");
+  });
+
+  test("codex offers the model no agents, plugins, browser or connectors", async () => {
+    const result = await runAgainstMock(codex, () => codex.answer({ claims: [] }));
+    const names = result.requests[0].body.tools.map(({ name, type }) => name ?? type);
+    expect(names).toContain("exec_command");
+    expect(names.filter((name) => /agent|collab|plugin|browser|computer|app(?!ly)|image_gen/.test(name))).toEqual([]);
   });
 
   test("codex starts none of the user's own servers", async () => {

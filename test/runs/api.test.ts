@@ -1,6 +1,9 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { apiAgent } from "../../src/agents/api.ts";
+import { modelServer, REASONING_MODEL, THINKING_MODEL } from "../support/model-server.ts";
+import { startProxy } from "../support/proxy.ts";
 import { TestRepo } from "../support/repo.ts";
 import { KEY, runAgainstMock, steps, testBackend } from "./backends.ts";
 import { cli, demoRepo } from "./support.ts";
@@ -63,9 +66,82 @@ test("a spent quota stops the run although its status is 429", async () => {
   expect((await runAgainstMock(openai, () => spent)).json().not_checked[0].why).toContain("the agent refused");
 });
 
-test("a model that never answers is stopped", async () => {
-  const result = await runAgainstMock(openai, () => api.read("a.txt"));
-  expect(result.json().not_checked[0].why).toContain("no answer came in 60 steps");
+describe("one job", () => {
+  afterEach(() => vi.unstubAllEnvs());
+  const done = api.answer({ ok: true });
+
+  /** Asks the agent in this process. `replies` are given in turn, and the last from then on. */
+  async function ask(provider, model, replies, { prompt = "Go.", prices, behindProxy } = {}) {
+    const server = await modelServer((request) => {
+      const reply = replies.length > 1 ? replies.shift() : replies[0];
+      return typeof reply === "function" ? reply(request) : reply;
+    });
+    const proxy = behindProxy && (await startProxy(server.url));
+    for (const [name, value] of Object.entries({ MOCK_KEY: KEY, ...proxy?.env })) vi.stubEnv(name, value);
+    const base_url = `${behindProxy ?? server.url}/v1`;
+    const agent = await apiAgent({ api: { provider, base_url, key_variable: "MOCK_KEY", prices } });
+    const cwd = new TestRepo().write({ "a.txt": "a text\n" }).root;
+    const job = { prompt, model, effort: "low", cwd, access: "read", schema: { type: "object" } };
+    const reply = await agent.ask(job, { signal: new AbortController().signal, budgetUsd: 100, tools: [] });
+    return { ...reply, requests: server.requests, tunnels: proxy?.tunnels };
+  }
+
+  test("a gateway that wants responses gets them, with nothing stored", async () => {
+    const { text, usage, requests } = await ask("openai", REASONING_MODEL, [api.read("a.txt"), done]);
+    expect([text, usage.input_tokens]).toEqual(['{"ok":true}', 2000]);
+    expect(requests.map(({ path }) => path)).toEqual(["/v1/chat/completions", "/v1/responses", "/v1/responses"]);
+    expect(requests[2]).toMatchObject({
+      body: { store: false, stream: true, reasoning: { effort: "low" } },
+      toolResults: [expect.stringContaining("a text")],
+    });
+  });
+
+  test("a server is reached through the proxy", async () => {
+    const { text, tunnels } = await ask("openai", "llama", [done], { behindProxy: "http://models.invalid" });
+    expect([text, tunnels]).toEqual(['{"ok":true}', ["models.invalid:80"]]);
+  });
+
+  test("replies are streamed, unless the server cannot", async () => {
+    const streams = ({ text, requests }) => [text, ...requests.map(({ body }) => body.stream ?? false)];
+    expect(streams(await ask("anthropic", THINKING_MODEL, [done]))).toEqual(['{"ok":true}', true]);
+    expect(streams(await ask("openai", "llama", [{ ...done, whole: true }]))).toEqual(['{"ok":true}', true, false]);
+  });
+
+  test.each([
+    ["anthropic", { streamError: { type: "overloaded_error", message: "Overloaded" } }],
+    ["anthropic", { hangUp: true }],
+    ["openai", { hangUp: true }],
+  ])("a stream from %s that ends with %j is a passing error", async (provider, fault) => {
+    expect((await ask(provider, "any", [{ ...done, ...fault }])).failure).toMatchObject({ kind: "transient" });
+  });
+
+  test("the last step asks for the answer with the tools unchanged, and there is none after it", async () => {
+    const whenTold = ({ text }) => (text.includes("your last step") ? done : api.read("a.txt"));
+    const told = await ask("anthropic", THINKING_MODEL, [whenTold]);
+    expect([told.text, told.requests.length]).toEqual(['{"ok":true}', 60]);
+    expect((await ask("openai", "llama", [api.read("a.txt")])).failure.message).toBe("no answer came in 60 steps");
+  });
+
+  test.each([
+    [{}, 10 + 1 + 12.5 + 50],
+    [{ cache_read: 5, cache_write: 20 }, 10 + 5 + 20 + 50],
+  ])("cached input has its own prices: %j", async (cache, cost) => {
+    const usage = {
+      input_tokens: 1e6,
+      cache_read_input_tokens: 1e6,
+      cache_creation_input_tokens: 1e6,
+      output_tokens: 1e6,
+    };
+    const prices = { any: { input: 10, output: 50, ...cache } };
+    expect((await ask("anthropic", "any", [{ ...done, usage }], { prices })).usage.cost_usd).toBe(cost);
+  });
+
+  test("an answer to a prompt that the server cut is not taken", async () => {
+    const full = { ...done, usage: { input_tokens: 4096, output_tokens: 1 } };
+    const long = await ask("openai", "llama", [full], { prompt: "word ".repeat(10_000) });
+    expect(long.failure).toEqual({ kind: "fatal", message: expect.stringContaining("OLLAMA_CONTEXT_LENGTH") });
+    expect((await ask("openai", "llama", [full], { prompt: "word ".repeat(3000) })).failure).toBeUndefined();
+  });
 });
 
 test("what is missing is named", async () => {

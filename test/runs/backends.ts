@@ -8,7 +8,7 @@ export const KEY = "made-up-key";
 /** Runs the demo against a mock model, with an emptied environment and a new HOME. */
 export async function runAgainstMock(backend, script, { repo = demoRepo(), flags = [], home = {}, config = "" } = {}) {
   const server = await modelServer(script);
-  const { env, files } = backend.pointAt(server.url, repo);
+  const { env, files } = await backend.pointAt(server.url, repo);
   const { root } = new TestRepo().write({
     ".config/signalbox/config.yaml": `limits: {retry_delay: 0.01}\n${config}`,
     ...files,
@@ -56,13 +56,16 @@ export function testBackend(backend) {
     expect(result.requests.at(-1).text).toContain("This is a second try");
   });
 
-  test("401 stops the run at once", async () => {
-    const refusal = { status: 401, type: "authentication_error", message: "bad key" };
+  test.each([
+    { status: 401, type: "authentication_error", message: "bad key" },
+    { status: 400, type: "invalid_request_error", message: "no such setting" },
+  ])("$status stops the run at once", async (refusal) => {
     const result = await runAgainstMock(backend, () => refusal, { repo: demoRepo(3), flags: ["--concurrency", "1"] });
     expect(result.code).toBe(3);
     expect(result.json().not_checked.map(({ why }) => why)).toEqual(
       Array(3).fill(expect.stringContaining("the agent refused")),
     );
+    if (refusal.status === 400) expect(result.json().not_checked[0].why).toContain(refusal.message);
     expect(result.requests.filter(({ text }) => !text.includes("Read a.txt."))).toEqual([]);
   });
 

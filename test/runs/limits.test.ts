@@ -47,6 +47,37 @@ test("--max-cost counts over every resumption", async () => {
   expect(resumed.json()).toMatchObject({ complete: false, usage: { jobs: 3, cost_usd: 0.3 } });
 });
 
+test.each([
+  [1, 0.9, 2],
+  [5, 0.9, 6],
+])("--max-cost %d is passed by one job at most, although eight may run at once", async (cap, cost, jobs) => {
+  const agent = await scriptedAgent(costing(cost));
+  const { usage } = (await cli(demoRepo(8), ["demo", "--json", "--max-cost", `${cap}`, ...agent.flags])).json();
+  expect([usage.jobs, agent.jobs.length, usage.cost_usd <= cap + cost]).toEqual([jobs, jobs, true]);
+});
+
+test("a server that takes two jobs at a time gets fewer after it says so, and none is lost", async () => {
+  let running = 0;
+  const agent = await scriptedAgent(async () => {
+    if (running >= 2) return raw({ exit: 75 });
+    running++;
+    await sleep(400);
+    running--;
+    return { claims: [] };
+  });
+  const result = await cli(demoRepo(8, QUICK_RETRIES), ["demo", "--json", ...agent.flags]);
+  expect(result.json().not_checked).toEqual([]);
+});
+
+test("a server that stays down stops the run before every job is lost", async () => {
+  const agent = await scriptedAgent(() => raw({ stderr: "Error: overloaded", exit: 1 }));
+  const result = await cli(demoRepo(5, QUICK_RETRIES), ["demo", "--json", "--concurrency", "1", ...agent.flags]);
+  expect([agent.jobs.length, result.json().not_checked.at(-1).why]).toEqual([
+    12,
+    expect.stringContaining("keeps failing"),
+  ]);
+});
+
 test("a cost that is not reported is unknown, and --max-cost says that it cannot hold", async () => {
   const agent = await scriptedAgent({ reader: costing(0.5), checker: honest.checker });
   const result = await cli(demoRepo(), ["demo", "--json", "--max-cost", "5", ...agent.flags]);
@@ -128,6 +159,11 @@ test.each([
   ["API Error: 400 Your credit balance is too low", "fatal"],
   ["exceeded retry limit, last status: 429 Too Many Requests", "transient"],
   ["API Error: 529 Overloaded", "transient"],
+  ["API Error: Server is temporarily limiting requests (not your usage limit) · Rate limited", "transient"],
+  ["You've hit your usage limit. Try again at 5 PM", "fatal"],
+  ["HTTP 400: Unsupported value: 'reasoning_effort'", "fatal"],
+  ["Cannot connect to API: self-signed certificate in certificate chain", "fatal"],
+  ["HTTP 400: This model's maximum context length is 8192 tokens", "crashed"],
   ["read ECONNRESET", "transient"],
   ["API Error: 400 prompt is too long", "crashed"],
   ["TypeError at agent.js:429:1", "crashed"],
