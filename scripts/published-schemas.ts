@@ -1,15 +1,48 @@
 import { z } from "zod";
+import { RESULTS } from "../src/cli/results.ts";
 import { configSchema } from "../src/project/config-schema.ts";
-import { resultSchemas } from "./result-schemas.ts";
 
 /** The content of each file in schemas/, by name. */
 export function publishedSchemas(): Record<string, string> {
   const config = z.toJSONSchema(configSchema, { target: "draft-7", io: "input" });
-  const results = Object.entries(resultSchemas()).map(([name, schema]) => [
+  const results = Object.entries(RESULTS).map(([name, [title, result]]) => [
     `${name}.schema.json`,
-    `${print({ $schema: config.$schema, ...schema })}\n`,
+    `${print({ $schema: config.$schema, title, ...opened(z.toJSONSchema(result, { target: "draft-7" })) })}\n`,
   ]);
   return { "config.schema.json": `${JSON.stringify(config, null, 2)}\n`, ...Object.fromEntries(results) };
+}
+
+type Schema = z.core.JSONSchema.JSONSchema;
+
+/** A result's fields and their types. A later release may add a field or widen a range, so neither is closed. */
+function opened(schema: Schema): Schema {
+  const { description, type, anyOf, items, properties, required, additionalProperties: others } = schema;
+  const about = description ? { description } : {};
+  const values = schema.const === undefined ? schema.enum : [schema.const];
+  if (values) return { ...about, enum: values.toSorted() };
+  if (anyOf) return { ...about, ...union(anyOf.map(opened)) };
+  if (Array.isArray(items)) {
+    return { ...about, type, items: opened(items[0] as Schema), minItems: items.length, maxItems: items.length };
+  }
+  if (items) return { ...about, type, items: opened(items as Schema) };
+  if (properties) {
+    const fields = Object.keys(properties)
+      .toSorted()
+      .map((name) => [name, opened(properties[name] as Schema)]);
+    return { ...about, type, properties: Object.fromEntries(fields), required: required?.toSorted() ?? [] };
+  }
+  return {
+    ...about,
+    type: type === "integer" ? "number" : type,
+    ...(others && { additionalProperties: opened(others as Schema) }),
+  };
+}
+
+/** A null joins the one type beside it. */
+function union(choices: Schema[]): Schema {
+  const [first, second, third] = choices;
+  if (!first || second?.type !== "null" || third || first.anyOf) return { anyOf: choices };
+  return first.enum ? { ...first, enum: [...first.enum, null] } : { ...first, type: [first.type, "null"] };
 }
 
 /** JSON with each plain field on one line, so that a schema reads like the result that it describes. */

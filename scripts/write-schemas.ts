@@ -1,5 +1,8 @@
 import { writeFileSync } from "node:fs";
-import { publishedSchemas } from "./published-schemas.ts";
+import { register } from "node:module";
+
+register("./markdown-loader.mjs", import.meta.url);
+const { publishedSchemas } = await import("./published-schemas.ts");
 
 for (const [name, text] of Object.entries(publishedSchemas())) {
   writeFileSync(new URL(`../schemas/${name}`, import.meta.url), text);

@@ -1,21 +1,30 @@
-import type { z } from "zod";
+import { z } from "zod";
 
 export type JsonSchema = Record<string, unknown>;
 
 /** A job as an agent gets it. This is the JSON that `--agent command` reads and that `jobs show` prints. */
-export interface AgentJob {
-  id: string;
-  role: string;
-  prompt: string;
-  schema: JsonSchema;
-  cwd: string;
-  access: "read" | "write";
-  input: unknown;
-  model: string | null;
-  effort: string | null;
-  /** Helpers that a program with a shell can run: the input as JSON on stdin, the result as text on stdout. */
-  tools: { name: string; description: string; input_schema: JsonSchema; command: string[] }[];
-}
+export const agentJobSchema = z.object({
+  id: z.string(),
+  role: z.string(),
+  prompt: z.string(),
+  schema: z.record(z.string(), z.unknown()),
+  cwd: z.string(),
+  access: z.enum(["read", "write"]),
+  input: z.unknown(),
+  model: z.string().nullable(),
+  effort: z.string().nullable(),
+  tools: z
+    .array(
+      z.object({
+        name: z.string(),
+        description: z.string(),
+        input_schema: z.record(z.string(), z.unknown()),
+        command: z.array(z.string()),
+      }),
+    )
+    .describe("Helpers that a program with a shell can run: the input as JSON on stdin, the result as text on stdout."),
+});
+export type AgentJob = z.infer<typeof agentJobSchema>;
 
 /** A function of ours that the model may call while it works. */
 export interface AgentTool {
@@ -27,11 +36,12 @@ export interface AgentTool {
 }
 
 /** Null stands for what the backend did not report. Input tokens include those read from a cache. */
-export interface Usage {
-  input_tokens: number | null;
-  output_tokens: number | null;
-  cost_usd: number | null;
-}
+export const usageSchema = z.object({
+  input_tokens: z.number().nullable(),
+  output_tokens: z.number().nullable(),
+  cost_usd: z.number().nullable(),
+});
+export type Usage = z.infer<typeof usageSchema>;
 
 export const UNKNOWN_USAGE: Usage = { input_tokens: null, output_tokens: null, cost_usd: null };
 export const NO_USAGE: Usage = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };

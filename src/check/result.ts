@@ -1,78 +1,85 @@
-import type { QuotedCode } from "../drift/specs/brief.ts";
-import type { ChangedFiles } from "../drift/specs/changed-files.ts";
-import type { CommitNote } from "../git/view.ts";
-import type { Outcome } from "../system/outcome.ts";
+import { z } from "zod";
+import { quotedCodeSchema } from "../drift/specs/brief.ts";
+import { changedFilesSchema } from "../drift/specs/changed-files.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 
 /** A reference in a doc that held when it was written and does not hold now. */
-export interface DocFinding extends CommitNote {
-  file: string;
-  line: number;
-  column: number;
-  kind: "path" | "link" | "symbol" | "flag" | "env" | "script" | "value";
-  /** As the doc spells it. */
-  reference: string;
-  /** The new name. That of a file or a folder is its path from the root. */
-  renamed_to: string | null;
-  /** What the doc would say in place of `reference`. */
-  replacement: string | null;
-  /** The file that now holds a definition which left its own. */
-  moved_to: string | null;
-  /** For `value`, the literal that the constant has now. */
-  value: string | null;
-  /** Whether `fix` rewrites it. */
-  fixable: boolean;
-  message: string;
-}
+const docFindingSchema = z.object({
+  commit: z.string().nullable().describe("Null for changes that are not committed yet."),
+  date: z.string().nullable(),
+  subject: z.string().nullable(),
+  file: z.string(),
+  line: z.number(),
+  column: z.number(),
+  kind: z.enum(["path", "link", "symbol", "flag", "env", "script", "value"]),
+  reference: z.string().describe("As the doc spells it."),
+  renamed_to: z.string().nullable().describe("The new name. That of a file or a folder is its path from the root."),
+  replacement: z.string().nullable().describe("What the doc would say in place of `reference`."),
+  moved_to: z.string().nullable().describe("The file that now holds a definition which left its own."),
+  value: z.string().nullable().describe("For `value`, the literal that the constant has now."),
+  fixable: z.boolean().describe("Whether `fix` rewrites it."),
+  message: z.string(),
+});
+export type DocFinding = z.infer<typeof docFindingSchema>;
 
-export interface SpecDrift {
-  spec_id: string;
-  drift_type: "content_changed" | "anchor_orphaned" | "anchor_missing";
-  severity: "high" | "medium" | "low";
-  /** As the spec's anchors name them. */
-  affected_files: string[];
-  summary: string;
-  changes: {
-    /** As the anchor names it. */
-    file: string;
-    definition: string | null;
-    commit: string | null;
-    renamed_to: string | null;
-    /** The file's name now, or when it was deleted. */
-    current_file: string;
-    /** Where the definition starts in `current_file`. Null for a whole file, and for code that has left it. */
-    line: number | null;
-  }[];
-  /** Null unless an agent judged it. */
-  judgement: Judgement | null;
-}
+const judgementSchema = z.object({
+  verdict: z.enum(["holds", "broken", "unclear"]),
+  reason: z.string(),
+  evidence: quotedCodeSchema.nullable().describe("Null only when the verdict is unclear."),
+});
+export type Judgement = z.infer<typeof judgementSchema>;
 
-export interface Judgement {
-  verdict: "holds" | "broken" | "unclear";
-  reason: string;
-  /** Null only when the verdict is unclear. */
-  evidence: QuotedCode | null;
-}
+const specDriftSchema = z.object({
+  spec_id: z.string(),
+  drift_type: z.enum(["content_changed", "anchor_orphaned", "anchor_missing"]),
+  severity: z.enum(["high", "medium", "low"]),
+  affected_files: z.array(z.string()).describe("As the spec's anchors name them."),
+  summary: z.string(),
+  changes: z.array(
+    z.object({
+      file: z.string().describe("As the anchor names it."),
+      definition: z.string().nullable(),
+      commit: z.string().nullable(),
+      renamed_to: z.string().nullable(),
+      current_file: z.string().describe("The file's name now, or when it was deleted."),
+      line: z
+        .number()
+        .nullable()
+        .describe(
+          "Where the definition starts in `current_file`. Null for a whole file, and for code that has left it.",
+        ),
+    }),
+  ),
+  judgement: judgementSchema.nullable().describe("Null unless an agent judged it."),
+});
+export type SpecDrift = z.infer<typeof specDriftSchema>;
 
 /** ShadowRepo's check result. */
-export interface SpecCheck {
-  checked_at: string;
-  git_range: string;
-  changed_files: ChangedFiles;
-  drifts: SpecDrift[];
-  /** The drifts whose specs an agent found to hold. They are not in `drifts`. Null when none was asked. */
-  held: SpecDrift[] | null;
-  new_file_gaps: string[];
-  stats: { files_changed: number; specs_affected: number; new_files_unanchored: number; orphaned_anchors: number };
-}
+const specCheckSchema = z.object({
+  checked_at: z.string(),
+  git_range: z.string(),
+  changed_files: changedFilesSchema,
+  drifts: z.array(specDriftSchema),
+  held: z
+    .array(specDriftSchema)
+    .nullable()
+    .describe("The drifts whose specs an agent found to hold. They are not in `drifts`. Null when none was asked."),
+  new_file_gaps: z.array(z.string()),
+  stats: z.object({
+    files_changed: z.number(),
+    specs_affected: z.number(),
+    new_files_unanchored: z.number(),
+    orphaned_anchors: z.number(),
+  }),
+});
+export type SpecCheck = z.infer<typeof specCheckSchema>;
 
-export interface CheckResult extends Outcome {
-  /** Null without `.shadowrepo/`. */
-  specs: SpecCheck | null;
-  docs: DocFinding[];
-  /** The findings that `fix` rewrote. They are not in `docs`. */
-  fixed: DocFinding[];
-  /** Null when only specs were asked for. */
-  docs_checked: number | null;
-}
+export const checkResultSchema = outcomeSchema.extend({
+  specs: specCheckSchema.nullable().describe("Null without `.shadowrepo/`."),
+  docs: z.array(docFindingSchema),
+  fixed: z.array(docFindingSchema).describe("The findings that `fix` rewrote. They are not in `docs`."),
+  docs_checked: z.number().nullable().describe("Null when only specs were asked for."),
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;
 
 export type CheckPhase = "reading the repository" | "checking specs" | "reading docs" | "reading history";

@@ -1,100 +1,77 @@
-import type { CheckResult } from "../check/result.ts";
-import type { RecheckResult } from "../recheck/result.ts";
-import type { BlockerList, TranscriptList } from "../recover/candidates.ts";
-import type { HeuristicsResult } from "../recover/heuristics.ts";
-import type { PreflightReport } from "../recover/preflight/report.ts";
-import type { OutcomeResult } from "../recover/record.ts";
-import type { RecoverResult } from "../recover/result.ts";
-import type { FixResult } from "../review/loop/fix.ts";
-import type { DecisionResult } from "../review/loop/gate.ts";
-import type { LoopResult } from "../review/loop/loop.ts";
-import type { ProbeRunResult } from "../review/loop/probe.ts";
-import type { PlanPreview } from "../review/plan/preview.ts";
-import type { PostResult } from "../review/pull-request/post.ts";
-import type { PostedRound } from "../review/pull-request/post-in-run.ts";
-import type { CleanResult } from "../runs/clean.ts";
-import type { HostJob, SubmitResult } from "../runs/host.ts";
-import type { RunDetail, RunList } from "../runs/inspect.ts";
-import type { RunResult, Unfinished } from "../runs/workflow.ts";
-import type { ScanPlan } from "../scan/plan/plan.ts";
-import type { ScanValidation } from "../scan/plan/validate.ts";
-import type { ScanResult } from "../scan/result.ts";
-import type { DoctorResult } from "../setup/doctor.ts";
-import type { InitResult } from "../setup/init.ts";
-import type { AcceptResult } from "../specs/accept.ts";
-import type { BuildSpecsResult } from "../specs/build.ts";
-import type { RenderSpecsResult } from "../specs/render.ts";
-import type { ShowSpecsResult } from "../specs/show.ts";
-import type { UpdateSpecsResult } from "../specs/update.ts";
-import type { Outcome } from "../system/outcome.ts";
+import { z } from "zod";
+import { checkResultSchema } from "../check/result.ts";
+import { recheckResultSchema } from "../recheck/result.ts";
+import { blockerListSchema, transcriptListSchema } from "../recover/candidates.ts";
+import { heuristicsResultSchema } from "../recover/heuristics.ts";
+import { preflightReportSchema } from "../recover/preflight/report.ts";
+import { outcomeResultSchema } from "../recover/record.ts";
+import { recoverResultSchema } from "../recover/result.ts";
+import { fixResultSchema } from "../review/loop/fix.ts";
+import { decisionResultSchema } from "../review/loop/gate.ts";
+import { loopSchema } from "../review/loop/loop.ts";
+import { probeRunResultSchema } from "../review/loop/probe.ts";
+import { planPreviewSchema } from "../review/plan/preview.ts";
+import { postResultSchema } from "../review/pull-request/post.ts";
+import { publishedSchema } from "../review/pull-request/publish.ts";
+import { resultSchema } from "../review/result.ts";
+import { cleanResultSchema } from "../runs/clean.ts";
+import { hostJobSchema, submitResultSchema } from "../runs/host.ts";
+import { runDetailSchema, runListSchema } from "../runs/inspect.ts";
+import { runFieldsSchema, unfinishedSchema } from "../runs/workflow.ts";
+import { scanPlanSchema } from "../scan/plan/plan.ts";
+import { scanValidationSchema } from "../scan/plan/validate.ts";
+import { scanResultSchema } from "../scan/result.ts";
+import { doctorResultSchema } from "../setup/doctor.ts";
+import { initResultSchema } from "../setup/init.ts";
+import { acceptResultSchema } from "../specs/accept.ts";
+import { buildSpecsResultSchema } from "../specs/build.ts";
+import { renderSpecsResultSchema } from "../specs/render.ts";
+import { showSpecsResultSchema } from "../specs/show.ts";
+import { updateSpecsResultSchema } from "../specs/update.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 
+const ofRun = (result: z.ZodObject) => result.extend(runFieldsSchema.shape);
 /** For a command that starts a run only with some flags. */
-type MaybeRun<Result> = Result & Partial<RunResult<object>>;
+const maybeRun = (result: z.ZodObject) => result.extend(runFieldsSchema.partial().shape);
 
-/** What each command prints with `--json`. `npm run schemas` writes a JSON Schema for each, with its comment as title. */
-export interface Results {
-  /** signalbox check */
-  check: MaybeRun<CheckResult>;
-  /** signalbox recheck */
-  recheck: RecheckResult;
-  /** signalbox review, and a round's review.json */
-  review: MaybeRun<PostedRound & Partial<Pick<LoopResult, "loop">>>;
-  /** signalbox review --plan */
-  "review-plan": PlanPreview;
-  /** signalbox review reject, and review route */
-  "review-decision": DecisionResult;
-  /** signalbox review fix */
-  "review-fix": RunResult<FixResult>;
-  /** signalbox review probe */
-  "review-probe": RunResult<ProbeRunResult>;
-  /** signalbox review post */
-  "review-post": PostResult;
-  /** signalbox scan */
-  scan: RunResult<ScanResult>;
-  /** signalbox scan plan */
-  "scan-plan": ScanPlan;
-  /** signalbox scan validate */
-  "scan-validate": ScanValidation;
-  /** signalbox scan render */
-  "scan-render": Outcome & { body: string };
-  /** signalbox specs build */
-  "specs-build": RunResult<BuildSpecsResult>;
-  /** signalbox specs update */
-  "specs-update": RunResult<UpdateSpecsResult>;
-  /** signalbox specs accept */
-  "specs-accept": AcceptResult;
-  /** signalbox specs show */
-  "specs-show": ShowSpecsResult;
-  /** signalbox specs render */
-  "specs-render": RenderSpecsResult;
-  /** signalbox recover */
-  recover: MaybeRun<RecoverResult>;
-  /** signalbox recover, when it is not told what is stuck */
-  "recover-blockers": BlockerList & { diagnosis: null; record: null; heuristic: null };
-  /** signalbox recover --list */
-  "recover-list": TranscriptList;
-  /** signalbox recover outcome */
-  "recover-outcome": OutcomeResult;
-  /** signalbox preflight run */
-  preflight: PreflightReport;
-  /** signalbox heuristics list, and heuristics show */
-  heuristics: HeuristicsResult;
-  /** signalbox init */
-  init: InitResult;
-  /** signalbox doctor */
-  doctor: DoctorResult;
-  /** A run with no result yet: detached, interrupted or waiting for its host */
-  "run-unfinished": Unfinished;
-  /** signalbox runs */
-  runs: RunList;
-  /** signalbox runs show */
-  "runs-show": RunDetail;
-  /** signalbox runs clean */
-  "runs-clean": CleanResult;
-  /** signalbox jobs show RUN */
-  jobs: Omit<Unfinished, "status" | "result_so_far">;
-  /** signalbox jobs show RUN JOB */
-  "jobs-show": HostJob & Outcome & { run_id: string };
-  /** signalbox jobs submit */
-  "jobs-submit": SubmitResult & Outcome;
-}
+/** What each command prints with `--json`, with its title. `npm run schemas` writes a JSON Schema for each. */
+export const RESULTS: Record<string, [string, z.ZodType]> = {
+  check: ["signalbox check", maybeRun(checkResultSchema)],
+  recheck: ["signalbox recheck", recheckResultSchema],
+  review: [
+    "signalbox review, and a round's review.json",
+    maybeRun(resultSchema.extend({ posted: publishedSchema.nullable().optional(), loop: loopSchema.optional() })),
+  ],
+  "review-plan": ["signalbox review --plan", planPreviewSchema],
+  "review-decision": ["signalbox review reject, and review route", decisionResultSchema],
+  "review-fix": ["signalbox review fix", ofRun(fixResultSchema)],
+  "review-probe": ["signalbox review probe", ofRun(probeRunResultSchema)],
+  "review-post": ["signalbox review post", postResultSchema],
+  scan: ["signalbox scan", ofRun(scanResultSchema)],
+  "scan-plan": ["signalbox scan plan", scanPlanSchema],
+  "scan-validate": ["signalbox scan validate", scanValidationSchema],
+  "scan-render": ["signalbox scan render", outcomeSchema.extend({ body: z.string() })],
+  "specs-build": ["signalbox specs build", ofRun(buildSpecsResultSchema)],
+  "specs-update": ["signalbox specs update", ofRun(updateSpecsResultSchema)],
+  "specs-accept": ["signalbox specs accept", acceptResultSchema],
+  "specs-show": ["signalbox specs show", showSpecsResultSchema],
+  "specs-render": ["signalbox specs render", renderSpecsResultSchema],
+  recover: ["signalbox recover", maybeRun(recoverResultSchema)],
+  "recover-blockers": [
+    "signalbox recover, when it is not told what is stuck",
+    blockerListSchema.extend({ diagnosis: z.null(), record: z.null(), heuristic: z.null() }),
+  ],
+  "recover-list": ["signalbox recover --list", transcriptListSchema],
+  "recover-outcome": ["signalbox recover outcome", outcomeResultSchema],
+  preflight: ["signalbox preflight run", preflightReportSchema],
+  heuristics: ["signalbox heuristics list, and heuristics show", heuristicsResultSchema],
+  init: ["signalbox init", initResultSchema],
+  doctor: ["signalbox doctor", doctorResultSchema],
+  "run-unfinished": ["A run with no result yet: detached, interrupted or waiting for its host", unfinishedSchema],
+  runs: ["signalbox runs", runListSchema],
+  "runs-show": ["signalbox runs show", runDetailSchema],
+  "runs-clean": ["signalbox runs clean", cleanResultSchema],
+  jobs: ["signalbox jobs show RUN", unfinishedSchema.omit({ status: true, result_so_far: true })],
+  "jobs-show": ["signalbox jobs show RUN JOB", hostJobSchema.extend({ ...outcomeSchema.shape, run_id: z.string() })],
+  "jobs-submit": ["signalbox jobs submit", submitResultSchema.extend(outcomeSchema.shape)],
+};

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { unique } from "../system/collections.ts";
 import type { ReadFile } from "./config.ts";
 import { textOf } from "./context-index/folder.ts";
@@ -5,6 +6,7 @@ import {
   CONFIDENCES,
   GLOBAL_SCOPE,
   type Heuristic,
+  heuristicSchema,
   parseHeuristics,
   SAFE_NAME,
   scopeFile,
@@ -12,9 +14,10 @@ import {
 import { modulesOf, readManifest } from "./context-index/manifest.ts";
 
 /** A heuristic as it is served. One of low confidence is tentative: seen once, and not confirmed since. */
-export interface Lesson extends Heuristic {
-  tentative: boolean;
-}
+export const lessonSchema = heuristicSchema.extend({
+  tentative: z.boolean(),
+});
+export type Lesson = z.infer<typeof lessonSchema>;
 
 /**
  * The lessons of the modules that hold these paths, and the global ones, up to the manifest's `injection_limit`.

@@ -1,47 +1,57 @@
-import type { Outcome } from "../system/outcome.ts";
+import { z } from "zod";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 
-export interface Signal {
-  kind: "git-drift" | "symbol-missing" | "path-missing" | "code-changed" | "fix-landed" | "dep-resolved";
-  description: string;
-  evidence: string[];
-  /** The bare identifier, the path as the repository had it, or the `path:line` that a scan cited. */
-  name: string | null;
-  /** The commit that did it. Null where there is none, or the change is not committed yet. */
-  commit: string | null;
-  renamed_to: string | null;
-}
+const signalSchema = z.object({
+  kind: z.enum(["git-drift", "symbol-missing", "path-missing", "code-changed", "fix-landed", "dep-resolved"]),
+  description: z.string(),
+  evidence: z.array(z.string()),
+  name: z
+    .string()
+    .nullable()
+    .describe("The bare identifier, the path as the repository had it, or the `path:line` that a scan cited."),
+  commit: z
+    .string()
+    .nullable()
+    .describe("The commit that did it. Null where there is none, or the change is not committed yet."),
+  renamed_to: z.string().nullable(),
+});
+export type Signal = z.infer<typeof signalSchema>;
 
-export type Decision = "proceed" | "update" | "close" | "abort";
+const decisionSchema = z.enum(["proceed", "update", "close", "abort"]);
+export type Decision = z.infer<typeof decisionSchema>;
 
-export interface IssueResult {
-  /** Null for a Markdown file that gives none. */
-  issue_number: number | null;
-  title: string;
-  class: "clean" | "informative" | "ambiguous";
-  blocking: boolean;
-  /** False when one of this issue's checks could not run, so that `clean` proves nothing. */
-  complete: boolean;
-  /** The commit at which the issue is taken to have been true. Null for one older than the repository. */
-  base_commit: string | null;
-  signals: Signal[];
-  /** Whether this is the pass after an update, which offers no second one. */
-  after_update: boolean;
-  /** What may be decided. Empty unless the issue is ambiguous and was asked about by itself. */
-  options: Decision[];
-  decision: Decision | null;
-  /** What was written to GitHub. */
-  comment: "created" | "updated" | "unchanged" | null;
-  closed: boolean;
-}
+const issueResultSchema = z.object({
+  issue_number: z.number().nullable().describe("Null for a Markdown file that gives none."),
+  title: z.string(),
+  class: z.enum(["clean", "informative", "ambiguous"]),
+  blocking: z.boolean(),
+  complete: z
+    .boolean()
+    .describe("False when one of this issue's checks could not run, so that `clean` proves nothing."),
+  base_commit: z
+    .string()
+    .nullable()
+    .describe("The commit at which the issue is taken to have been true. Null for one older than the repository."),
+  signals: z.array(signalSchema),
+  after_update: z.boolean().describe("Whether this is the pass after an update, which offers no second one."),
+  options: z
+    .array(decisionSchema)
+    .describe("What may be decided. Empty unless the issue is ambiguous and was asked about by itself."),
+  decision: decisionSchema.nullable(),
+  comment: z.enum(["created", "updated", "unchanged"]).nullable().describe("What was written to GitHub."),
+  closed: z.boolean(),
+});
+export type IssueResult = z.infer<typeof issueResultSchema>;
 
-export interface RecheckResult extends Outcome {
-  mode: "standalone" | "pipeline" | "sweep";
-
-  /** The base branch and its commit, when the issues were judged against it and not the working tree. */
-  judged_against: { branch: string; commit: string } | null;
-  /** Most stale first in a sweep. */
-  results: IssueResult[];
-}
+export const recheckResultSchema = outcomeSchema.extend({
+  mode: z.enum(["standalone", "pipeline", "sweep"]),
+  judged_against: z
+    .object({ branch: z.string(), commit: z.string() })
+    .nullable()
+    .describe("The base branch and its commit, when the issues were judged against it and not the working tree."),
+  results: z.array(issueResultSchema).describe("Most stale first in a sweep."),
+});
+export type RecheckResult = z.infer<typeof recheckResultSchema>;
 
 export function signal(
   kind: Signal["kind"],

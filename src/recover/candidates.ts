@@ -1,15 +1,18 @@
 import { resolve } from "node:path";
+import { z } from "zod";
 import { readBlockers } from "../project/context-index/blocker.ts";
-import type { Category } from "../project/context-index/categories.ts";
+import { CATEGORIES } from "../project/context-index/categories.ts";
 import { findProject } from "../project/context-index/folder.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
-import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 import { oneLine, truncate } from "../text/terminal.ts";
 import { withoutSecrets } from "./secrets.ts";
 import { sentencesOf } from "./terms.ts";
 import { findTranscripts } from "./transcript/find-transcripts.ts";
 import { NotATranscriptError, readTranscript } from "./transcript/read-transcript.ts";
 import type { TranscriptSummary } from "./transcript/session.ts";
+import { transcriptSummarySchema } from "./transcript/session.ts";
 
 export interface ListOptions {
   cwd?: string | undefined;
@@ -18,15 +21,27 @@ export interface ListOptions {
   signal?: AbortSignal | undefined;
 }
 
-export interface BlockerList extends Outcome {
-  /** Newest first. */
-  blockers: { path: string; date: string; task: string | null; category: Category | null; summary: string }[];
-}
+export const blockerListSchema = outcomeSchema.extend({
+  blockers: z
+    .array(
+      z.object({
+        path: z.string(),
+        date: z.string(),
+        task: z.string().nullable(),
+        category: z.enum(CATEGORIES).nullable(),
+        summary: z.string(),
+      }),
+    )
+    .describe("Newest first."),
+});
+export type BlockerList = z.infer<typeof blockerListSchema>;
 
-export interface TranscriptList extends Outcome {
-  /** The stalled ones first, then the newest. `request` is the start of the first message. */
-  transcripts: (TranscriptSummary & { modified: string; request: string })[];
-}
+export const transcriptListSchema = outcomeSchema.extend({
+  transcripts: z
+    .array(transcriptSummarySchema.extend({ modified: z.string(), request: z.string() }))
+    .describe("The stalled ones first, then the newest. `request` is the start of the first message."),
+});
+export type TranscriptList = z.infer<typeof transcriptListSchema>;
 
 function cutOff(days = 7): Date {
   return new Date(Math.max(0, Date.now() - days * 86_400_000));

@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
+import { z } from "zod";
 import { findProject, projectPath } from "../project/context-index/folder.ts";
 import type { Heuristic } from "../project/context-index/heuristic-file.ts";
 import { type NewHeuristic, readHeuristics, storeHeuristic } from "../project/context-index/heuristic-store.ts";
-import { asLesson, type Lesson, lessonsFor } from "../project/lessons.ts";
+import { asLesson, lessonSchema, lessonsFor } from "../project/lessons.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
-import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 
 export interface HeuristicsOptions {
   /** A folder of the project. The default is the current one. */
@@ -16,9 +18,10 @@ export interface HeuristicsOptions {
   id?: string | undefined;
 }
 
-export interface HeuristicsResult extends Outcome {
-  heuristics: Lesson[];
-}
+export const heuristicsResultSchema = outcomeSchema.extend({
+  heuristics: z.array(lessonSchema),
+});
+export type HeuristicsResult = z.infer<typeof heuristicsResultSchema>;
 
 export async function listHeuristics(options: HeuristicsOptions = {}): Promise<HeuristicsResult> {
   const { cwd = process.cwd(), paths, scope, id } = options;

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { z } from "zod";
 import { type Category, RECOVERY_OUTCOMES, type RecoveryOutcome } from "../project/context-index/categories.ts";
 import { findProject, findProjectFile } from "../project/context-index/folder.ts";
 import { taskIdIn } from "../project/context-index/plan.ts";
@@ -11,7 +12,8 @@ import {
   type StoredRecord,
 } from "../project/context-index/recovery-record.ts";
 import { SignalboxError } from "../system/errors.ts";
-import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 import { oneLine } from "../text/terminal.ts";
 import type { Context } from "./context.ts";
 import type { Proposal } from "./corrections/proposal.ts";
@@ -106,10 +108,11 @@ function actionText({ action, decision }: Proposal, { progress, done }: Ending):
   return belowLevel(2, parts.filter(Boolean).join("\n\n"));
 }
 
-export interface OutcomeResult extends Outcome {
-  record: string;
-  outcome: RecoveryOutcome;
-}
+export const outcomeResultSchema = outcomeSchema.extend({
+  record: z.string(),
+  outcome: z.enum(RECOVERY_OUTCOMES),
+});
+export type OutcomeResult = z.infer<typeof outcomeResultSchema>;
 
 /** Says how a recovery turned out. `record` is its path, or its name in the recoveries folder. */
 export async function setRecoveryOutcome(

@@ -13,63 +13,67 @@ const text = z.string().nullable();
 const line = z.number().int().nullable();
 
 export const findingSchema = z.looseObject({
-  /** `<direction>-<BLK|MAJ|MIN|NIT|INF>-<n>`. It names a finding within one round only. */
-  finding_id: z.string(),
+  finding_id: z.string().describe("`<direction>-<BLK|MAJ|MIN|NIT|INF>-<n>`. It names a finding within one round only."),
   direction: z.string(),
-  /** Who raised it: a lane, the search for leftovers, a missing standard, or an earlier round's probe that still fails. */
-  source: z.enum(["lane", "leftover", "standards", "earlier-round"]),
-  /** The lane, as `<direction>[-<chunk>]-lane<i>`. */
-  raised_by: z.string().optional(),
+  source: z
+    .enum(["lane", "leftover", "standards", "earlier-round"])
+    .describe(
+      "Who raised it: a lane, the search for leftovers, a missing standard, or an earlier round's probe that still fails.",
+    ),
+  raised_by: z.string().optional().describe("The lane, as `<direction>[-<chunk>]-lane<i>`."),
   severity: z.enum(SEVERITIES),
   file: z.string(),
-  /** In the version that `side` names. Null when `quote` is a requirement, or code that an earlier round cited and is gone. */
-  line,
+  line: line.describe(
+    "In the version that `side` names. Null when `quote` is a requirement, or code that an earlier round cited and is gone.",
+  ),
   end_line: line,
   side: z.enum(["head", "base", "requirement"]),
   quote: z.string(),
-  /** The cited lines with a few around them, from the file itself. */
-  excerpt: z.object({ first_line: z.number().int(), text: z.string() }).nullable(),
+  excerpt: z
+    .object({ first_line: z.number().int(), text: z.string() })
+    .nullable()
+    .describe("The cited lines with a few around them, from the file itself."),
   claim: z.string(),
   trigger: text,
-  /** In words. The edits of a proved fix are in `probe.fix`. */
-  fix: z.string(),
+  fix: z.string().describe("In words. The edits of a proved fix are in `probe.fix`."),
   evidence: z.string(),
   disposition: z.enum(DISPOSITIONS),
-  /** Why it has that disposition. */
-  reason: text,
+  reason: text.describe("Why it has that disposition."),
   duplicate_of: text,
   merged_from: z.array(z.string()),
-  /** Null unless it is confirmed. */
-  proof: z.enum(["executed", "read"]).nullable(),
+  proof: z.enum(["executed", "read"]).nullable().describe("Null unless it is confirmed."),
   origin: z.enum(["introduced", "preexisting", "unknown"]),
-  /** Null unless it is confirmed or unverified. */
-  route: z.enum(ROUTES).nullable(),
-  /** The last probe that was run. It is a proof only with `proof: "executed"`. */
-  probe: probeSchema.nullable(),
+  route: z.enum(ROUTES).nullable().describe("Null unless it is confirmed or unverified."),
+  probe: probeSchema.nullable().describe('The last probe that was run. It is a proof only with `proof: "executed"`.'),
   probe_result: z
     .object({
       status: z.enum(["proved", "passes", "inconclusive"]),
       why: z.string(),
-      /** For a proof, the failure at the head. */
-      output: z.string(),
-      /** For a proof, what it printed with its fix. */
-      fixed_output: text,
+      output: z.string().describe("For a proof, the failure at the head."),
+      fixed_output: text.describe("For a proof, what it printed with its fix."),
     })
     .nullable(),
-  /** Null when its citation was invented. */
-  fingerprint: z.object({ type: z.string(), file: z.string(), definition: text, code: z.string() }).nullable(),
-  /** Against earlier rounds. `returned` is the oscillation guard: it is confirmed again after its fix was applied. */
-  history: z.enum(["new", "carried", "returned"]).nullable(),
-  /** The finding of an earlier round that it is again. */
-  continues: z.object({ round: z.number().int(), finding_id: z.string() }).optional(),
-  /** The commit of the range that wrote the cited line, and the lowest branch of a stack that has it. */
-  introduced_in: z.object({ commit: z.string(), branch: text }).nullable(),
-  /** Why an unverified finding must be seen first. */
-  escalation: text,
-  /** A lasting check that would catch its whole class. */
-  permanent_check: text,
-  /** Set once `review fix` has put its fix in the working tree. */
-  fix_applied: z.boolean(),
+  fingerprint: z
+    .object({ type: z.string(), file: z.string(), definition: text, code: z.string() })
+    .nullable()
+    .describe("Null when its citation was invented."),
+  history: z
+    .enum(["new", "carried", "returned"])
+    .nullable()
+    .describe(
+      "Against earlier rounds. `returned` is the oscillation guard: it is confirmed again after its fix was applied.",
+    ),
+  continues: z
+    .object({ round: z.number().int(), finding_id: z.string() })
+    .optional()
+    .describe("The finding of an earlier round that it is again."),
+  introduced_in: z
+    .object({ commit: z.string(), branch: text })
+    .nullable()
+    .describe("The commit of the range that wrote the cited line, and the lowest branch of a stack that has it."),
+  escalation: text.describe("Why an unverified finding must be seen first."),
+  permanent_check: text.describe("A lasting check that would catch its whole class."),
+  fix_applied: z.boolean().describe("Set once `review fix` has put its fix in the working tree."),
 });
 
 /** Without the index signature by which a newer release's keys pass. */

@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 import { DISPOSITIONS, type Finding, findingSchema, ROUTES, SEVERITIES } from "./finding.ts";
 
 export const REVIEW_VERSION = 1;
 
 const text = z.string().nullable();
 const whole = z.number().int();
-const omissions = z.array(z.object({ what: z.string(), why: z.string() }));
 const reasons = z.array(z.object({ finding_id: z.string(), reason: z.string() }));
 const commands = z.array(
   z.object({ line: z.string(), folder: z.string(), source: z.enum(["flag", "config", "detected"]) }),
@@ -13,21 +13,17 @@ const commands = z.array(
 
 const check = z.object({
   status: z.enum(["passed", "failed", "skipped"]),
-  /** The command, or why it was skipped. */
-  detail: z.string(),
-  /** The end of what a failure printed. */
-  output: text,
+  detail: z.string().describe("The command, or why it was skipped."),
+  output: text.describe("The end of what a failure printed."),
 });
-const health = z.object({ build: check, tests: check });
+export const healthSchema = z.object({ build: check, tests: check });
 
-const planSchema = z.object({
+export const planSchema = z.object({
   scope: z.enum(["branch", "wip", "all"]),
   scope_reason: z.string(),
-  /** The revision from which the change forks. */
-  base: z.string(),
+  base: z.string().describe("The revision from which the change forks."),
   base_reason: z.string(),
-  /** Null with a detached HEAD, and for a pull request. */
-  branch: text,
+  branch: text.describe("Null with a detached HEAD, and for a pull request."),
   paths: z.array(z.string()),
   files: z.array(
     z.object({
@@ -44,71 +40,67 @@ const planSchema = z.object({
   directions: z.array(z.object({ name: z.string(), lanes: whole, why: z.string() })),
   dropped: z.array(z.object({ name: z.string(), why: z.string() })),
   chunks: z.array(z.object({ name: z.string(), files: z.array(z.string()), lines: whole, note: text })),
-  /** Where the spec and the standards come from. */
-  spec: text,
+  spec: text.describe("Where the spec and the standards come from."),
   standards: z.array(z.string()),
   commands: z.object({ setup: commands, build: commands, test: commands, setup_network: z.boolean() }),
   refute_level: z.enum(SEVERITIES).nullable(),
-  /** The lanes. Groupers, refuters and the station are started only for what they find. */
-  jobs: whole,
+  jobs: whole.describe("The lanes. Groupers, refuters and the station are started only for what they find."),
 });
 
+export const knownFindingSchema: z.ZodType<Finding> = findingSchema;
+
 /** What a round established. Everything else in its result follows from this. */
-const factsSchema = z.object({
-  complete: z.boolean(),
-  not_checked: omissions,
-  skipped: omissions,
-  warnings: z.array(z.string()),
+const factsSchema = outcomeSchema.extend({
   version: z.literal(REVIEW_VERSION),
-  /** Null when there was nothing to review. Such a round is not stored. */
-  round: whole.nullable(),
+  round: whole.nullable().describe("Null when there was nothing to review. Such a round is not stored."),
   slug: z.string(),
-  /** YYYY-MM-DD */
-  date: z.string(),
-  /** The fork point. */
-  base_commit: z.string(),
-  /** With uncommitted changes, a snapshot that only the round's run holds. Its parent is `branch_commit`. */
-  head_commit: z.string(),
+  date: z.string().describe("YYYY-MM-DD"),
+  base_commit: z.string().describe("The fork point."),
+  head_commit: z
+    .string()
+    .describe("With uncommitted changes, a snapshot that only the round's run holds. Its parent is `branch_commit`."),
   branch_commit: z.string(),
-  /** A hash of the files at `head_commit`, less our own records. */
-  tree: z.string(),
+  tree: z.string().describe("A hash of the files at `head_commit`, less our own records."),
   pull_request: z.object({ repo: z.string(), number: whole }).nullable(),
   plan: planSchema,
-  /** The least severity that keeps the round from being clean. */
-  fail_on: z.enum(SEVERITIES),
-  /** Every claim, whatever became of it. Open ones come first, the gravest at the top. */
-  findings: z.array(findingSchema as z.ZodType<Finding>),
-  /** Open in an earlier round, and not in this one. `fixing_commit` is null unless a commit has changed its file. */
-  resolved: z.array(
-    z.object({
-      finding_id: z.string(),
-      round: whole,
-      file: z.string(),
-      claim: z.string(),
-      fixing_commit: text,
-      how: z.string(),
-    }),
-  ),
+  fail_on: z.enum(SEVERITIES).describe("The least severity that keeps the round from being clean."),
+  findings: z
+    .array(knownFindingSchema)
+    .describe("Every claim, whatever became of it. Open ones come first, the gravest at the top."),
+  resolved: z
+    .array(
+      z.object({
+        finding_id: z.string(),
+        round: whole,
+        file: z.string(),
+        claim: z.string(),
+        fixing_commit: text,
+        how: z.string(),
+      }),
+    )
+    .describe(
+      "Open in an earlier round, and not in this one. `fixing_commit` is null unless a commit has changed its file.",
+    ),
   coverage_gaps: z.array(z.string()),
   lane_notes: z.array(z.object({ lane: z.string(), notes: z.string() })),
-  base_health: health,
-  head_health: health,
+  base_health: healthSchema,
+  head_health: healthSchema,
   definition_of_done: z.array(
     z.object({ criterion: z.string(), status: z.enum(["PASS", "FAIL", "N/A"]), notes: z.string() }),
   ),
   intentional_deviations: z.array(z.object({ claim: z.string(), canonicalize_as: z.string() })),
-  /** The round before was complete and clean, for the same files and range. */
-  follows_clean_round: z.boolean(),
-  /** Tells apart the rounds of one `--loop`, which share a run. */
-  run_part: z.string().optional(),
-  /** Absolute paths, or empty. */
-  handoff_json: z.string(),
+  follows_clean_round: z.boolean().describe("The round before was complete and clean, for the same files and range."),
+  run_part: z.string().optional().describe("Tells apart the rounds of one `--loop`, which share a run."),
+  handoff_json: z.string().describe("Absolute paths, or empty."),
   handoff_md: z.string(),
 });
 
 export const resultSchema = factsSchema.extend({
-  /** Complete, with no standing finding at or above `fail_on`, and with no build or tests that the change broke. */
-  clean: z.boolean(),
+  clean: z
+    .boolean()
+    .describe(
+      "Complete, with no standing finding at or above `fail_on`, and with no build or tests that the change broke.",
+    ),
   approved: z.boolean(),
   recommendation: z.enum(["APPROVE", "CONDITIONAL", "REJECT"]),
   funnel: z.object({
@@ -153,7 +145,7 @@ export const resultSchema = factsSchema.extend({
 });
 
 export type ReviewPlan = z.infer<typeof planSchema>;
-export type Health = z.infer<typeof health>;
+export type Health = z.infer<typeof healthSchema>;
 export type RoundFacts = z.infer<typeof factsSchema> & { run_id?: string };
 
 /** A round's result, which is also its `review.json`. */

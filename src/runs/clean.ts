@@ -1,10 +1,12 @@
 import { stat } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { z } from "zod";
 import { mapLimited } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { namesIn, removeFolder } from "../system/folders.ts";
 import { isLocked, tryLock } from "../system/lock.ts";
-import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 import { lockFolder, readRecord, runFolders } from "./store.ts";
 
 const DAY_MS = 86_400_000;
@@ -28,10 +30,11 @@ export interface CleanOptions {
   dryRun?: boolean;
 }
 
-export interface CleanResult extends Outcome {
-  removed: string[];
-  dry_run: boolean;
-}
+export const cleanResultSchema = outcomeSchema.extend({
+  removed: z.array(z.string()),
+  dry_run: z.boolean(),
+});
+export type CleanResult = z.infer<typeof cleanResultSchema>;
 
 /** Removes old runs with all they hold. A run that is running is never removed. */
 export async function cleanRuns({

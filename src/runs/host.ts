@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import type { AgentJob } from "../agents/agent.ts";
+import { agentJobSchema } from "../agents/agent.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { removeFolder } from "../system/folders.ts";
 import { readAnswer } from "./answer.ts";
@@ -11,7 +11,7 @@ import { ensureCheckout } from "./job-checkouts.ts";
 import { hostFolder, JobFiles, type Offer, type Submission } from "./job-files.ts";
 import { Journal } from "./journal.ts";
 import { isKey } from "./keys.ts";
-import { type PendingJob, requireRun, type StoredRun } from "./store.ts";
+import { type PendingJob, pendingJobSchema, requireRun, type StoredRun } from "./store.ts";
 import type { Tool } from "./tool.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -26,10 +26,12 @@ export async function unanswered({ folder, record }: StoredRun): Promise<Pending
   return open;
 }
 
-export interface HostJob extends AgentJob {
-  /** A folder for the answer's file, and for the input of helpers. It goes when the run ends. */
-  drafts: string;
-}
+export const hostJobSchema = agentJobSchema.extend({
+  drafts: z
+    .string()
+    .describe("A folder for the answer's file, and for the input of helpers. It goes when the run ends."),
+});
+export type HostJob = z.infer<typeof hostJobSchema>;
 
 /** A job for the host to do. While the job has no answer, its `cwd` and `drafts` exist when this returns. */
 export async function showJob(runId: string, jobId: string): Promise<HostJob> {
@@ -41,12 +43,12 @@ export async function showJob(runId: string, jobId: string): Promise<HostJob> {
   return { ...offer.job, drafts: files.drafts() };
 }
 
-export interface SubmitResult {
-  run_id: string;
-  job_id: string;
-  /** The jobs that still have no answer. */
-  pending: PendingJob[];
-}
+export const submitResultSchema = z.object({
+  run_id: z.string(),
+  job_id: z.string(),
+  pending: z.array(pendingJobSchema).describe("The jobs that still have no answer."),
+});
+export type SubmitResult = z.infer<typeof submitResultSchema>;
 
 /** Keeps the host's answer for the next `resume`. One that does not fit is refused, and the job stays open. */
 export async function submitAnswer(runId: string, jobId: string, text: string): Promise<SubmitResult> {

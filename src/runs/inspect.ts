@@ -1,36 +1,43 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
 import { SignalboxError } from "../system/errors.ts";
 import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 import { unanswered } from "./host.ts";
-import { JobFiles, type Transcript } from "./job-files.ts";
+import { JobFiles, transcriptSchema } from "./job-files.ts";
 import { Journal } from "./journal.ts";
-import { type RunUsage, totalUsage } from "./progress.ts";
+import { runUsageSchema, totalUsage } from "./progress.ts";
 import { readResult } from "./start.ts";
-import { type PendingJob, type RunStatus, readRun, requireRun, type StoredRun, storedRuns } from "./store.ts";
+import { pendingJobSchema, readRun, requireRun, runStatusSchema, type StoredRun, storedRuns } from "./store.ts";
 import { type RunEnd, unfinished } from "./workflow.ts";
 
-export interface RunSummary {
-  run_id: string;
-  command: string;
-  status: RunStatus;
-  repository: string;
-  commit: string;
-  agent: string | null;
-  created_at: string;
-  updated_at: string;
-  usage: RunUsage;
-  pending: PendingJob[];
-  error: string | null;
-}
+const runSummarySchema = z.object({
+  run_id: z.string(),
+  command: z.string(),
+  status: runStatusSchema,
+  repository: z.string(),
+  commit: z.string(),
+  agent: z.string().nullable(),
+  created_at: z.string(),
+  updated_at: z.string(),
+  usage: runUsageSchema,
+  pending: z.array(pendingJobSchema),
+  error: z.string().nullable(),
+});
+export type RunSummary = z.infer<typeof runSummarySchema>;
 
-export interface RunList extends Outcome {
-  runs: RunSummary[];
-}
+export const runListSchema = outcomeSchema.extend({
+  runs: z.array(runSummarySchema),
+});
+export type RunList = z.infer<typeof runListSchema>;
 
-export interface RunDetail extends RunSummary, Outcome {
-  /** A job's `status` is that of its last attempt, or "unanswered". */
-  jobs: { id: string; role: string; status: string; attempts: Transcript[] }[];
-}
+export const runDetailSchema = runSummarySchema.extend({
+  ...outcomeSchema.shape,
+  jobs: z
+    .array(z.object({ id: z.string(), role: z.string(), status: z.string(), attempts: z.array(transcriptSchema) }))
+    .describe('A job\'s `status` is that of its last attempt, or "unanswered".'),
+});
+export type RunDetail = z.infer<typeof runDetailSchema>;
 
 /** Every stored run, newest first. */
 export async function listRuns(): Promise<RunList> {

@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { link, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { AgentJob, JsonSchema, Usage } from "../agents/agent.ts";
+import { z } from "zod";
+import type { AgentJob, JsonSchema } from "../agents/agent.ts";
+import { usageSchema } from "../agents/agent.ts";
 import { hasCode } from "../system/errors.ts";
 import { namesIn } from "../system/folders.ts";
 import { readStored, writeStored } from "./stored.ts";
@@ -20,20 +22,21 @@ export interface Offer {
 export type Submission = { text: string } | { gave_up: string };
 
 /** One exchange with an agent, for people to read. */
-export interface Transcript {
-  job_id: string;
-  role: string;
-  attempt: number;
-  model: string | null;
-  effort: string | null;
-  status: string;
-  problem: string | null;
-  seconds: number | null;
-  usage: Usage;
-  prompt: string;
-  raw_answer: string;
-  log: string;
-}
+export const transcriptSchema = z.object({
+  job_id: z.string(),
+  role: z.string(),
+  attempt: z.number(),
+  model: z.string().nullable(),
+  effort: z.string().nullable(),
+  status: z.string(),
+  problem: z.string().nullable(),
+  seconds: z.number().nullable(),
+  usage: usageSchema,
+  prompt: z.string(),
+  raw_answer: z.string(),
+  log: z.string(),
+});
+export type Transcript = z.infer<typeof transcriptSchema>;
 
 /** The files of one job. Each has one writer, so hosts need no lock to submit in parallel. */
 export class JobFiles {

@@ -1,12 +1,15 @@
+import { z } from "zod";
 import type { Usage } from "../agents/agent.ts";
+import { usageSchema } from "../agents/agent.ts";
 import type { Journal } from "./journal.ts";
 
-export interface RunUsage extends Usage {
-  /** Jobs that were started, or handed to the host. */
-  jobs: number;
-  /** The sum of the costs that were reported: a lower bound when `cost_usd` is null. */
-  reported_cost_usd: number;
-}
+export const runUsageSchema = usageSchema.extend({
+  jobs: z.number().describe("Jobs that were started, or handed to the host."),
+  reported_cost_usd: z
+    .number()
+    .describe("The sum of the costs that were reported: a lower bound when `cost_usd` is null."),
+});
+export type RunUsage = z.infer<typeof runUsageSchema>;
 
 export interface Progress {
   run_id: string;

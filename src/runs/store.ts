@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { z } from "zod";
 import { mapLimited } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { namesIn } from "../system/folders.ts";
@@ -11,12 +12,14 @@ import type { StopReason } from "./limits.ts";
 import type { Settings } from "./settings.ts";
 import { readStored, writeStored } from "./stored.ts";
 
-export type RunStatus = "running" | "waiting" | "interrupted" | "failed" | "incomplete" | "complete";
+export const runStatusSchema = z.enum(["running", "waiting", "interrupted", "failed", "incomplete", "complete"]);
+export type RunStatus = z.infer<typeof runStatusSchema>;
 
-export interface PendingJob {
-  id: string;
-  role: string;
-}
+export const pendingJobSchema = z.object({
+  id: z.string(),
+  role: z.string(),
+});
+export type PendingJob = z.infer<typeof pendingJobSchema>;
 
 /** All that is needed to run a workflow again, and how its last run ended. */
 export interface RunRecord {

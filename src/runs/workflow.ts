@@ -1,8 +1,11 @@
+import { z } from "zod";
 import { SignalboxError } from "../system/errors.ts";
 import type { Outcome } from "../system/outcome.ts";
-import type { RunUsage } from "./progress.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
+import { runUsageSchema } from "./progress.ts";
 import type { Run } from "./run.ts";
 import type { PendingJob } from "./store.ts";
+import { pendingJobSchema } from "./store.ts";
 import type { Tool } from "./tool.ts";
 
 /** A command's work with models, as an ordinary async function. `Options` and `Result` are JSON data. */
@@ -16,16 +19,21 @@ export interface Workflow<Options, Result extends Outcome> {
   tools?: Tool[];
 }
 
-export type RunResult<Result> = Result & { run_id: string; usage: RunUsage };
+/** What a run adds to its workflow's result. */
+export const runFieldsSchema = z.object({ run_id: z.string(), usage: runUsageSchema });
+export type RunResult<Result> = Result & z.infer<typeof runFieldsSchema>;
 
 /** What a run that has no result yet prints. */
-export interface Unfinished extends Outcome {
-  run_id: string;
-  status: "running" | "waiting" | "interrupted";
-  pending: PendingJob[];
-  /** From an interrupted scan: its report as far as it came, in the shape of its result. */
-  result_so_far?: RunResult<Outcome>;
-}
+export const unfinishedSchema = outcomeSchema.extend({
+  run_id: z.string(),
+  status: z.enum(["running", "waiting", "interrupted"]),
+  pending: z.array(pendingJobSchema),
+  result_so_far: outcomeSchema
+    .extend(runFieldsSchema.shape)
+    .optional()
+    .describe("From an interrupted scan: its report as far as it came, in the shape of its result."),
+});
+export type Unfinished = z.infer<typeof unfinishedSchema>;
 
 export type RunEnd<Result> = { status: "finished"; result: RunResult<Result> } | Unfinished;
 

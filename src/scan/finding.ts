@@ -34,44 +34,37 @@ const line = z.int().positive().nullable();
 const issueNumber = z.int().positive().nullable();
 
 export const findingSchema = z.object({
-  /** The same in every scan while the fingerprint is. */
-  finding_id: z.string(),
+  finding_id: z.string().describe("The same in every scan while the fingerprint is."),
   area: z.string(),
-  /** The scanner job that reported it. */
-  job: z.string(),
+  job: z.string().describe("The scanner job that reported it."),
   type: z.enum(TYPES),
   severity: z.enum(REPORTED_SEVERITIES),
   confidence: z.enum(CONFIDENCES),
-  /** 3 in a high-risk path, 1 in docs alone, else 2. */
-  tier: z.literal([1, 2, 3]),
-  /** Where the quote stands. It is the first of `paths`. */
-  file: z.string(),
+  tier: z.literal([1, 2, 3]).describe("3 in a high-risk path, 1 in docs alone, else 2."),
+  file: z.string().describe("Where the quote stands. It is the first of `paths`."),
   line,
   end_line: line,
-  /** Further lines of the same definition with the same code and the same defect. */
-  other_lines: z.array(z.int()),
+  other_lines: z
+    .array(z.int())
+    .describe("Further lines of the same definition with the same code and the same defect."),
   paths: z.array(z.string()),
   quote: z.string(),
   description: z.string(),
   justification: z.string(),
   suggested_fix: z.string(),
-  /** Null when the citation check failed. */
   fingerprint: z
     .object({ type: z.string(), file: z.string(), definition: z.string().nullable(), code: z.string() })
-    .nullable(),
-  /** Null when no refuter was asked. */
-  verdict: z.enum(["confirmed", "debunked", "unverified"]).nullable(),
+    .nullable()
+    .describe("Null when the citation check failed."),
+  verdict: z.enum(["confirmed", "debunked", "unverified"]).nullable().describe("Null when no refuter was asked."),
   proof: z.enum(["executed", "read"]).nullable(),
-  /** Only with `proof: "executed"`, as is what it printed. */
-  probe: probeSchema.nullable(),
+  probe: probeSchema.nullable().describe('Only with `proof: "executed"`, as is what it printed.'),
   probe_output: z.string().nullable(),
-  /** The issue that was opened for it, or that it duplicates. */
-  issue_number: issueNumber,
+  issue_number: issueNumber.describe("The issue that was opened for it, or that it duplicates."),
   regression_of: issueNumber,
   matched_by: z.enum(["fingerprint", "rule", "matcher"]).nullable(),
   reason: z.enum([...REASONS.dropped, ...REASONS.review_only, ...REASONS.duplicates]).nullable(),
-  /** The reason in words. */
-  why: z.string().nullable(),
+  why: z.string().nullable().describe("The reason in words."),
 });
 
 export type ScanFinding = z.infer<typeof findingSchema>;

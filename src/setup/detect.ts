@@ -1,13 +1,15 @@
+import { z } from "zod";
 import { detectCommands } from "../findings/commands.ts";
 import { lastFetchedBaseBranch } from "../git/base-branch.ts";
 import { withCommitFiles } from "../git/commit-files.ts";
 import type { Repository } from "../git/repository.ts";
 
 /** What a repository shows of itself, with no network and no config. */
-export interface Detected {
-  base_branch: string | null;
-  commands: { build: string | null; test: string | null };
-}
+export const detectedSchema = z.object({
+  base_branch: z.string().nullable(),
+  commands: z.object({ build: z.string().nullable(), test: z.string().nullable() }),
+});
+export type Detected = z.infer<typeof detectedSchema>;
 
 export async function detectProject({ git, root, head }: Repository): Promise<Detected> {
   const branches = (await git.run(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])).match(/.+/g) ?? [];

@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
+import { z } from "zod";
 import { openRepository } from "../git/repository.ts";
 import { loadConfig, type ReadFile } from "../project/config.ts";
 import { loadUserConfig } from "../project/user-config.ts";
 import { type AgentOptions, resolveSettings } from "../runs/settings.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
-import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 import { checkAgent, checkGit, checkSandbox, checkState } from "./machine-checks.ts";
 import {
   checkBaseBranch,
@@ -15,7 +17,7 @@ import {
   checkHistory,
   checkSkills,
 } from "./project-checks.ts";
-import { ok, problemFrom, type Verdict } from "./verdict.ts";
+import { ok, problemFrom, type Verdict, verdictSchema } from "./verdict.ts";
 
 export interface DoctorOptions extends Pick<AgentOptions, "agent" | "agentCommand" | "model"> {
   /** Any folder of the repository. The current one by default. */
@@ -24,15 +26,16 @@ export interface DoctorOptions extends Pick<AgentOptions, "agent" | "agentComman
   repo?: string | undefined;
 }
 
-export interface DoctorCheck extends Verdict {
-  name: string;
-  /** The commands that a problem here stands in the way of. */
-  needed_by: string;
-}
+const doctorCheckSchema = verdictSchema.extend({
+  name: z.string(),
+  needed_by: z.string().describe("The commands that a problem here stands in the way of."),
+});
+export type DoctorCheck = z.infer<typeof doctorCheckSchema>;
 
-export interface DoctorResult extends Outcome {
-  checks: DoctorCheck[];
-}
+export const doctorResultSchema = outcomeSchema.extend({
+  checks: z.array(doctorCheckSchema),
+});
+export type DoctorResult = z.infer<typeof doctorResultSchema>;
 
 /** Looks at all that the jobs depend on. It asks no model, and runs none of the project's commands. */
 export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {

@@ -1,12 +1,14 @@
 import { join } from "node:path";
+import { z } from "zod";
 import { openRepository } from "../git/repository.ts";
 import { CONFIG_FILE, loadConfig } from "../project/config.ts";
 import { unique } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
-import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 import { configText } from "./config-text.ts";
-import { type Detected, detectProject } from "./detect.ts";
+import { type Detected, detectedSchema, detectProject } from "./detect.ts";
 import { compareFile, createFile, exists, requireRoom } from "./new-file.ts";
 import { SKILL_HOSTS, type SkillHost, skillFiles } from "./skills.ts";
 
@@ -21,12 +23,14 @@ export interface InitOptions {
   dryRun?: boolean | undefined;
 }
 
-export interface InitResult extends Outcome {
-  detected: Detected;
-  dry_run: boolean;
-  /** From the repository's root. `kept` is a file that was there with other content. */
-  files: { path: string; status: "created" | "unchanged" | "kept" }[];
-}
+export const initResultSchema = outcomeSchema.extend({
+  detected: detectedSchema,
+  dry_run: z.boolean(),
+  files: z
+    .array(z.object({ path: z.string(), status: z.enum(["created", "unchanged", "kept"]) }))
+    .describe("From the repository's root. `kept` is a file that was there with other content."),
+});
+export type InitResult = z.infer<typeof initResultSchema>;
 
 /** Writes a first config and the skills. It replaces nothing. */
 export async function init({ cwd = ".", skills = SKILL_HOSTS, dryRun = false }: InitOptions = {}): Promise<InitResult> {

@@ -1,11 +1,14 @@
+import { z } from "zod";
+
 /** What one of the doctor's checks found. */
-export interface Verdict {
-  /** `skipped` is a check that does not apply here. Only `problem` needs attention. */
-  status: "ok" | "warning" | "problem" | "skipped";
-  detail: string;
-  /** Null when there is nothing to mend. */
-  remedy: string | null;
-}
+export const verdictSchema = z.object({
+  status: z
+    .enum(["ok", "warning", "problem", "skipped"])
+    .describe("`skipped` is a check that does not apply here. Only `problem` needs attention."),
+  detail: z.string(),
+  remedy: z.string().nullable().describe("Null when there is nothing to mend."),
+});
+export type Verdict = z.infer<typeof verdictSchema>;
 
 export const ok = (detail: string): Verdict => ({ status: "ok", detail, remedy: null });
 export const warning = (detail: string, remedy: string): Verdict => ({ status: "warning", detail, remedy });

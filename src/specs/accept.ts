@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { createContext } from "../drift/context.ts";
 import { findBase } from "../drift/specs/base.ts";
 import { acceptanceOf, isAccepted, requireSpecs, surveySpecs } from "../drift/specs/survey.ts";
@@ -8,18 +9,19 @@ import type { Spec } from "../project/shadowrepo/specs.ts";
 import { groupBy, unique } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { writeInside } from "../system/files.ts";
-import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 
 export interface AcceptOptions {
   cwd?: string | undefined;
   ids: string[];
 }
 
-export interface AcceptResult extends Outcome {
-  accepted: string[];
-  /** Specs that had no drift to accept. */
-  unchanged: string[];
-}
+export const acceptResultSchema = outcomeSchema.extend({
+  accepted: z.array(z.string()),
+  unchanged: z.array(z.string()).describe("Specs that had no drift to accept."),
+});
+export type AcceptResult = z.infer<typeof acceptResultSchema>;
 
 /** Records that a person read the specs against today's code and that they hold. Writes `.shadowrepo/accepted.json` alone. */
 export async function acceptSpecs({ cwd = process.cwd(), ids }: AcceptOptions): Promise<AcceptResult> {

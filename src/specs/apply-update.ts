@@ -1,6 +1,7 @@
+import { z } from "zod";
 import type { Context } from "../drift/context.ts";
 import type { AnchorChange } from "../drift/specs/anchor.ts";
-import type { QuotedCode } from "../drift/specs/brief.ts";
+import { quotedCodeSchema } from "../drift/specs/brief.ts";
 import { findChangedFiles } from "../drift/specs/changed-files.ts";
 import { isAccepted, requireSpecs, surveySpecs } from "../drift/specs/survey.ts";
 import type { View } from "../git/view.ts";
@@ -10,7 +11,7 @@ import type { Spec } from "../project/shadowrepo/specs.ts";
 import { unique } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
-import { admit, type Dropped } from "./drafts.ts";
+import { admit, droppedSchema } from "./drafts.ts";
 import { measureCoverage } from "./gates.ts";
 import { applyRevision, isOrphaned, mendAnchors, mendFeatures, moveLineRanges } from "./mend.ts";
 import type { Revision } from "./revise.ts";
@@ -18,29 +19,27 @@ import { filesToWrite, recount } from "./save.ts";
 import type { Written } from "./writer.ts";
 
 /** One thing that an update did to a spec. */
-export interface SpecUpdate {
-  spec_id: string;
-  action: "anchor_renamed" | "anchor_dropped" | "anchor_added" | "stale" | "holds" | "rewritten" | "added";
-  /** Why or, for a new spec, what it says. */
-  note: string;
-  /** Both null unless the spec was rewritten. */
-  old_summary: string | null;
-  new_summary: string | null;
-  evidence: QuotedCode | null;
-}
+const specUpdateSchema = z.object({
+  spec_id: z.string(),
+  action: z.enum(["anchor_renamed", "anchor_dropped", "anchor_added", "stale", "holds", "rewritten", "added"]),
+  note: z.string().describe("Why or, for a new spec, what it says."),
+  old_summary: z.string().nullable().describe("Both null unless the spec was rewritten."),
+  new_summary: z.string().nullable(),
+  evidence: quotedCodeSchema.nullable(),
+});
+export type SpecUpdate = z.infer<typeof specUpdateSchema>;
 
-export interface UpdateReport {
-  /** Null when the clone lacks it. */
-  previous_base_commit: string | null;
-  /** The same as the previous one while anything is unresolved. */
-  base_commit: string | null;
-  specs: SpecUpdate[];
-  /** Specs whose code changed, and which still need a person or an agent. */
-  unresolved: { spec_id: string; why: string }[];
-  /** New files that still have no spec. */
-  uncovered_files: string[];
-  dropped: Dropped[];
-}
+export const updateReportSchema = z.object({
+  previous_base_commit: z.string().nullable().describe("Null when the clone lacks it."),
+  base_commit: z.string().nullable().describe("The same as the previous one while anything is unresolved."),
+  specs: z.array(specUpdateSchema),
+  unresolved: z
+    .array(z.object({ spec_id: z.string(), why: z.string() }))
+    .describe("Specs whose code changed, and which still need a person or an agent."),
+  uncovered_files: z.array(z.string()).describe("New files that still have no spec."),
+  dropped: z.array(droppedSchema),
+});
+export type UpdateReport = z.infer<typeof updateReportSchema>;
 
 interface Answers {
   base: string;

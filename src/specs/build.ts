@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { z } from "zod";
 import { type Context, createContext } from "../drift/context.ts";
 import { type Pin, type Starter, startPinned, withPinnedView } from "../drift/specs/pinned.ts";
 import type { View } from "../git/view.ts";
@@ -10,12 +11,12 @@ import { type RunOptions, startRun } from "../runs/start.ts";
 import type { RunEnd, Workflow } from "../runs/workflow.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { namesIn } from "../system/folders.ts";
-import type { Outcome } from "../system/outcome.ts";
-import { admit, type Dropped } from "./drafts.ts";
-import { applyGates, bareFeatures, ENOUGH_COVERAGE, type Gate, measureCoverage } from "./gates.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
+import { admit, type Dropped, droppedSchema } from "./drafts.ts";
+import { applyGates, bareFeatures, ENOUGH_COVERAGE, gateSchema, measureCoverage } from "./gates.ts";
 import { documents, sourceFiles } from "./inventory.ts";
 import { planFeatures } from "./plan.ts";
-import { filesToWrite, openForWriting, recount, type SpecStats, save } from "./save.ts";
+import { filesToWrite, openForWriting, recount, save, specStatsSchema } from "./save.ts";
 import { toScopes } from "./scopes.ts";
 import { type Assignment, askWriter, type Written } from "./writer.ts";
 
@@ -27,17 +28,16 @@ export interface BuildSpecsOptions {
   force?: boolean | undefined;
 }
 
-export interface BuildSpecsResult extends Outcome {
-  /** The files that were written. */
-  written: string[];
-  /** Null when nothing was written. */
-  build_status: "COMPLETE" | "PARTIAL" | null;
-  build_rounds: number;
-  stats: SpecStats | null;
-  uncovered_files: string[];
-  gates: Gate[];
-  dropped: Dropped[];
-}
+export const buildSpecsResultSchema = outcomeSchema.extend({
+  written: z.array(z.string()).describe("The files that were written."),
+  build_status: z.enum(["COMPLETE", "PARTIAL"]).nullable().describe("Null when nothing was written."),
+  build_rounds: z.number(),
+  stats: specStatsSchema.nullable(),
+  uncovered_files: z.array(z.string()),
+  gates: z.array(gateSchema),
+  dropped: z.array(droppedSchema),
+});
+export type BuildSpecsResult = z.infer<typeof buildSpecsResultSchema>;
 
 /** Has an agent write the feature tree and the specs of the working tree into `.shadowrepo/`. */
 export function buildSpecs(options: BuildSpecsOptions & RunOptions = {}): Promise<RunEnd<BuildSpecsResult>> {

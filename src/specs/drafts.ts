@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Context } from "../drift/context.ts";
 import { type Feature, nearestFeature, ownerOf } from "../project/shadowrepo/features.ts";
 import type { Fields, Records } from "../project/shadowrepo/records.ts";
@@ -10,11 +11,12 @@ import type { Draft, Written } from "./writer.ts";
 export const LEAST_CONFIDENCE = 0.5;
 
 /** A spec that an agent wrote, or a part of one, that was not kept. */
-export interface Dropped {
-  spec_id: string;
-  what: "spec" | "anchor" | "relation";
-  why: string;
-}
+export const droppedSchema = z.object({
+  spec_id: z.string(),
+  what: z.enum(["spec", "anchor", "relation"]),
+  why: z.string(),
+});
+export type Dropped = z.infer<typeof droppedSchema>;
 
 export interface Admission {
   added: string[];

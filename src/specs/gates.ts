@@ -1,22 +1,25 @@
+import { z } from "zod";
 import { type Feature, withDescendants } from "../project/shadowrepo/features.ts";
 import type { Spec } from "../project/shadowrepo/specs.ts";
 import { count } from "../text/terminal.ts";
 
 export const ENOUGH_COVERAGE = 80;
 
-export interface Coverage {
-  covered_files: string[];
-  uncovered_files: string[];
-  coverage_percent: number;
-}
+export const coverageSchema = z.object({
+  covered_files: z.array(z.string()),
+  uncovered_files: z.array(z.string()),
+  coverage_percent: z.number(),
+});
+export type Coverage = z.infer<typeof coverageSchema>;
 
 /** One of ShadowRepo's measures of a set of specs. Only an enforced one leads to more work. */
-export interface Gate {
-  gate: "coverage" | "feature_tree" | "density" | "relations" | "confidence";
-  level: "enforced" | "soft" | "advisory";
-  passed: boolean;
-  detail: string;
-}
+export const gateSchema = z.object({
+  gate: z.enum(["coverage", "feature_tree", "density", "relations", "confidence"]),
+  level: z.enum(["enforced", "soft", "advisory"]),
+  passed: z.boolean(),
+  detail: z.string(),
+});
+export type Gate = z.infer<typeof gateSchema>;
 
 /** Stale specs cover nothing. The share is rounded down, so that it never reads as more than it is. */
 export function measureCoverage(specs: Spec[], files: string[]): Coverage {

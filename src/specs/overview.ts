@@ -1,30 +1,37 @@
+import { z } from "zod";
 import { describeChange } from "../drift/specs/describe.ts";
 import { isAccepted, type StoredSpecs } from "../drift/specs/survey.ts";
 import type { View } from "../git/view.ts";
 import type { Feature } from "../project/shadowrepo/features.ts";
 import { unique } from "../system/collections.ts";
-import { type Coverage, measureCoverage } from "./gates.ts";
+import { coverageSchema, measureCoverage } from "./gates.ts";
 import { sourceFiles } from "./inventory.ts";
-import { type ShownSpec, type SurveyedSpec, shownSpec } from "./show.ts";
+import { type SurveyedSpec, shownSpec, shownSpecSchema } from "./show.ts";
 
 /** Its files are the source files that it owns and that exist now. */
-export interface OverviewFeature extends Pick<Feature, "feature_id" | "name" | "description" | "parent"> {
-  covered_files: string[];
-  uncovered_files: string[];
-}
+const overviewFeatureSchema = z.object({
+  feature_id: z.string(),
+  name: z.string(),
+  description: z.string(),
+  parent: z.string().nullable(),
+  covered_files: z.array(z.string()),
+  uncovered_files: z.array(z.string()),
+});
+export type OverviewFeature = z.infer<typeof overviewFeatureSchema>;
 
-export interface OverviewSpec extends ShownSpec {
-  /** Each change to its code that nobody has accepted, in words. */
-  drift: string[];
-}
+const overviewSpecSchema = shownSpecSchema.extend({
+  drift: z.array(z.string()).describe("Each change to its code that nobody has accepted, in words."),
+});
+export type OverviewSpec = z.infer<typeof overviewSpecSchema>;
 
 /** The features and their active specs, with coverage and drift as they are now. */
-export interface SpecsOverview {
-  project: string;
-  features: OverviewFeature[];
-  specs: OverviewSpec[];
-  coverage: Coverage;
-}
+export const specsOverviewSchema = z.object({
+  project: z.string(),
+  features: z.array(overviewFeatureSchema),
+  specs: z.array(overviewSpecSchema),
+  coverage: coverageSchema,
+});
+export type SpecsOverview = z.infer<typeof specsOverviewSchema>;
 
 export interface OverviewScope {
   project: string;

@@ -1,5 +1,6 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
+import { z } from "zod";
 import { requireSpecs } from "../drift/specs/survey.ts";
 import { openRepository } from "../git/repository.ts";
 import { withView } from "../git/view.ts";
@@ -9,11 +10,12 @@ import { text } from "../project/shadowrepo/specs.ts";
 import { only } from "../system/collections.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { writeInside } from "../system/files.ts";
-import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 import { redact } from "../text/redact.ts";
 import { count } from "../text/terminal.ts";
 import { GUIDE_MARK, writeGuide } from "./guide.ts";
-import { overviewOf, type SpecsOverview } from "./overview.ts";
+import { overviewOf, specsOverviewSchema } from "./overview.ts";
 import { withDrift } from "./show.ts";
 
 export interface RenderSpecsOptions {
@@ -24,14 +26,14 @@ export interface RenderSpecsOptions {
   output?: string | undefined;
 }
 
-export interface RenderSpecsResult extends Outcome {
-  format: "onboarding" | "feature-detail";
-  /** Markdown. */
-  content: string;
-  source_specs: string[];
-  target_path: string | null;
-  overview: SpecsOverview;
-}
+export const renderSpecsResultSchema = outcomeSchema.extend({
+  format: z.enum(["onboarding", "feature-detail"]),
+  content: z.string().describe("Markdown."),
+  source_specs: z.array(z.string()),
+  target_path: z.string().nullable(),
+  overview: specsOverviewSchema,
+});
+export type RenderSpecsResult = z.infer<typeof renderSpecsResultSchema>;
 
 /** A Markdown guide made from the specs alone, with no model. */
 export async function renderSpecs(options: RenderSpecsOptions = {}): Promise<RenderSpecsResult> {

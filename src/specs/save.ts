@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Context } from "../drift/context.ts";
 import { acceptanceOf, surveySpecs } from "../drift/specs/survey.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
@@ -12,12 +13,13 @@ import { readInside } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { ENOUGH_COVERAGE, measureCoverage } from "./gates.ts";
 
-export interface SpecStats {
-  total_files: number;
-  total_features: number;
-  total_specs: number;
-  coverage_percent: number;
-}
+export const specStatsSchema = z.object({
+  total_files: z.number(),
+  total_features: z.number(),
+  total_specs: z.number(),
+  coverage_percent: z.number(),
+});
+export type SpecStats = z.infer<typeof specStatsSchema>;
 
 export async function openForWriting(cwd = process.cwd()): Promise<Repository> {
   const repository = await openRepository(cwd);

@@ -1,12 +1,14 @@
+import { z } from "zod";
 import { createContext } from "../drift/context.ts";
 import { findBase } from "../drift/specs/base.ts";
 import { isAccepted, requireSpecs, type StoredSpecs, surveySpecs } from "../drift/specs/survey.ts";
 import { openRepository } from "../git/repository.ts";
 import { namedPaths, type View, withView } from "../git/view.ts";
-import { type Feature, ownerOf, readFeature } from "../project/shadowrepo/features.ts";
+import { ownerOf, readFeature } from "../project/shadowrepo/features.ts";
 import { openRecords } from "../project/shadowrepo/records.ts";
 import type { Spec } from "../project/shadowrepo/specs.ts";
-import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 import { isUnder } from "../text/paths.ts";
 
 /** What must not be broken comes first. */
@@ -18,26 +20,39 @@ export interface ShowSpecsOptions {
   path: string;
 }
 
-export interface ShownSpec {
-  spec_id: string;
-  feature_name: string | null;
-  type: string;
-  summary: string;
-  detail: string | null;
-  evidence: string | null;
-  confidence: number | null;
-  anchors: { file: string; symbols: string[]; line_range: [number, number] | null }[];
-  /** Whether its code has changed since it was last confirmed. Null when the clone lacks the history to tell. */
-  drifted: boolean | null;
-}
+export const shownSpecSchema = z.object({
+  spec_id: z.string(),
+  feature_name: z.string().nullable(),
+  type: z.string(),
+  summary: z.string(),
+  detail: z.string().nullable(),
+  evidence: z.string().nullable(),
+  confidence: z.number().nullable(),
+  anchors: z.array(
+    z.object({
+      file: z.string(),
+      symbols: z.array(z.string()),
+      line_range: z.tuple([z.number(), z.number()]).nullable(),
+    }),
+  ),
+  drifted: z
+    .boolean()
+    .nullable()
+    .describe(
+      "Whether its code has changed since it was last confirmed. Null when the clone lacks the history to tell.",
+    ),
+});
+export type ShownSpec = z.infer<typeof shownSpecSchema>;
 
-export interface ShowSpecsResult extends Outcome {
-  /** From the repository's root. */
-  path: string;
-  /** The feature that owns the file. */
-  feature: Pick<Feature, "feature_id" | "name" | "description"> | null;
-  specs: ShownSpec[];
-}
+export const showSpecsResultSchema = outcomeSchema.extend({
+  path: z.string().describe("From the repository's root."),
+  feature: z
+    .object({ feature_id: z.string(), name: z.string(), description: z.string() })
+    .nullable()
+    .describe("The feature that owns the file."),
+  specs: z.array(shownSpecSchema),
+});
+export type ShowSpecsResult = z.infer<typeof showSpecsResultSchema>;
 
 /** The active specs that are anchored to a file, under its present name or an earlier one. */
 export async function showSpecs({ cwd = process.cwd(), path: typed }: ShowSpecsOptions): Promise<ShowSpecsResult> {

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { type Context, createContext } from "../drift/context.ts";
 import { findBase } from "../drift/specs/base.ts";
 import { writeBrief } from "../drift/specs/brief.ts";
@@ -14,8 +15,9 @@ import { type RunOptions, startRun } from "../runs/start.ts";
 import type { RunEnd, Workflow } from "../runs/workflow.ts";
 import { mapLimited } from "../system/collections.ts";
 import { readInside } from "../system/files.ts";
-import type { Outcome, OutcomeNotes } from "../system/outcome.ts";
-import { applyUpdate, type UpdateReport } from "./apply-update.ts";
+import type { OutcomeNotes } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
+import { applyUpdate, updateReportSchema } from "./apply-update.ts";
 import { sourceFiles } from "./inventory.ts";
 import { askReviser } from "./revise.ts";
 import { openForWriting, save } from "./save.ts";
@@ -26,10 +28,11 @@ export interface UpdateSpecsOptions {
   cwd?: string | undefined;
 }
 
-export interface UpdateSpecsResult extends Outcome, UpdateReport {
-  /** The files that were written. */
-  written: string[];
-}
+export const updateSpecsResultSchema = outcomeSchema.extend({
+  ...updateReportSchema.shape,
+  written: z.array(z.string()).describe("The files that were written."),
+});
+export type UpdateSpecsResult = z.infer<typeof updateSpecsResultSchema>;
 
 /** Brings `.shadowrepo/` up to date with the working tree. An agent is asked only about changed code and new files. */
 export function updateSpecs(options: UpdateSpecsOptions & RunOptions = {}): Promise<RunEnd<UpdateSpecsResult>> {

@@ -1,17 +1,8 @@
-export interface Omission {
-  what: string;
-  why: string;
-}
+import type { z } from "zod";
+import type { outcomeSchema } from "./outcome-schema.ts";
 
-/** The fields that every result has. */
-export interface Outcome {
-  complete: boolean;
-  /** Checks that should have run and could not, each with its remedy. */
-  not_checked: Omission[];
-  /** What is out of scope by rule. It leaves the result complete. */
-  skipped: Omission[];
-  warnings: string[];
-}
+export type Outcome = z.infer<typeof outcomeSchema>;
+export type Omission = Outcome["skipped"][number];
 
 /** Collects what a job left out as it goes, once each. */
 export class OutcomeNotes {

@@ -102,12 +102,12 @@ export const groundsShape = {
 };
 
 /** Code that an agent quoted, and that is really there. */
-export interface QuotedCode {
-  file: string;
-  /** Null for code that the change removed. */
-  line: number | null;
-  quote: string;
-}
+export const quotedCodeSchema = z.object({
+  file: z.string(),
+  line: z.number().nullable().describe("Null for code that the change removed."),
+  quote: z.string(),
+});
+export type QuotedCode = z.infer<typeof quotedCodeSchema>;
 
 /** Where an answer's quote stands, or what is wrong with it. That a spec holds can only be shown with today's code. */
 export async function locateQuote(

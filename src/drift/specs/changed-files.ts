@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Snapshot } from "../../git/history.ts";
 import { isRegular } from "../../git/tree.ts";
 import { MAX_SOURCE_BYTES, needsCoverage } from "../../project/shadowrepo/discovery.ts";
@@ -5,14 +6,13 @@ import { mapLimited } from "../../system/collections.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
 import type { Context } from "../context.ts";
 
-export interface ChangedFiles {
-  modified: string[];
-  /** New, and under no spec. */
-  added: string[];
-  /** Gone, and still anchored. */
-  deleted: string[];
-  renamed: { from: string; to: string }[];
-}
+export const changedFilesSchema = z.object({
+  modified: z.array(z.string()),
+  added: z.array(z.string()).describe("New, and under no spec."),
+  deleted: z.array(z.string()).describe("Gone, and still anchored."),
+  renamed: z.array(z.object({ from: z.string(), to: z.string() })),
+});
+export type ChangedFiles = z.infer<typeof changedFilesSchema>;
 
 /** The source files and anchored files that differ between `start` and the tip. */
 export async function findChangedFiles(

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { CONTEXT_INDEX } from "./folder.ts";
 
 export const HEURISTICS_FOLDER = `${CONTEXT_INDEX}/memory/heuristics`;
@@ -8,26 +9,28 @@ export const SAFE_NAME = /^[_a-z0-9][_a-z0-9-]{0,63}$/;
 export const CONFIDENCES = ["low", "medium", "high"] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
 
-export interface HeuristicEvidence {
-  source: string;
-  path: string;
-  date: string;
-}
+const heuristicEvidenceSchema = z.object({
+  source: z.string(),
+  path: z.string(),
+  date: z.string(),
+});
+export type HeuristicEvidence = z.infer<typeof heuristicEvidenceSchema>;
 
-export interface Heuristic {
-  id: string;
-  scope: string;
-  title: string;
-  pattern: string;
-  anti_pattern: string | null;
-  tags: string[];
-  signature: string | null;
-  confidence: Confidence;
-  evidence: HeuristicEvidence[];
-  contradicted_by: HeuristicEvidence[];
-  created: string | null;
-  updated: string | null;
-}
+export const heuristicSchema = z.object({
+  id: z.string(),
+  scope: z.string(),
+  title: z.string(),
+  pattern: z.string(),
+  anti_pattern: z.string().nullable(),
+  tags: z.array(z.string()),
+  signature: z.string().nullable(),
+  confidence: z.enum(CONFIDENCES),
+  evidence: z.array(heuristicEvidenceSchema),
+  contradicted_by: z.array(heuristicEvidenceSchema),
+  created: z.string().nullable(),
+  updated: z.string().nullable(),
+});
+export type Heuristic = z.infer<typeof heuristicSchema>;
 
 /** The lines of each key as they were written, in the file's order. Keys that we do not know stay in here. */
 export type Fields = Map<string, string[]>;

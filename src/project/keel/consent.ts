@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { SignalboxError } from "../../system/errors.ts";
 
 export const SCOPES = ["filesystem", "git", "github", "secrets", "release", "production-adjacent"] as const;
@@ -23,39 +24,44 @@ export interface StandingConsent {
 }
 
 /** What an agent that is handed an issue may do. */
-export interface DelegatedScope {
-  approved_mutation_scopes: ConsentScope[];
-  scope_expansion_policy: "block-or-escalate";
-  secret_values_permitted_in_prompt: false;
-  secret_access_requires_explicit_scope: "secrets";
-}
+const delegatedScopeSchema = z.object({
+  approved_mutation_scopes: z.array(z.enum(SCOPES)),
+  scope_expansion_policy: z.literal("block-or-escalate"),
+  secret_values_permitted_in_prompt: z.literal(false),
+  secret_access_requires_explicit_scope: z.literal("secrets"),
+});
+export type DelegatedScope = z.infer<typeof delegatedScopeSchema>;
+
+const approvalSource = z.enum(["none", "flag", "env", "config"]);
 
 /** keel's `operator_consent`. */
-export interface Consent {
-  schema_version: "keel.operator-consent.v1";
-  mode: ConsentMode;
-  status: "not-required-dry-run" | "agent-delegated" | "missing" | "approved";
-  /** True means stop. */
-  requires_operator_consent: boolean;
-  would_require_operator_consent: boolean;
-  consent_prompt: string;
-  consent_scope: ConsentScope[];
-  approved_scope: ConsentScope[];
-  effective_approved_scope: ConsentScope[];
-  missing_scope: ConsentScope[];
-  approval_source: "none" | "flag" | "env" | "config";
-  delegated_agent_scope: DelegatedScope;
-  consent_record: {
-    timestamp: string;
-    operator: string | null;
-    workflow: "regression";
-    target: string;
-    scopes_approved: ConsentScope[];
-    dry_run: false;
-    secret_values_recorded: false;
-    source: Consent["approval_source"];
-  } | null;
-}
+export const consentSchema = z.object({
+  schema_version: z.literal("keel.operator-consent.v1"),
+  mode: z.enum(CONSENT_MODES),
+  status: z.enum(["not-required-dry-run", "agent-delegated", "missing", "approved"]),
+  requires_operator_consent: z.boolean().describe("True means stop."),
+  would_require_operator_consent: z.boolean(),
+  consent_prompt: z.string(),
+  consent_scope: z.array(z.enum(SCOPES)),
+  approved_scope: z.array(z.enum(SCOPES)),
+  effective_approved_scope: z.array(z.enum(SCOPES)),
+  missing_scope: z.array(z.enum(SCOPES)),
+  approval_source: approvalSource,
+  delegated_agent_scope: delegatedScopeSchema,
+  consent_record: z
+    .object({
+      timestamp: z.string(),
+      operator: z.string().nullable(),
+      workflow: z.literal("regression"),
+      target: z.string(),
+      scopes_approved: z.array(z.enum(SCOPES)),
+      dry_run: z.literal(false),
+      secret_values_recorded: z.literal(false),
+      source: approvalSource,
+    })
+    .nullable(),
+});
+export type Consent = z.infer<typeof consentSchema>;
 
 interface Approval {
   source: Consent["approval_source"];

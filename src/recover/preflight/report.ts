@@ -1,30 +1,36 @@
+import { z } from "zod";
 import { oneLine } from "../../text/terminal.ts";
 
 /** A field is null when there was nothing of its kind to check. */
-export interface SystemReport {
-  name: string;
-  skipped: boolean;
-  env_vars_ok: boolean | null;
-  missing_env_vars: string[] | null;
-  cli_tools_ok: boolean | null;
-  missing_tools: string[] | null;
-  version_mismatches: { tool: string; required: string; found: string }[] | null;
-  warnings?: { code: string; message: string }[] | null;
-  probe_ok: boolean | null;
-  probe_error: string | null;
-  probe_duration_ms: number | null;
-  notes: string | null;
-}
+const systemReportSchema = z.object({
+  name: z.string(),
+  skipped: z.boolean(),
+  env_vars_ok: z.boolean().nullable(),
+  missing_env_vars: z.array(z.string()).nullable(),
+  cli_tools_ok: z.boolean().nullable(),
+  missing_tools: z.array(z.string()).nullable(),
+  version_mismatches: z.array(z.object({ tool: z.string(), required: z.string(), found: z.string() })).nullable(),
+  warnings: z
+    .array(z.object({ code: z.string(), message: z.string() }))
+    .nullable()
+    .optional(),
+  probe_ok: z.boolean().nullable(),
+  probe_error: z.string().nullable(),
+  probe_duration_ms: z.number().nullable(),
+  notes: z.string().nullable(),
+});
+export type SystemReport = z.infer<typeof systemReportSchema>;
 
 /** The last three fields are absent when the preflight was bypassed or nothing is declared. */
-export interface PreflightReport {
-  passed: boolean;
-  systems: SystemReport[];
-  skipped: boolean;
-  env_file?: string;
-  env_loaded?: boolean;
-  env_warning?: string | null;
-}
+export const preflightReportSchema = z.object({
+  passed: z.boolean(),
+  systems: z.array(systemReportSchema),
+  skipped: z.boolean(),
+  env_file: z.string().optional(),
+  env_loaded: z.boolean().optional(),
+  env_warning: z.string().nullable().optional(),
+});
+export type PreflightReport = z.infer<typeof preflightReportSchema>;
 
 export function systemPassed(system: SystemReport): boolean {
   return system.env_vars_ok !== false && system.cli_tools_ok !== false && system.probe_ok !== false;

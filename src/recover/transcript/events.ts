@@ -1,3 +1,5 @@
+import { z } from "zod";
+
 /** One replacement in a file. A file that is written whole has no `before`. */
 export interface Change {
   path: string;
@@ -35,10 +37,11 @@ export type TranscriptEvent =
 export type LineReader = (line: Record<string, unknown>) => TranscriptEvent[] | null;
 
 /** A turn starts at each message from the user. Both count from 1. */
-export interface Place {
-  turn: number;
-  line: number;
-}
+const placeSchema = z.object({
+  turn: z.number(),
+  line: z.number(),
+});
+export type Place = z.infer<typeof placeSchema>;
 
 /** A tool call together with its result. */
 export interface Step extends Place {
@@ -51,20 +54,24 @@ export interface Step extends Place {
   output: string;
 }
 
-export type StallKind = "repeated_failure" | "edit_loop" | "fruitless_search" | "unanswered_question" | "spent_context";
+const stallKindSchema = z.enum([
+  "repeated_failure",
+  "edit_loop",
+  "fruitless_search",
+  "unanswered_question",
+  "spent_context",
+]);
+export type StallKind = z.infer<typeof stallKindSchema>;
 
-export interface Stall {
-  kind: StallKind;
-  /** What happened, in one sentence that may quote the transcript. */
-  summary: string;
-  /** The command, file, search term or question that it is about. */
-  subject: string;
-  /** For a repeated failure: its output, and its shell command if it was one. */
-  output: string | null;
-  command: string | null;
-  /** Where it shows: the first times and the last. */
-  places: Place[];
-}
+export const stallSchema = z.object({
+  kind: stallKindSchema,
+  summary: z.string().describe("What happened, in one sentence that may quote the transcript."),
+  subject: z.string().describe("The command, file, search term or question that it is about."),
+  output: z.string().nullable().describe("For a repeated failure: its output, and its shell command if it was one."),
+  command: z.string().nullable(),
+  places: z.array(placeSchema).describe("Where it shows: the first times and the last."),
+});
+export type Stall = z.infer<typeof stallSchema>;
 
 /** Watches a transcript go by in bounded memory, and says at its end whether the agent was left stalled. */
 export interface Detector {

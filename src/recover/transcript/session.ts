@@ -1,29 +1,28 @@
 import { createHash } from "node:crypto";
+import { z } from "zod";
 import { reportsFailure } from "../failure-text.ts";
 import { checksRunBy, soughtBy } from "./commands.ts";
 import { editLoop } from "./edit-loop.ts";
-import { type Action, clip, keepRecent, type Result, type Stall, type Step, type TranscriptEvent } from "./events.ts";
+import { type Action, clip, keepRecent, type Result, type Step, stallSchema, type TranscriptEvent } from "./events.ts";
 import { fruitlessSearch } from "./fruitless-search.ts";
 import { repeatedFailure } from "./repeated-failure.ts";
 import { spentContext } from "./spent-context.ts";
 import { unansweredQuestion } from "./unanswered-question.ts";
 
-export interface TranscriptSummary {
-  path: string;
-  agent: "claude" | "codex";
-  session_id: string | null;
-  /** Where the agent worked. */
-  cwd: string | null;
-  started: string | null;
-  subagent: boolean;
-  turns: number;
-  calls: number;
-  /** Lines of a type that this version does not know. They are skipped. */
-  unknown_lines: number;
-  /** Lines that are torn, too long or no JSON. They are skipped. */
-  unreadable_lines: number;
-  stalls: Stall[];
-}
+export const transcriptSummarySchema = z.object({
+  path: z.string(),
+  agent: z.enum(["claude", "codex"]),
+  session_id: z.string().nullable(),
+  cwd: z.string().nullable().describe("Where the agent worked."),
+  started: z.string().nullable(),
+  subagent: z.boolean(),
+  turns: z.number(),
+  calls: z.number(),
+  unknown_lines: z.number().describe("Lines of a type that this version does not know. They are skipped."),
+  unreadable_lines: z.number().describe("Lines that are torn, too long or no JSON. They are skipped."),
+  stalls: z.array(stallSchema),
+});
+export type TranscriptSummary = z.infer<typeof transcriptSummarySchema>;
 
 export interface Transcript {
   summary: TranscriptSummary;

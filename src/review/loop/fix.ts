@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { ProjectCommands } from "../../findings/commands.ts";
 import type { Git } from "../../git/git.ts";
 import type { Run } from "../../runs/run.ts";
@@ -5,7 +6,7 @@ import { type RunOptions, type RunRequest, startRun } from "../../runs/start.ts"
 import type { RunEnd, Workflow } from "../../runs/workflow.ts";
 import { unique } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import type { Outcome } from "../../system/outcome.ts";
+import { outcomeSchema } from "../../system/outcome-schema.ts";
 import { redact } from "../../text/redact.ts";
 import { oneLine, truncate } from "../../text/terminal.ts";
 import { type Finding, isOpen, placeOf, stands } from "../finding.ts";
@@ -29,23 +30,26 @@ export interface FixOptions extends Omit<RoundOptions, "round">, FixChoices, Run
   ids?: string[] | undefined;
 }
 
-export interface FixReport {
-  finding_id: string;
-  /** `left` was not tried, or could not be written. `failed` has no fix that passed the checks. */
-  status: "applied" | "already-fixed" | "left" | "failed";
-  /** Null when it was applied. */
-  reason: string | null;
-  made_by: "probe" | "fixer" | null;
-  /** What passed, or was no worse, before it was applied. */
-  checked_by: ("probe" | "build" | "tests")[];
-  files: string[];
-  commit: string | null;
-}
+export const fixReportSchema = z.object({
+  finding_id: z.string(),
+  status: z
+    .enum(["applied", "already-fixed", "left", "failed"])
+    .describe("`left` was not tried, or could not be written. `failed` has no fix that passed the checks."),
+  reason: z.string().nullable().describe("Null when it was applied."),
+  made_by: z.enum(["probe", "fixer"]).nullable(),
+  checked_by: z
+    .array(z.enum(["probe", "build", "tests"]))
+    .describe("What passed, or was no worse, before it was applied."),
+  files: z.array(z.string()),
+  commit: z.string().nullable(),
+});
+export type FixReport = z.infer<typeof fixReportSchema>;
 
-export interface FixResult extends Outcome {
-  round: number;
-  fixes: FixReport[];
-}
+export const fixResultSchema = outcomeSchema.extend({
+  round: z.number(),
+  fixes: z.array(fixReportSchema),
+});
+export type FixResult = z.infer<typeof fixResultSchema>;
 
 /** It is JSON data. */
 export interface FixTask {

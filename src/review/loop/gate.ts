@@ -1,10 +1,13 @@
+import type { z } from "zod";
 import { type LedgerEntry, readLedgerRows } from "../../project/review-ledger.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { readInside, writeInside } from "../../system/files.ts";
-import { type Outcome, OutcomeNotes } from "../../system/outcome.ts";
+import { OutcomeNotes } from "../../system/outcome.ts";
+import { outcomeSchema } from "../../system/outcome-schema.ts";
 import { redactedJson } from "../../text/redact.ts";
 import { type Finding, isOpen, ROUTES, type Route } from "../finding.ts";
 import type { ReviewResult } from "../result.ts";
+import { knownFindingSchema, resultSchema } from "../result.ts";
 import { LEDGER_FILE, type Rounds } from "../rounds.ts";
 import { amendFinding, notOpen, openRound, type RoundOptions } from "./stored-round.ts";
 
@@ -15,9 +18,11 @@ export interface RejectOptions extends RoundOptions {
 }
 
 /** A finding after a person's decision, and what its round now comes to. */
-export interface DecisionResult extends Outcome, Pick<ReviewResult, "round" | "clean" | "approved" | "recommendation"> {
-  finding: Finding;
-}
+export const decisionResultSchema = outcomeSchema.extend({
+  ...resultSchema.pick({ round: true, clean: true, approved: true, recommendation: true }).shape,
+  finding: knownFindingSchema,
+});
+export type DecisionResult = z.infer<typeof decisionResultSchema>;
 
 /** Turns a finding down for good: in its round, and in the ledger that every later round is given. */
 export async function rejectFinding(id: string, options: RejectOptions): Promise<DecisionResult> {

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Run } from "../../runs/run.ts";
 import type { RunRequest } from "../../runs/start.ts";
 import type { Workflow } from "../../runs/workflow.ts";
@@ -6,19 +7,21 @@ import type { ReviewChoices } from "../options.ts";
 import { withPreparedReview } from "../plan/prepare.ts";
 import type { ReviewResult } from "../result.ts";
 import { reviewWorkflow } from "../round/workflow.ts";
-import { type FixReport, type FixResult, fixWorkflow, withFixRequest } from "./fix.ts";
-import { nextMove, type Stop } from "./next-move.ts";
+import { type FixReport, type FixResult, fixReportSchema, fixWorkflow, withFixRequest } from "./fix.ts";
+import { nextMove, type Stop, stopSchema } from "./next-move.ts";
 
-export interface LoopRound {
-  round: number;
-  clean: boolean;
-  /** The findings that kept it from being clean. */
-  finding_ids: string[];
-  fixes: FixReport[];
-}
+const loopRoundSchema = z.object({
+  round: z.number(),
+  clean: z.boolean(),
+  finding_ids: z.array(z.string()).describe("The findings that kept it from being clean."),
+  fixes: z.array(fixReportSchema),
+});
+export type LoopRound = z.infer<typeof loopRoundSchema>;
+
+export const loopSchema = stopSchema.extend({ rounds: z.array(loopRoundSchema) });
 
 /** The last round, and how the loop came to it. */
-export type LoopResult = ReviewResult & { loop: Stop & { rounds: LoopRound[] } };
+export type LoopResult = ReviewResult & { loop: z.infer<typeof loopSchema> };
 
 /** It is JSON data. */
 export interface LoopTask {

@@ -1,12 +1,14 @@
+import { z } from "zod";
 import { blockers } from "../conclude.ts";
 import type { ReviewResult } from "../result.ts";
 import { whyLeft } from "./fix.ts";
 
 /** Why a loop ended. `reason` is a sentence for a person. */
-export interface Stop {
-  stopped: "approved" | "empty" | "incomplete" | "returned" | "needs-person" | "no-fix" | "max-rounds";
-  reason: string;
-}
+export const stopSchema = z.object({
+  stopped: z.enum(["approved", "empty", "incomplete", "returned", "needs-person", "no-fix", "max-rounds"]),
+  reason: z.string(),
+});
+export type Stop = z.infer<typeof stopSchema>;
 
 /** The last round is never followed by fixes, since nothing would review them. */
 export function nextMove(round: ReviewResult, isLast: boolean): Stop | "review" | "fix" {

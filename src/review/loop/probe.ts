@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { ProjectCommands } from "../../findings/commands.ts";
 import { BadProbeError, type Probe } from "../../findings/probe.ts";
 import { excerpt, observe } from "../../findings/run-probe.ts";
@@ -5,23 +6,27 @@ import type { Run } from "../../runs/run.ts";
 import { type RunOptions, type RunRequest, startRun } from "../../runs/start.ts";
 import type { RunEnd, Workflow } from "../../runs/workflow.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import type { Outcome } from "../../system/outcome.ts";
+import { outcomeSchema } from "../../system/outcome-schema.ts";
 import { type CommandOptions, commandsFor, withWorkingTree } from "./request.ts";
 import { openRound, type RoundOptions, requireFinding } from "./stored-round.ts";
 
 export interface ProbeOptions extends RoundOptions, CommandOptions, Pick<RunOptions, "sandbox" | "signal"> {}
 
-export interface Sighting {
-  /** `fails` is the failure that the probe expects. Any other is `inconclusive`. */
-  status: "fails" | "passes" | "inconclusive";
-  output: string;
-}
+const sightingSchema = z.object({
+  status: z
+    .enum(["fails", "passes", "inconclusive"])
+    .describe("`fails` is the failure that the probe expects. Any other is `inconclusive`."),
+  output: z.string(),
+});
+export type Sighting = z.infer<typeof sightingSchema>;
 
-export interface ProbeRunResult extends Outcome, Sighting {
-  round: number;
-  finding_id: string;
-  command: string[];
-}
+export const probeRunResultSchema = outcomeSchema.extend({
+  ...sightingSchema.shape,
+  round: z.number(),
+  finding_id: z.string(),
+  command: z.array(z.string()),
+});
+export type ProbeRunResult = z.infer<typeof probeRunResultSchema>;
 
 export interface ProbeTask {
   round: number;

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { ProjectCommands } from "../../findings/commands.ts";
 import type { Config } from "../../project/config-schema.ts";
 import type { Lesson } from "../../project/lessons.ts";
@@ -25,20 +26,16 @@ export type Direction = (typeof DIRECTIONS)[number];
 export type PlannedFile = ReviewPlan["files"][number];
 
 /** One lane job. */
-export interface Lane {
-  /** `<direction>[-<chunk>]-lane<i>`, unique in the round. */
-  id: string;
-  direction: Direction;
-  /** From 1, within its direction and chunk. */
-  lane: number;
-  /** Null when the change is not partitioned, and for `contracts`. */
-  chunk: string | null;
-  /** Paths of `plan.files`, never none. */
-  files: string[];
-  /** From the bracket of `--lanes`. Null leaves the choice to the run. */
-  model: string | null;
-  effort: string | null;
-}
+export const laneSchema = z.object({
+  id: z.string().describe("`<direction>[-<chunk>]-lane<i>`, unique in the round."),
+  direction: z.enum(DIRECTIONS),
+  lane: z.number().describe("From 1, within its direction and chunk."),
+  chunk: z.string().nullable().describe("Null when the change is not partitioned, and for `contracts`."),
+  files: z.array(z.string()).describe("Paths of `plan.files`, never none."),
+  model: z.string().nullable().describe("From the bracket of `--lanes`. Null leaves the choice to the run."),
+  effort: z.string().nullable(),
+});
+export type Lane = z.infer<typeof laneSchema>;
 
 /** A text for a prompt, cut to a size that fits one. */
 export interface SourceText {
@@ -57,12 +54,12 @@ export interface Standard extends SourceText {
 }
 
 /** A branch below the reviewed one that holds some of the range's commits. */
-export interface StackedBranch {
-  branch: string;
-  tip: string;
-  /** The newest commit that it shares with the head. */
-  shared: string;
-}
+export const stackedBranchSchema = z.object({
+  branch: z.string(),
+  tip: z.string(),
+  shared: z.string().describe("The newest commit that it shares with the head."),
+});
+export type StackedBranch = z.infer<typeof stackedBranchSchema>;
 
 export interface Attribution {
   introduced_in: { commit: string; branch: string | null } | null;

@@ -1,25 +1,32 @@
+import { z } from "zod";
 import { withLooseWorkspace } from "../../runs/loose-workspace.ts";
 import type { Workspace } from "../../runs/workspace.ts";
-import { type Outcome, OutcomeNotes } from "../../system/outcome.ts";
+import { OutcomeNotes } from "../../system/outcome.ts";
+import { outcomeSchema } from "../../system/outcome-schema.ts";
 import type { ReviewOptions } from "../options.ts";
-import type { Health, ReviewPlan } from "../result.ts";
+import { healthSchema, planSchema } from "../result.ts";
 import { baseHealth, noteRedBase, redBaseError, unrunnable } from "./health.ts";
 import { withPreparedReview } from "./prepare.ts";
-import type { PreparedReview } from "./prepared.ts";
-
-type Shown =
-  "base_commit" | "head_commit" | "branch_commit" | "lanes" | "stack" | "missing_standards" | "definition_of_done";
+import { laneSchema, stackedBranchSchema } from "./prepared.ts";
 
 /** What a round would do. Its first fields are those of `plan` in `review.json`. */
-export interface PlanPreview extends ReviewPlan, Pick<PreparedReview, Shown>, Outcome {
-  slug: string;
-  /** Where the rounds are kept. */
-  folder: string;
-  /** Null when there is nothing to review. */
-  base_health: Health | null;
-  /** Why a round would stop before its first lane. */
-  refusal: string | null;
-}
+export const planPreviewSchema = planSchema.extend({
+  ...outcomeSchema.shape,
+  base_commit: z.string(),
+  head_commit: z.string(),
+  branch_commit: z.string(),
+  lanes: z.array(laneSchema),
+  stack: z.array(stackedBranchSchema).describe("The lowest first."),
+  missing_standards: z
+    .array(z.object({ path: z.string(), named_in: z.string() }))
+    .describe("Sources that the config names and that are not there. Each is a BLOCKER, with `named_in` as its file."),
+  definition_of_done: z.array(z.string()).describe("The context entries marked DoD, each as `ID: statement`."),
+  slug: z.string(),
+  folder: z.string().describe("Where the rounds are kept."),
+  base_health: healthSchema.nullable().describe("Null when there is nothing to review."),
+  refusal: z.string().nullable().describe("Why a round would stop before its first lane."),
+});
+export type PlanPreview = z.infer<typeof planPreviewSchema>;
 
 export interface PlanOptions extends ReviewOptions {
   /** Told before the base is built and tested, which can take minutes. */

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { z } from "zod";
 import { renamesBetween } from "../../findings/fingerprint.ts";
 import { withCommitFiles } from "../../git/commit-files.ts";
 import type { Git } from "../../git/git.ts";
@@ -7,7 +8,8 @@ import { connectGitHub, type GitHub, type GitHubOptions } from "../../github/cli
 import { failedWith } from "../../github/errors.ts";
 import { getPull } from "../../github/pulls.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { type Outcome, OutcomeNotes } from "../../system/outcome.ts";
+import { OutcomeNotes } from "../../system/outcome.ts";
+import { outcomeSchema } from "../../system/outcome-schema.ts";
 import { redactedJson } from "../../text/redact.ts";
 import { count } from "../../text/terminal.ts";
 import { conclude } from "../conclude.ts";
@@ -15,7 +17,7 @@ import type { ReviewResult } from "../result.ts";
 import { readRoundFile } from "../rounds.ts";
 import { readConversation } from "./conversation.ts";
 import { fetchCommits } from "./fetch.ts";
-import { type Published, publish } from "./publish.ts";
+import { publish, publishedSchema } from "./publish.ts";
 
 export interface PostOptions extends GitHubOptions {
   /** Any folder of the repository. The current one by default. */
@@ -24,9 +26,11 @@ export interface PostOptions extends GitHubOptions {
   pr?: number | undefined;
 }
 
-export interface PostResult extends Outcome, Published {
-  pull_request: { repo: string; number: number };
-}
+export const postResultSchema = outcomeSchema.extend({
+  ...publishedSchema.shape,
+  pull_request: z.object({ repo: z.string(), number: z.number() }),
+});
+export type PostResult = z.infer<typeof postResultSchema>;
 
 /** Publishes a stored `review.json` as one review of its pull request. */
 export async function postReview(file: string, options: PostOptions = {}): Promise<PostResult> {

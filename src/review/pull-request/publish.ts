@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { GitHub } from "../../github/client.ts";
 import { createPullComment, createReview, type InlineComment, isMisplaced } from "../../github/pulls.ts";
 import { SignalboxError } from "../../system/errors.ts";
@@ -9,15 +10,14 @@ import { type PullDiff, placeInDiff } from "./placement.ts";
 import { findRepeats } from "./repeats.ts";
 
 /** What became of each open finding, by its id. */
-export interface Published {
-  /** Null when everything had been said already. */
-  review_url: string | null;
-  inline: string[];
-  in_summary: string[];
-  already_posted: string[];
-  /** Counted in the summary, which had no room for them. */
-  left_out: string[];
-}
+export const publishedSchema = z.object({
+  review_url: z.string().nullable().describe("Null when everything had been said already."),
+  inline: z.array(z.string()),
+  in_summary: z.array(z.string()),
+  already_posted: z.array(z.string()),
+  left_out: z.array(z.string()).describe("Counted in the summary, which had no room for them."),
+});
+export type Published = z.infer<typeof publishedSchema>;
 
 /** More than this make GitHub slow to answer, and a page that nobody reads. */
 const MOST_INLINE = 50;

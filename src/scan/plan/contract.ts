@@ -1,9 +1,50 @@
+import { z } from "zod";
 import type { Project } from "./policy.ts";
 
+const text = z.string();
+const texts = z.array(text);
+const flag = z.boolean();
+
+export const scanContractSchema = z.object({
+  base_branch: text,
+  timezone: text.nullable(),
+  merge_window: text.nullable(),
+  github_transport: text,
+  project_policy_sources: texts,
+  reports: z.record(text, z.object({ path: text.nullable(), write_status: text })),
+  areas: z.array(z.object({ name: text, paths: texts })),
+  risk_globs: texts,
+  issue_labels: z.record(text, texts),
+  write_safety: z.object({
+    dry_run_no_writes: flag,
+    orchestrator_only_writes: flag,
+    code_mutation: flag,
+    pr_mutation: flag,
+    issue_write_requires_consent: flag,
+  }),
+  dedupe: z.object({
+    source: text,
+    path_token_boundary: flag,
+    type_must_match: flag,
+    near_text_similarity: z.number(),
+    open_duplicate: text,
+    closed_duplicate: text,
+    lock: text,
+  }),
+  reviewer_isolation: z.object({ parallel: flag, no_cross_reading: flag, orchestrator_collects_findings: flag }),
+  regression: z.object({
+    scan_target: z.object({ source: text, base_branch: text, read_only_worktree: flag, clean_tree_preflight: flag }),
+    scope: z.object({ default: text, supported: texts }),
+    confidence_filter: z.object({ drop: texts, downgrade_blocker_when: text, file_only_when: texts }),
+    issue_creation: z.object({ one_issue_per_finding: flag, route_to: text, regression_of_line: text, labels: texts }),
+    final_report: texts,
+  }),
+});
+
 /** keel's `scan_contract`: the project's settings, and the rules that no project can change. */
-export function scanContract({ policy, keel }: Project, baseBranch: string) {
+export function scanContract({ policy, keel }: Project, baseBranch: string): z.infer<typeof scanContractSchema> {
   const reports = Object.entries(keel?.policy_pack?.reports ?? {});
-  const ownLabels = policy.labels.length > 0 ? { regression: policy.labels } : {};
+  const ownLabels: Record<string, string[]> = policy.labels.length > 0 ? { regression: policy.labels } : {};
   return {
     base_branch: baseBranch,
     timezone: keel?.timezone ?? null,
@@ -61,5 +102,3 @@ export function scanContract({ policy, keel }: Project, baseBranch: string) {
     },
   };
 }
-
-export type ScanContract = ReturnType<typeof scanContract>;

@@ -1,26 +1,28 @@
-import type { Consent } from "../../project/keel/consent.ts";
-import type { Outcome } from "../../system/outcome.ts";
+import { z } from "zod";
+import { consentSchema } from "../../project/keel/consent.ts";
+import { outcomeSchema } from "../../system/outcome-schema.ts";
 import type { PlanOptions } from "../options.ts";
-import type { AreaSummary } from "../result.ts";
-import { type ScanContract, scanContract } from "./contract.ts";
+import { areaSummarySchema } from "../result.ts";
+import { scanContract, scanContractSchema } from "./contract.ts";
 import { planJobs, sizeOf, totalByArea } from "./jobs.ts";
 import { aim, orient } from "./orient.ts";
 
-export interface ScanPlan extends Outcome {
-  contract: {
-    schema_version: "keel.command-contract.v1";
-    command: "regression";
-    scan_contract: ScanContract;
-    operator_consent: Consent;
-  };
-  commit: string;
-  base_branch: string;
-  /** Null when the local branch is canonical. */
-  remote: string | null;
-  areas: AreaSummary[];
-  /** One for each scanner. Refuters and matchers depend on what is found. */
-  jobs: { name: string; area: string; files: string[] }[];
-}
+export const scanPlanSchema = outcomeSchema.extend({
+  contract: z.object({
+    schema_version: z.literal("keel.command-contract.v1"),
+    command: z.literal("regression"),
+    scan_contract: scanContractSchema,
+    operator_consent: consentSchema,
+  }),
+  commit: z.string(),
+  base_branch: z.string(),
+  remote: z.string().nullable().describe("Null when the local branch is canonical."),
+  areas: z.array(areaSummarySchema),
+  jobs: z
+    .array(z.object({ name: z.string(), area: z.string(), files: z.array(z.string()) }))
+    .describe("One for each scanner. Refuters and matchers depend on what is found."),
+});
+export type ScanPlan = z.infer<typeof scanPlanSchema>;
 
 /** What a scan with these options would read, and whether it has consent. No agent is asked. */
 export async function planScan(options: PlanOptions = {}): Promise<ScanPlan> {

@@ -1,4 +1,5 @@
 import { basename, resolve } from "node:path";
+import { z } from "zod";
 import { openRepository } from "../../git/repository.ts";
 import { CONFIG_FILE, parseConfig } from "../../project/config.ts";
 import { configSchema } from "../../project/config-schema.ts";
@@ -6,21 +7,23 @@ import { KEEL_FILE } from "../../project/keel/project-file.ts";
 import { parseKeelProject } from "../../project/keel/project-schema.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { readInside, readNamedFile } from "../../system/files.ts";
-import { type Outcome, OutcomeNotes } from "../../system/outcome.ts";
+import { OutcomeNotes } from "../../system/outcome.ts";
+import { outcomeSchema } from "../../system/outcome-schema.ts";
 
-export interface ValidatedFile {
-  path: string;
-  status: "ok" | "missing" | "invalid";
-  repo: string | null;
-  base_branch: string | null;
-  problems: string[];
-}
+const validatedFileSchema = z.object({
+  path: z.string(),
+  status: z.enum(["ok", "missing", "invalid"]),
+  repo: z.string().nullable(),
+  base_branch: z.string().nullable(),
+  problems: z.array(z.string()),
+});
+export type ValidatedFile = z.infer<typeof validatedFileSchema>;
 
-export interface ScanValidation extends Outcome {
-  valid: boolean;
-  /** Empty for a repository with no config, where the defaults apply. */
-  files: ValidatedFile[];
-}
+export const scanValidationSchema = outcomeSchema.extend({
+  valid: z.boolean(),
+  files: z.array(validatedFileSchema).describe("Empty for a repository with no config, where the defaults apply."),
+});
+export type ScanValidation = z.infer<typeof scanValidationSchema>;
 
 /** Checks the repository's config files, or those named. A named file is keel's unless it is called signalbox.yaml. */
 export async function validateScanConfig(options: { cwd?: string; files?: string[] } = {}): Promise<ScanValidation> {
