@@ -46,7 +46,8 @@ const BY_EXTENSION = new Map<string, Language>(
   ),
 );
 
-const BUILD_FILE = /^(?:(?:GNU)?makefile|justfile|procfile|(?:dockerfile|\.env)(?:\..*)?|\.envrc)$/i;
+const BUILD_FILE =
+  /^(?:(?:GNU)?makefile|justfile|procfile|meson(?:_options\.txt|\.options)|(?:dockerfile|\.env)(?:\..*)?|\.envrc)$/i;
 const INTERPRETERS: [RegExp, string][] = [
   [/python|\buv\b/, "py"],
   [/\b(?:tsx|ts-node|deno|bun)\b/, "ts"],

@@ -45,6 +45,8 @@ export interface Offer {
   isOpen?: true;
   /** Derived by a rule and not spelled in the file, as `--dry-run` from `dry_run` or `setLabel` from `var label`. Holds that spelling. */
   from?: string;
+  /** The file only passes the name on, from this module. Its deprecation and members are known where it is defined. */
+  reexportOf?: string;
   deprecated?: { successor: string | null };
 }
 

@@ -4,19 +4,28 @@ import type { Declared, Source } from "./source.ts";
 const NAME = /\b[A-Z][A-Z0-9_]{2,}\b/g;
 const ACCESS = /env\w*(?:(?:\.|::)\w+)?(?:\??\.|!?[[(]\s*["'`]|\s*[=:]\s*["'])$/i;
 const DESTRUCTURED = /^[^=]*\} = (?:process|import\.meta|Bun)\.env/;
-const USES_ENVIRONMENT = /environ|getenv|lookupenv|\.env\b|env::|\bENV\[|env_?var|\benv ?[=:] ?"/i;
+/** Setting a variable for another program offers nothing. */
+const SETS = /(?:[sS]etenv|putenv|set_var|remove_var|\.env_remove)\(["']$/;
+const COMPARED = /(?:==|case) *.$/;
+const FALLBACK = /^(?:["'`], *|["'`]?[\])]* *(?:\|\||\?\?|or\b) *)("[^"\n]*"|'[^'\n]*'|\d[\d_.]*|true|false)\s*[);,\n]/;
+const USES_ENVIRONMENT =
+  /environ|getenv|lookupenv|\.env\b|env::|\bENV[[.]|env_?var|\bEnvironment\.|ProcessInfo|\benv ?[=:] ?"/i;
 
 export function readEnvironment(source: Source): Declared[] {
   if (source.dialect === "bash") return inShell(source);
   const { code } = source;
-  if (!source.language.isCode || !USES_ENVIRONMENT.test(code)) return [];
+  if (!USES_ENVIRONMENT.test(code)) return [];
   return [...code.matchAll(NAME)]
     .filter(({ 0: name, index }) => {
       const { before, after } = lineAround(code, index, index + name.length);
+      if (SETS.test(before) || /^["'`]?\]? ?=[^=]/.test(after)) return false;
       if (ACCESS.test(before.slice(-60)) || DESTRUCTURED.test(after)) return true;
-      return source.literalAt(index)?.content === name && name.includes("_") && !/(?:==|case) *.$/.test(before);
+      return source.literalAt(index)?.content === name && name.includes("_") && !COMPARED.test(before);
     })
-    .map(({ 0: name, index }) => ({ name, kind: "env", at: index }));
+    .map(({ 0: name, index }) => {
+      const value = FALLBACK.exec(code.slice(index + name.length, index + name.length + 120))?.[1];
+      return { name, kind: "env", at: index, value };
+    });
 }
 
 /** A script that sets a name without reading it first is using a variable of its own. */

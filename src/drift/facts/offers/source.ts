@@ -1,6 +1,7 @@
 import { type Definition, findDefinitions, type Span } from "../../../syntax/definitions.ts";
 import type { Language } from "../../../syntax/languages.ts";
 import { type Brackets, Lexed } from "../../../syntax/lexed.ts";
+import { findOutline, OUTLINED } from "../../../syntax/outline.ts";
 import { withSyntaxTree } from "../../../syntax/parser.ts";
 import { wordOutline } from "../../../syntax/words.ts";
 import { blank, partitionPoint } from "../../../text/lines.ts";
@@ -11,7 +12,11 @@ import type { Offer } from "../offer.ts";
 /** An offer as a reader finds it: at an offset, and with `undefined` for what it lacks. */
 export type Declared = Pick<Offer, "name" | "kind"> & {
   [Key in Exclude<keyof Offer, "name" | "kind" | "line">]?: Offer[Key] | undefined;
-} & { at: number };
+} & {
+  at: number;
+  /** The call or table that describes it, where a notice of deprecation would stand. */
+  about?: Span | undefined;
+};
 
 export type Reader = (source: Source) => Declared[] | Promise<Declared[]>;
 
@@ -21,6 +26,15 @@ export interface Placed extends Definition {
   holder: Placed | undefined;
 }
 
+/** `name: value` in a table, or a named argument. A name that stands alone has no value. */
+export interface Entry extends Span {
+  name: string;
+  value: Span | undefined;
+}
+
+const ENTRY = /(?:readonly )?(?::?([\w$]+)|["']([\w$@./:-]+)["'])\??\s*(?:(=>|:(?!:)|=(?!=))\s*|(?=[,)}]))/y;
+const COMPONENT = /^(?:vue|svelte)$/;
+const OUTSIDE_SCRIPTS = /(?:^|<\/script>)[\s\S]*?(?:<script\b(?:"[^"]*"|[^>"])*>|$)/g;
 const RUST_TEST_MODULE = /^#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{[\s\S]*?^\}/gm;
 const LONGEST_VALUE = 200;
 
@@ -34,10 +48,14 @@ export class Source extends Lexed {
   /** In source order. */
   readonly definitions: Placed[] = [];
 
-  static async read(path: string, whole: string, language: Language): Promise<Source> {
+  static async read(path: string, text: string, language: Language): Promise<Source> {
+    if (COMPONENT.test(extensionOf(path)) && !language.grammar) {
+      return Source.read(path, text.replace(OUTSIDE_SCRIPTS, blank), { ...language, grammar: "typescript" });
+    }
     const { grammar, isCode } = language;
-    const source = new Source(path, grammar === "rust" ? whole.replace(RUST_TEST_MODULE, blank) : whole, language);
+    const source = new Source(path, grammar === "rust" ? text.replace(RUST_TEST_MODULE, blank) : text, language);
     if (grammar) source.#place(await withSyntaxTree(grammar, source.text, (root) => findDefinitions(grammar, root)));
+    else if (OUTLINED.has(source.dialect)) source.#place(findOutline(source));
     else if (isCode) source.#place(wordOutline(source.code));
     return source;
   }
@@ -57,18 +75,61 @@ export class Source extends Lexed {
     return found;
   }
 
-  /** The first definition whose name stands at or after an offset: the one that an attribute there belongs to. */
-  definitionAfter(offset: number): Placed | undefined {
-    return this.definitions[partitionPoint(this.definitions, ({ at }) => at < offset)];
+  /** A definition's attributes, decorators and modifiers. */
+  headOf({ start, at }: Placed): string {
+    return this.code.slice(start, at);
   }
 
-  /** `app.Flags().String` for the parentheses in `app.Flags().String("x")`. Empty where they are not a call's. */
-  calleeOf(pair: Brackets | undefined): string {
-    if (pair?.sign !== "(") return "";
-    const before = this.skeleton.slice(Math.max(0, pair.start - 80), pair.start).replace(/(?:::)?<[^()]*>$/, "");
-    let start = before.length;
-    while (start > 0 && /[\w$.:!?@()>-]/.test(before[start - 1] as string)) start--;
-    return before.slice(start).replace(/^.*\((?!\))/, "");
+  /** The comments that end directly above an offset, with no empty line or code among them. */
+  commentAbove(offset: number): string {
+    const { comments, text } = this;
+    let start = offset - this.leadOf({ start: offset, end: offset }).replace(/^\s+/, "").length;
+    const end = start;
+    for (let index = partitionPoint(comments, (comment) => comment.end <= end) - 1; index >= 0; index--) {
+      const comment = comments[index] as Span;
+      if (!/^[ \t]*\n?[ \t]*$/.test(text.slice(comment.end, start)) || /\S/.test(this.leadOf(comment))) break;
+      start = comment.start;
+    }
+    return text.slice(start, end);
+  }
+
+  /** The brackets that a global pattern leads up to: its last character is the opening one. */
+  opened(pattern: RegExp): Brackets[] {
+    return [...this.code.matchAll(pattern)].flatMap(
+      ({ 0: lead, index }) => this.bracketsFrom(index + lead.length - 1) ?? [],
+    );
+  }
+
+  /** The brackets that open exactly at an offset. */
+  bracketsFrom(offset: number | undefined): Brackets | undefined {
+    const pair = offset === undefined ? undefined : this.bracketsAt(offset);
+    return pair?.start === offset ? pair : undefined;
+  }
+
+  /** The code that leads up to a span on its line. */
+  leadOf({ start }: Span): string {
+    const before = this.code.slice(Math.max(0, start - 100), start);
+    return before.slice(before.lastIndexOf("\n") + 1);
+  }
+
+  entriesOf(pair: Span | undefined): Entry[] {
+    return (pair ? this.itemsOf(pair) : []).flatMap(({ start, end }) => {
+      ENTRY.lastIndex = start;
+      const [whole = "", word, quoted, sign] = ENTRY.exec(this.code) ?? [];
+      const name = sign ? (word ?? quoted) : word;
+      return name ? { name, start, end, value: sign ? { start: start + whole.length, end } : undefined } : [];
+    });
+  }
+
+  /** The value of the entry whose name matches. */
+  entryOf(pair: Span | undefined, name: RegExp): Span | undefined {
+    return this.entriesOf(pair).find((entry) => name.test(entry.name))?.value;
+  }
+
+  /** The string that a span is, with nothing added to it. */
+  stringOf(span: Span | undefined): string | undefined {
+    const literal = span && this.literalAt(span.start);
+    return literal && literal.end === span.end ? literal.content : undefined;
   }
 
   /** The code of a span, when it is short enough to be a value. */
