@@ -39,6 +39,8 @@ export interface Link {
   anchor: string | null;
   /** How the target is named: as a path or URL, as a document of the site, by a label anywhere in it, or as a fragment to show here. */
   by: "url" | "document" | "label" | "include";
+  /** Set where it is not the format's own markup in prose: a site treats these otherwise, or may not follow them at all. */
+  within?: "html" | "front-matter" | "listing";
 }
 
 /** A place in a page that a link can point to. How its anchor is spelled is up to the site that shows the page. */
@@ -50,6 +52,10 @@ export interface Anchor {
   id: string | null;
   /** `id` with its marks, as in ` {#id}`, which a site that does not know them shows as words of the heading. */
   marks: string;
+  /** Whether other pages can refer to it by `id` alone, as with Sphinx's `:ref:`. */
+  isLabel?: true;
+  /** A heading written as an HTML element, to which only GitHub gives an anchor. */
+  isHtml?: true;
 }
 
 /** What a format makes of a page. It is plain data that depends on the text alone, so it can be cached. */
@@ -60,6 +66,10 @@ export interface Outline {
   /** Comments outside code, with what they say. */
   comments: (Extent & { text: string })[];
   frontMatter: Extent | null;
+  /** What the page sets for itself on one line each, in front matter or as AsciiDoc attributes. */
+  settings: Record<string, string>;
+  /** Whether a template or a directive writes a part of it, so that it may have more anchors than these. */
+  isPartlyGenerated: boolean;
 }
 
 export interface Format {

@@ -1,12 +1,13 @@
 import { extensionOf } from "../../text/paths.ts";
+import { asciidoc } from "./asciidoc.ts";
 import type { Format } from "./format.ts";
 import { markdown, mdx } from "./markdown.ts";
+import { rst } from "./rst.ts";
 
-const FORMATS: Format[] = [markdown, mdx];
+const FORMATS: Format[] = [markdown, mdx, rst, asciidoc];
 
 /** Extensions of documents that no format reads. They are counted, so that nobody takes them for checked. */
-const UNREAD =
-  /^(?:org|texi|texinfo|textile|pod|rdoc|ipynb|rmd|qmd|tex|typ|wiki|mediawiki|creole|dita|docbook|rst|adoc)$/;
+const UNREAD = /^(?:org|texi|texinfo|textile|pod|rdoc|ipynb|rmd|qmd|tex|typ|wiki|mediawiki|creole|dita|docbook)$/;
 
 export function formatOf(path: string): Format | undefined {
   const extension = extensionOf(path);

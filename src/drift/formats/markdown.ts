@@ -1,14 +1,20 @@
-import { blank } from "../../text/lines.ts";
+import { findFrontMatter } from "../../text/front-matter.ts";
 import { matchesIn } from "../../text/matches.ts";
 import type { Extent, Format, Outline } from "./format.ts";
-import { findBlocks } from "./markdown/blocks.ts";
+import { linesOf } from "./lines.ts";
+import { type Block, findBlocks } from "./markdown/blocks.ts";
 import { headingAnchor } from "./markdown/headings.ts";
+import { readIncludes } from "./markdown/includes.ts";
 import { InlineReader, outsideLabels } from "./markdown/inline.ts";
-import { addRegion, emptyOutline, lineStarts } from "./outline.ts";
+import { readSettings } from "./markdown/settings.ts";
+import { addCode, addRegion, emptyOutline, hide, trimmed } from "./outline.ts";
+import { readRst } from "./rst.ts";
+import { bodyOf, listingLanguage, readArgument, readEntry } from "./sphinx.ts";
 
-const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?:[\s\S]*?\n)??\1[ \t]*(?=\n|$)/;
 /** Docusaurus reads `.md` as MDX too, which shows in a page that imports from its theme or uses its tabs. */
 const USES_COMPONENTS = /^(?:import .* from ["']@(?:theme|site)\/|<Tabs\b)/m;
+const MYST_DIRECTIVE = /^\{([\w:-]+)\} */;
+const MYST_LABEL = /^\(([^\s()]+)\)=$/gm;
 
 export const markdown: Format = {
   extensions: ["md", "markdown", "mdc"],
@@ -17,42 +23,63 @@ export const markdown: Format = {
 
 export const mdx: Format = { extensions: ["mdx"], outline: (text) => outlineOf(text, true) };
 
-function outlineOf(text: string, isMdx: boolean): Outline {
+function outlineOf(page: string, isMdx: boolean): Outline {
   const outline = emptyOutline();
-  const frontMatter = FRONT_MATTER.exec(text)?.[0] ?? "";
+  const frontMatter = findFrontMatter(page)?.whole ?? "";
   if (frontMatter) outline.frontMatter = { start: 0, end: frontMatter.length };
-  const starts = lineStarts(text);
-  const outside = outsideLabels(text);
-  for (const block of findBlocks(blank(frontMatter) + text.slice(frontMatter.length), isMdx)) {
+  readSettings(frontMatter, outline);
+  const outside = outsideLabels(page);
+  for (const block of findBlocks(page, frontMatter.length, isMdx)) {
     const { kind, level, info } = block;
-    const extent = { start: starts[block.start] ?? text.length, end: (starts[block.end] ?? text.length + 1) - 1 };
-    if (extent.end <= extent.start || kind === "unseen") continue;
-    if (kind === "code") {
-      addRegion(outline, kind, extent, 0, /^[\s{.]*([\w+#-]*)/.exec(info)?.[1]?.toLowerCase());
-    } else if (kind === "autodoc") {
-      const name = /\w[\w.]*/.exec(text.slice(extent.start, extent.end));
-      const region = addRegion(outline, "prose", extent);
-      if (name) region.code.push({ text: name[0], offset: extent.start + name.index, role: "symbol" });
-      region.hidden.push(extent);
-    } else {
-      const anchor = kind === "heading" ? headingAnchor(info, extent.start) : null;
+    if (kind === "script") continue;
+    if (kind === "code") readListing(page, outline, block);
+    else if (kind === "directive") readDirective(page, outline, block);
+    else {
+      const anchor = kind === "heading" ? headingAnchor(info, block.start) : null;
       if (anchor) outline.anchors.push(anchor);
-      const region = addRegion(outline, kind, extent, level, anchor?.title.trim());
-      if (kind === "row") region.cells = cellsOf(text, extent);
-      new InlineReader(text, region, outline, outside).read();
+      const region = addRegion(outline, kind, block, level, anchor?.title.trim());
+      if (kind === "row") region.cells = cellsOf(page, block);
+      new InlineReader(page, region, outline, outside).read();
     }
+  }
+  readIncludes(page, outline);
+  for (const { 1: id = "", index } of page.includes(")=") ? matchesIn(page, MYST_LABEL) : []) {
+    outline.anchors.push({ offset: index, title: null, id, marks: "", isLabel: true });
   }
   return outline;
 }
 
-/** Each cell without the space around it. A bar divides cells even in inline code, unless it is escaped. */
-function cellsOf(text: string, { start, end }: Extent): Extent[] {
-  const row = text.slice(start, end);
-  const bars = matchesIn(row, /(?<!\\)\|/g).map(({ index }) => index);
-  const cells = [-1, ...bars].map((bar, index) => {
-    const cell = row.slice(bar + 1, bars[index]);
-    const from = start + bar + 1 + cell.length - cell.trimStart().length;
-    return { start: from, end: from + cell.trim().length };
-  });
-  return cells.slice(/^[\s>]*\|/.test(row) ? 1 : 0, bars.at(-1) === row.trimEnd().length - 1 ? -1 : undefined);
+function readListing(page: string, outline: Outline, block: Block): void {
+  const [marker = "", directive = ""] = MYST_DIRECTIVE.exec(block.info) ?? [];
+  const isListing = bodyOf(directive) === "listing";
+  if (directive && !isListing) readDirective(page, outline, block);
+  if (block.end <= block.start) return;
+  if (directive === "eval-rst") readRst(page, outline, block);
+  else if (bodyOf(directive) === "entries")
+    for (const line of linesOf(page, block)) readEntry(outline, directive, line);
+  else {
+    const label = isListing
+      ? listingLanguage(directive, block.info.slice(marker.length))
+      : /^[\s{.]*([\w+#-]*)/.exec(block.info)?.[1]?.toLowerCase();
+    addRegion(outline, "code", block, 0, label);
+  }
+}
+
+/** The line that opens a MyST directive, or mkdocstrings' `::: name`. */
+function readDirective(page: string, outline: Outline, { info, infoOffset }: Block): void {
+  const line = { start: page.lastIndexOf("\n", infoOffset) + 1, end: infoOffset + info.length };
+  const region = addRegion(outline, "prose", line);
+  const [marker = "", directive] = MYST_DIRECTIVE.exec(info) ?? [];
+  if (directive) readArgument(outline, region, directive, info.slice(marker.length), infoOffset + marker.length);
+  else addCode(region, info, infoOffset, "symbol");
+  if (!directive || directive.startsWith("auto")) outline.isPartlyGenerated = true;
+  hide(region, line.start, line.end);
+}
+
+/** A bar divides cells even in inline code, unless it is escaped. */
+function cellsOf(page: string, { start, end }: Extent): Extent[] {
+  const row = page.slice(start, end);
+  const bars = matchesIn(row, /(?<!\\)\|/g).map(({ index }) => start + index);
+  const cells = [start - 1, ...bars].map((bar, index) => trimmed(page, { start: bar + 1, end: bars[index] ?? end }));
+  return cells.slice(/^[\s>]*\|/.test(row) ? 1 : 0, bars.at(-1) === start + row.trimEnd().length - 1 ? -1 : undefined);
 }

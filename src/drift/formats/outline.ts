@@ -1,9 +1,17 @@
-import type { Extent, Link, Outline, Region } from "./format.ts";
+import type { Extent, InlineCode, Link, Outline, Region } from "./format.ts";
 
 const SCHEME = /^(?:[a-z][a-z0-9+.-]*:|\/\/)/i;
 
 export function emptyOutline(): Outline {
-  return { regions: [], links: [], anchors: [], comments: [], frontMatter: null };
+  return {
+    regions: [],
+    links: [],
+    anchors: [],
+    comments: [],
+    frontMatter: null,
+    settings: {},
+    isPartlyGenerated: false,
+  };
 }
 
 export function addRegion(
@@ -19,21 +27,41 @@ export function addRegion(
 }
 
 /** `raw` is what stands between the marks of inline code, at `offset`. */
-export function addCode(region: Region, raw: string, offset: number): void {
+export function addCode(region: Region, raw: string, offset: number, role?: InlineCode["role"]): void {
   const text = raw.trim().replaceAll("\n", " ");
-  if (text) region.code.push({ text, offset: offset + raw.length - raw.trimStart().length });
+  if (text) region.code.push({ text, offset: offset + raw.length - raw.trimStart().length, ...(role && { role }) });
+}
+
+/** Keeps `hidden` in order and free of overlaps, provided that no extent ends before an earlier one. */
+export function hide({ hidden }: Region, start: number, end: number): void {
+  while ((hidden.at(-1)?.start ?? -1) >= start) hidden.pop();
+  const from = Math.max(start, hidden.at(-1)?.end ?? 0);
+  if (from < end) hidden.push({ start: from, end });
 }
 
 export function isAbsoluteUrl(destination: string): boolean {
   return SCHEME.test(destination);
 }
 
-/** Adds a link to a path or a web address. Other schemes, and destinations that a template fills in, lead nowhere known. */
-export function addUrl(outline: Outline, text: string, offset: number, by: Link["by"] = "url"): void {
-  if (/[{}]|\$[A-Z(]/.test(text) || (isAbsoluteUrl(text) && !/^https?:\/\//i.test(text))) return;
+/** Other schemes than the web's, and destinations that a template fills in, lead nowhere known and are left out. */
+export function addLink(
+  outline: Outline,
+  text: string,
+  offset: number,
+  by: Link["by"] = "url",
+  within?: Link["within"],
+): void {
+  if (/[{}\n]|\$[A-Z(]|<%/.test(text) || (isAbsoluteUrl(text) && !/^https?:\/\//i.test(text))) return;
   const [, target = "", anchor = ""] = /^([^?#]*)[^#]*#?(.*)$/s.exec(text) ?? [];
-  if (target || anchor)
-    outline.links.push({ text, offset, target: decoded(target), anchor: decoded(anchor) || null, by });
+  if (!target && !anchor) return;
+  outline.links.push({
+    text,
+    offset,
+    target: decoded(target),
+    anchor: decoded(anchor) || null,
+    by,
+    ...(within && { within }),
+  });
 }
 
 function decoded(text: string): string {
@@ -45,15 +73,21 @@ function decoded(text: string): string {
   }
 }
 
-/** The offset at which each line starts, and then where one more line would. */
-export function lineStarts(text: string): number[] {
-  const starts = [0];
-  for (let i = text.indexOf("\n"); i >= 0; i = text.indexOf("\n", i + 1)) starts.push(i + 1);
-  starts.push(text.length + 1);
-  return starts;
+/** A URL in running text, less the punctuation of the sentence around it. */
+export function withoutPunctuation(url: string): string {
+  let { length } = url;
+  while (length > 0 && ".,:;!?*_~'".includes(url.charAt(length - 1))) length--;
+  return url.slice(0, length);
 }
 
-/** The match of a sticky pattern that begins exactly at `offset`. */
+/** The part of an extent that is left when the space at both its ends is taken off. */
+export function trimmed(page: string, { start, end }: Extent): Extent {
+  const text = page.slice(start, end);
+  const from = start + text.length - text.trimStart().length;
+  return { start: from, end: from + text.trim().length };
+}
+
+/** The match of a sticky pattern at `offset`, or the next one of a global pattern. */
 export function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
   pattern.lastIndex = offset;
   return pattern.exec(text);

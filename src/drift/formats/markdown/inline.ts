@@ -1,6 +1,8 @@
 import { matchesIn } from "../../../text/matches.ts";
 import type { Outline, Region } from "../format.ts";
-import { addCode, addUrl, isAbsoluteUrl, matchAt } from "../outline.ts";
+import { addCode, addLink, hide, isAbsoluteUrl, matchAt, withoutPunctuation } from "../outline.ts";
+import { readRole } from "../sphinx.ts";
+import { headingAnchor } from "./headings.ts";
 
 const MARK = /\\[^\n]|`+|[<[\]]|~~|\{(?:\/\*|[{%#:]| #)|\b[a-z][a-z0-9+.-]{1,20}:\/\//g;
 const DESTINATION = String.raw`<([^<>\n]*)>|((?:[^\s()\\]|\\\S|\([^\s()]*\))*)`;
@@ -17,7 +19,12 @@ const AUTOLINK = /<([a-z][a-z0-9+.-]+:[^\s<>]*)>/iy;
 const TAG = /<(\/?)([A-Za-z][\w.:-]*)(?:\s(?:=>|[^<>])*)?\/?>/y;
 const ATTRIBUTE = /\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>{]+))/gi;
 const CODE_ELEMENT = /([^<]+)<\/(?:code|tt)>/y;
-const ATTRIBUTE_LIST = /\{:? ?#([\w.:-]+)[^{}\n]*\}/y;
+const HEADING_ELEMENT = /(.{0,500}?)(?:<\/h[1-6]>|$)/isy;
+/** A component may render headings, unless it is one of those that every theme has to dress its content. */
+const COMPONENT =
+  /^(?!(?:Tabs?|TabItem|Badge|Admonition|Details|Callout|Note|Tip|Warning|Steps?|Cards?|Link|Image)$)[A-Z][a-z]/;
+const MYST_ROLE = /\{([a-z][\w:+-]*)\}$/;
+const ATTRIBUTE_LIST = /\{:? ?#([\w.:-]+)(?: [^{}\n]*)?\}/y;
 const CLOSING = { "<!--": "-->", "{/*": "*/}", "{{": "}}", "{%": "%}" } as const;
 
 const normalised = (label: string) => label.trim().replace(/\s+/g, " ").toLowerCase();
@@ -68,9 +75,7 @@ export class InlineReader {
   }
 
   private hide(start: number, end: number): number {
-    const { hidden, start: base } = this.region;
-    while ((hidden.at(-1)?.start ?? -1) >= base + start) hidden.pop();
-    hidden.push({ start: Math.max(base + start, hidden.at(-1)?.end ?? 0), end: base + end });
+    hide(this.region, this.region.start + start, this.region.start + end);
     return end;
   }
 
@@ -95,8 +100,11 @@ export class InlineReader {
     const start = at + ticks.length;
     const end = this.find(ticks, start);
     if (end < 0) return undefined;
-    addCode(this.region, this.text.slice(start, end), this.region.start + start);
-    return this.hide(at, end + ticks.length);
+    const { region, text } = this;
+    const role = text[at - 1] === "}" ? MYST_ROLE.exec(text.slice(Math.max(0, at - 40), at)) : null;
+    if (role) readRole(this.outline, region, role[1] ?? "", text.slice(start, end), region.start + start);
+    else addCode(region, text.slice(start, end), region.start + start);
+    return this.hide(at - (role?.[0].length ?? 0), end + ticks.length);
   }
 
   /** A comment, or a template's expression. */
@@ -107,7 +115,7 @@ export class InlineReader {
     if (opening === "<!--" || opening === "{/*") {
       const text = this.text.slice(at + opening.length, close).trim();
       this.outline.comments.push({ start: this.region.start + at, end: this.region.start + end, text });
-    }
+    } else this.outline.isPartlyGenerated = true;
     return this.hide(at, end);
   }
 
@@ -121,18 +129,16 @@ export class InlineReader {
   }
 
   private url(at: number): number {
-    const whole = matchAt(URL, this.text, at)?.[0] ?? "";
-    let { length } = whole;
-    while (".,:;!?*_~'".includes(whole[length - 1] ?? "a")) length--;
-    addUrl(this.outline, whole.slice(0, length), this.region.start + at);
-    return this.hide(at, at + length);
+    const url = withoutPunctuation(matchAt(URL, this.text, at)?.[0] ?? "");
+    addLink(this.outline, url, this.region.start + at);
+    return this.hide(at, at + url.length);
   }
 
   private tag(at: number): number | undefined {
     const { text, region, outline } = this;
     const autolink = matchAt(AUTOLINK, text, at);
     if (autolink && isAbsoluteUrl(autolink[1] ?? "")) {
-      addUrl(outline, autolink[1] ?? "", region.start + at + 1);
+      addLink(outline, autolink[1] ?? "", region.start + at + 1);
       return this.hide(at, at + autolink[0].length);
     }
     const [tag, slash, name = ""] = matchAt(TAG, text, at) ?? [];
@@ -141,9 +147,12 @@ export class InlineReader {
     for (const { 0: whole, 1: key = "", 2: double, 3: single, 4: bare, index } of matchesIn(tag, ATTRIBUTE)) {
       const value = double ?? single ?? bare ?? "";
       const offset = region.start + at + index + whole.length - value.length - (bare ? 0 : 1);
-      if (/^(?:href|src)$/i.test(key)) addUrl(outline, value, offset);
+      if (/^(?:href|src)$/i.test(key)) addLink(outline, value, offset, "url", "html");
       else if (value) outline.anchors.push({ offset, title: null, id: value, marks: "" });
     }
+    const heading = /^h[1-6]$/i.test(name) && !slash ? matchAt(HEADING_ELEMENT, text, end) : null;
+    if (heading) outline.anchors.push({ ...headingAnchor(heading[1]?.trim() ?? "", region.start + at), isHtml: true });
+    if (COMPONENT.test(name)) outline.isPartlyGenerated = true;
     if (/^(?:del|s|strike)$/.test(name)) this.strike(at, end);
     const element = !slash && /^(?:code|tt)$/.test(name) ? matchAt(CODE_ELEMENT, text, end) : null;
     if (element) addCode(region, element[1] ?? "", region.start + end);
@@ -160,7 +169,7 @@ export class InlineReader {
     const link = matchAt(isDefinition ? DEFINITION : INLINE_LINK, text, after);
     if (link) {
       const [whole, lead = "", angled, plain = ""] = link;
-      addUrl(this.outline, angled ?? plain, region.start + after + lead.length + (angled === undefined ? 0 : 1));
+      addLink(this.outline, angled ?? plain, region.start + after + lead.length + (angled === undefined ? 0 : 1));
       const end = after + whole.length;
       return isDefinition || isAbsoluteUrl(angled ?? plain) ? this.hideLink(open, end) : this.hide(after, end);
     }
