@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { hasCode, SignalboxError } from "../system/errors.ts";
+import { programPath } from "../system/executables.ts";
 
 /** Set by git for its hooks and aliases. They would point our calls at another repository, or change their output. */
 const INHERITED_SETTINGS =
@@ -49,7 +50,7 @@ export class Git {
   }
 
   start(args: readonly string[]): ChildProcessWithoutNullStreams {
-    const child = spawn("git", [...FIXED_CONFIG, ...args], this.#options());
+    const child = spawn(programPath("git"), [...FIXED_CONFIG, ...args], this.#options());
     // A git that stops early closes its input; its exit code and message tell why.
     child.stdin.on("error", () => {});
     return child;
@@ -75,7 +76,10 @@ export class Git {
   /** Sends standard output straight to a new file, and tells whether git succeeded. */
   runInto(file: string, args: readonly string[]): Promise<boolean> {
     const output = openSync(file, "wx");
-    const child = spawn("git", [...FIXED_CONFIG, ...args], { ...this.#options(), stdio: ["ignore", output, "ignore"] });
+    const child = spawn(programPath("git"), [...FIXED_CONFIG, ...args], {
+      ...this.#options(),
+      stdio: ["ignore", output, "ignore"],
+    });
     closeSync(output);
     return new Promise((resolve) => child.on("error", () => resolve(false)).on("close", (code) => resolve(code === 0)));
   }

@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { programPath } from "./executables.ts";
 
 /** Set to a unique value for each program that we start, and inherited by all that it starts. */
 export const TREE_MARK = "SIGNALBOX_PROCESS";
@@ -10,7 +11,7 @@ export const TREE_MARK = "SIGNALBOX_PROCESS";
  */
 export function killTree(pid: number, mark: string, leaderIsAlive: boolean): void {
   if (process.platform === "win32") {
-    if (leaderIsAlive) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+    if (leaderIsAlive) spawnSync(programPath("taskkill"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
     return;
   }
   const members = [...(leaderIsAlive ? descendantsOf(pid) : []), ...marked(mark)];
