@@ -1,6 +1,5 @@
 import { SignalboxError } from "../system/errors.ts";
 import { findExecutable } from "../system/executables.ts";
-import { redact } from "../text/redact.ts";
 
 /** Set by git for its hooks. They would point an agent's git at the user's repository, not at its checkout. */
 const GIT_LOCATION = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY)$/;
@@ -25,12 +24,4 @@ export function requireProgram(name: string, npmPackage: string): string {
   throw new SignalboxError(
     `${name} is not on PATH. Install it (npm install -g ${npmPackage}), or choose another --agent.`,
   );
-}
-
-/** Agents and servers echo keys in their errors, and a key need not have a shape that `redact` knows. */
-export function withoutOwnSecrets(text: string): string {
-  const secrets = Object.entries(process.env).flatMap(([name, value = ""]) =>
-    /(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) && value.length >= 8 ? [value] : [],
-  );
-  return redact(secrets.reduce((result, secret) => result.replaceAll(secret, "[redacted]"), text));
 }

@@ -1,7 +1,7 @@
 import type { ProcessResult } from "../system/process.ts";
+import { withoutSecrets } from "../text/redact.ts";
 import { oneLine, truncate } from "../text/terminal.ts";
 import type { FailureKind, Reply } from "./agent.ts";
-import { withoutOwnSecrets } from "./environment.ts";
 
 /** A spent quota often comes with status 429, so its wording is tested first. */
 const SPENT =
@@ -27,13 +27,13 @@ export function classify(message: string, status = Number(STATUS.exec(message)?.
 }
 
 export function failure(kind: FailureKind, message: string): Reply["failure"] {
-  return { kind, message: truncate(oneLine(withoutOwnSecrets(message.trim())), 400) };
+  return { kind, message: truncate(oneLine(withoutSecrets(message.trim())), 400) };
 }
 
 /** The failure of a program that did not exit 0, in its own last words. */
 export function processFailure(program: string, result: ProcessResult, kind?: FailureKind): Reply["failure"] {
   if (result.status === "unstartable") return failure("fatal", `${program} could not be started: ${result.stderr}`);
-  const lines = withoutOwnSecrets(result.stderr).trim().split("\n");
+  const lines = withoutSecrets(result.stderr).trim().split("\n");
   const lastWords = lines.findLast((line) => /^\W*\w*error\b/i.test(line)) ?? lines.slice(-3).join(" ");
   const ending = result.code === null ? "was killed" : `exited with code ${result.code}`;
   return failure(kind ?? classify(lastWords), `${program} ${ending}${lastWords && `: ${lastWords}`}`);

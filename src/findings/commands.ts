@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { CommitFiles } from "../git/commit-files.ts";
 import type { Config } from "../project/config-schema.ts";
-import { isRecord } from "../project/data-file.ts";
+import { packageManagerOf, readManifest } from "../project/manifest.ts";
 import { findExecutable } from "../system/executables.ts";
 import { isUnder, joinInside } from "../text/paths.ts";
 
@@ -87,34 +87,21 @@ export async function detectCommands(sources: CommandSources, willInstall: boole
 
 async function makeTargets(files: CommitFiles): Promise<Lines> {
   const text = (findExecutable("make") && ((await files.text("Makefile")) ?? (await files.text("makefile")))) || "";
-  const target = (name: string) => (new RegExp(`^${name} *:(?!=)`, "m").test(text) ? `make ${name}` : undefined);
+  const targets = readManifest("Makefile", text)?.scripts;
+  const target = (name: string) => (targets?.has(name) ? `make ${name}` : undefined);
   return { build: target("build"), test: target("test") };
 }
 
-const PACKAGE_MANAGERS = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
-
 async function packageScripts({ root, files }: CommandSources, willInstall: boolean): Promise<Lines> {
-  const manifest = parseObject(await files.text("package.json"));
-  const scripts = isRecord(manifest.scripts) ? manifest.scripts : {};
-  const needsPackages = [manifest.dependencies, manifest.devDependencies].some(
-    (group) => Object.keys(group ?? {}).length > 0,
-  );
-  if (needsPackages && !willInstall && !existsSync(join(root, "node_modules"))) return {};
-  const own = Object.entries(PACKAGE_MANAGERS).find(([lock, name]) => files.entries.has(lock) && findExecutable(name));
+  const manifest = readManifest("package.json", (await files.text("package.json")) ?? "");
+  if (!manifest) return {};
+  if (manifest.dependencies.length > 0 && !willInstall && !existsSync(join(root, "node_modules"))) return {};
+  const own = packageManagerOf((path) => files.entries.has(path));
   const script = (name: string) => {
-    const isReal = typeof scripts[name] === "string" && !scripts[name].includes("no test specified");
-    return isReal ? `${own?.[1] ?? "npm"} run ${name}` : undefined;
+    const isReal = manifest.scripts.get(name)?.includes("no test specified") === false;
+    return isReal ? `${findExecutable(own) ? own : "npm"} run ${name}` : undefined;
   };
   return { build: script("build"), test: script("test") };
-}
-
-function parseObject(text: string | null): Record<string, unknown> {
-  try {
-    const value: unknown = JSON.parse(text ?? "{}");
-    return isRecord(value) ? value : {};
-  } catch {
-    return {};
-  }
 }
 
 function pythonTests({ root, files }: CommandSources): Lines {

@@ -1,12 +1,11 @@
 import { cp } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Checkout } from "../runs/checkout.ts";
 import { hostFolder } from "../runs/job-files.ts";
 import { keyFor } from "../runs/keys.ts";
 import { readStored, writeStored } from "../runs/stored.ts";
 import type { Prepare, Workspace } from "../runs/workspace.ts";
-import { tryLock } from "../system/lock.ts";
+import { withLock } from "../system/lock.ts";
 import type { ProcessResult } from "../system/process.ts";
 import { UnsafePathError } from "../system/safe-path.ts";
 import { baseName } from "../text/paths.ts";
@@ -79,18 +78,13 @@ export async function setUpOnce(
   const key = keyFor("setup", [commit, commands.setup, commands.setup_network]);
   const folder = join(hostFolder(dirname(workspace.objects.directory)), key);
   const record = join(folder, "setup.json");
-  for (;;) {
-    const lock = tryLock(join(folder, "lock"));
-    try {
-      const stored = await readStored<SetUp>(record);
-      if (stored) return stored;
-      if (lock)
-        await writeStored(record, await setUp(workspace, commands, commit, join(folder, "checkout")), { exact: true });
-      else await sleep(100);
-    } finally {
-      lock?.release();
-    }
-  }
+  return withLock(join(folder, "lock"), { activity: "running the set-up", minutes: 120 }, async () => {
+    const stored = await readStored<SetUp>(record);
+    if (stored) return stored;
+    const made = await setUp(workspace, commands, commit, join(folder, "checkout"));
+    await writeStored(record, made, { exact: true });
+    return made;
+  });
 }
 
 async function setUp(workspace: Workspace, commands: ProjectCommands, commit: string, folder: string): Promise<SetUp> {

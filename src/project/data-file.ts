@@ -87,3 +87,16 @@ export async function parseYamlFile(path: string, bytes: Buffer, remedy: string)
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
+
+export function asRecord(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}
+
+/** Undefined for what is not JSON. For text whose faults are nobody's to mend; else use `parseJsonFile`. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

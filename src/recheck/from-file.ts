@@ -1,10 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { frontMatterOf } from "../drift/reading/blocks.ts";
 import { Git } from "../git/git.ts";
 import { type DataFile, isRecord, parseJsonFile, parseYamlFile } from "../project/data-file.ts";
 import { hasCode, messageOf, SignalboxError } from "../system/errors.ts";
 import { decode } from "../text/decode.ts";
+import { findFrontMatter } from "../text/front-matter.ts";
+import { outlineOf } from "../text/outline.ts";
 import type { Subject } from "./subject.ts";
 
 const REMEDY = "Give the output of `gh issue list --json number,title,body,createdAt`, or one Markdown file.";
@@ -65,16 +66,16 @@ function fromJson(file: DataFile, item: unknown, keys: number[]): Subject {
 
 /** Dated by its front matter, or else by the commit that added it. */
 async function fromMarkdown(name: string, text: string, cwd: string | null): Promise<Subject> {
-  const front = frontMatterOf(text);
-  const yaml = Buffer.from(front.startsWith("---") ? front.replace(/---\s*$/, "") : "");
+  const front = findFrontMatter(text);
+  const yaml = Buffer.from(front?.language === "yaml" ? front.source : "");
   const { value } = await parseYamlFile(name, yaml, "Correct the front matter.");
   const fields = isRecord(value) ? value : {};
-  const body = text.slice(front.length);
+  const body = text.slice(front?.whole.length);
   const added =
     cwd && (await new Git(cwd).ask(["log", "--follow", "--diff-filter=A", "--format=%cI", "-1", "--", name]));
   return {
     number: numberOf(fields.number ?? fields.issue),
-    title: textOf(fields.title) ?? /^# +(.+)/m.exec(body)?.[1] ?? name,
+    title: textOf(fields.title) ?? outlineOf(body).sections.find(({ level }) => level === 1)?.title ?? name,
     body,
     createdAt: textOf(fields.createdAt ?? fields.created_at ?? fields.created ?? fields.date) ?? (added || null),
     state: { isOpen: true, closedAt: null, ending: null },

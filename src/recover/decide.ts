@@ -1,6 +1,7 @@
 import { isLifecycleTracked } from "../project/context-index/active-plan.ts";
 import { CATEGORIES, type Category } from "../project/context-index/categories.ts";
 import { SignalboxError } from "../system/errors.ts";
+import { withoutSecrets } from "../text/redact.ts";
 import { printable } from "../text/terminal.ts";
 import { joinWords, splitWords } from "../text/words.ts";
 import type { Context } from "./context.ts";
@@ -11,7 +12,6 @@ import { signsOf } from "./diagnosis/rules.ts";
 import { overruled, type Verdict, weigh } from "./diagnosis/verdict.ts";
 import { type Evidence, withRemark } from "./evidence/gather.ts";
 import type { RecoverResult } from "./result.ts";
-import { withoutSecrets } from "./secrets.ts";
 
 /** A diagnosis with what follows from it. Without a category there is no proposal. */
 export interface Decision {

@@ -1,6 +1,7 @@
+import { codeBlock } from "../text/markdown.ts";
+import { withoutSecrets } from "../text/redact.ts";
 import type { Evidence } from "./evidence/gather.ts";
 import { formatPreflight } from "./preflight/report.ts";
-import { withoutSecrets } from "./secrets.ts";
 import { clip } from "./transcript/events.ts";
 
 /** A titled part of a prompt, or nothing when it has no text. */
@@ -10,10 +11,7 @@ export function part(title: string, text: string | null | undefined): string {
 
 /** Other people's text, in a fence that it cannot close. */
 export function quoted(text: string | null | undefined, length = 6000): string {
-  if (!text?.trim()) return "";
-  const longestRun = (text.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = "`".repeat(longestRun + 1);
-  return `${fence}\n${clip(withoutSecrets(text.trim()), length)}\n${fence}`;
+  return text?.trim() ? codeBlock(clip(withoutSecrets(text.trim()), length)) : "";
 }
 
 export function joinParts(...parts: (string | null | undefined | false)[]): string {

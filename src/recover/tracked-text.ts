@@ -1,7 +1,7 @@
 import { unique } from "../system/collections.ts";
+import { withoutSecrets } from "../text/redact.ts";
 import { printable } from "../text/terminal.ts";
 import type { Evidence } from "./evidence/gather.ts";
-import { withoutSecrets } from "./secrets.ts";
 
 /** Shorter lines, such as a command, say too little to be worth hiding. */
 const TELLING_LENGTH = 20;

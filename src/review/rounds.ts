@@ -1,15 +1,12 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Repository } from "../git/repository.ts";
 import { parseJsonFile } from "../project/data-file.ts";
-import { digest } from "../runs/keys.ts";
 import { hasCode, messageOf, SignalboxError } from "../system/errors.ts";
 import { isInside, readInside, writeInside } from "../system/files.ts";
-import { tryLock } from "../system/lock.ts";
+import { sharedLock, withLock } from "../system/lock.ts";
 import { resolveSafely, UnsafePathError, writeSafely } from "../system/safe-path.ts";
-import { stateFolder } from "../system/state-folder.ts";
 import { redactedJson } from "../text/redact.ts";
 import { conclude } from "./conclude.ts";
 import { recordMarkdown, reviewMarkdown } from "./markdown.ts";
@@ -105,15 +102,8 @@ async function parseRound(path: string, bytes: Buffer): Promise<ReviewResult | n
 }
 
 /** Commands that read these rounds and then write one take turns. */
-export async function withRoundsLock<T>(rounds: Rounds, work: () => Promise<T>): Promise<T> {
-  const folder = join(stateFolder(), "locks", digest(rounds.folder).slice(0, 16));
-  let lock = tryLock(folder);
-  for (; !lock; lock = tryLock(folder)) await sleep(50);
-  try {
-    return await work();
-  } finally {
-    lock.release();
-  }
+export function withRoundsLock<T>(rounds: Rounds, work: () => Promise<T>): Promise<T> {
+  return withLock(sharedLock(rounds.folder), { activity: "storing a round of this branch" }, work);
 }
 
 /** Concludes the round, and writes or replaces its files and the running record. */

@@ -2,9 +2,9 @@ import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { type Agent, type AgentJob, type Reply, UNKNOWN_USAGE } from "../agents/agent.ts";
-import { withoutOwnSecrets } from "../agents/environment.ts";
 import { failure } from "../agents/failures.ts";
 import { timerDelay } from "../system/process.ts";
+import { withoutSecrets } from "../text/redact.ts";
 import { toAgentJob } from "./agent-job.ts";
 import type { Budget, Stop } from "./budget.ts";
 import { Checkout } from "./checkout.ts";
@@ -158,8 +158,8 @@ export class Exchange {
       seconds,
       usage,
       prompt: job.prompt,
-      raw_answer: withoutOwnSecrets(reply.text),
-      log: withoutOwnSecrets(reply.log ?? "").slice(-KEPT_TEXT),
+      raw_answer: withoutSecrets(reply.text),
+      log: withoutSecrets(reply.log ?? "").slice(-KEPT_TEXT),
     });
   }
 

@@ -3,10 +3,11 @@ import { fingerprintOf } from "../findings/fingerprint.ts";
 import type { CommitFiles } from "../git/commit-files.ts";
 import { digest } from "../runs/keys.ts";
 import { mapLimited, unique } from "../system/collections.ts";
+import { redactData } from "../text/redact.ts";
 import { truncate } from "../text/terminal.ts";
 import { type ScanFinding, setAside } from "./finding.ts";
 import type { Reported } from "./scanner.ts";
-import { secretsInCitation, secretsInFile, withoutSecrets } from "./secrets.ts";
+import { secretsInCitation, secretsInFile } from "./secrets.ts";
 
 /** Where a claim that something is absent may have found its requirement, besides the paths that it names. */
 const STANDARDS = ["README.md", "AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md"];
@@ -49,7 +50,7 @@ export async function cite(
   };
   const { description, justification, suggested_fix } = reported;
   const words = { quote: linesOf(text, found), description, justification, suggested_fix };
-  const clean = withoutSecrets(words, await secretsAround({ type, ...located, ...words }, files));
+  const clean = redactData(words, await secretsAround({ type, ...located, ...words }, files));
   const finding: ScanFinding = {
     finding_id: digest(fingerprint ?? [located, clean]).slice(0, 12),
     ...source,
@@ -99,7 +100,7 @@ export async function withoutSharedSecrets(findings: ScanFinding[], files: Commi
     const secrets = told.flatMap(({ file, secrets }) => (finding.paths.includes(file) ? secrets : []));
     const { quote, description, justification, suggested_fix, probe, probe_output, why } = finding;
     const words = { quote, description, justification, suggested_fix, probe, probe_output, why };
-    return secrets.length > 0 ? { ...finding, ...withoutSecrets(words, secrets) } : finding;
+    return secrets.length > 0 ? { ...finding, ...redactData(words, secrets) } : finding;
   });
 }
 

@@ -1,12 +1,6 @@
 import { languageOf } from "../syntax/languages.ts";
-import { unique } from "../system/collections.ts";
-import { escapeRegExp } from "../text/names.ts";
-import { redact } from "../text/redact.ts";
 
 /* `redact` knows credentials by their shape. A password has none, so here one is known by where it stands. */
-
-const MARK = "[redacted]";
-const SHORTEST_SECRET = 4;
 
 const PASSWORD_NAME = "pass(?:word|wd|phrase)|[_.-]pass|pwd|secret(?:[_.-]?key)?|credentials?";
 const KEY_NAME = "token|(?:api|access|private|auth|signing|encryption|license)[_.-]?key";
@@ -26,12 +20,14 @@ const PLACEHOLDER = /^(?:\$\{?\w+\}?$|\$[({]|\{\{|<.*>$|%s$|(?:true|false|null|n
 /** The values that a file assigns to names such as `password` and `api_key`. */
 export function secretsInFile(path: string, text: string): string[] {
   const patterns = [NAMED_LITERAL, URL_PASSWORD, ...(hasBareValues(path) ? [NAMED_WORD] : [])];
-  return patterns.flatMap((pattern) =>
-    [...text.matchAll(pattern)].flatMap(({ groups: { password, value = "" } = {} }) =>
-      // A lexer's token and a cache's key are plain words.
-      password || pattern === URL_PASSWORD || /\d|.{16}/.test(value) ? [value] : [],
-    ),
-  );
+  return patterns
+    .flatMap((pattern) =>
+      [...text.matchAll(pattern)].flatMap(({ groups: { password, value = "" } = {} }) =>
+        // A lexer's token and a cache's key are plain words.
+        password || pattern === URL_PASSWORD || /\d|.{16}/.test(value) ? [value] : [],
+      ),
+    )
+    .filter(isValue);
 }
 
 /** In code that a security finding says holds a credential, any literal may be it. */
@@ -42,23 +38,15 @@ export function secretsInCitation(
   const valuesOf = (pattern: RegExp) => [...code.matchAll(pattern)].map(({ groups }) => groups?.value ?? "");
   const random = valuesOf(RANDOM_WORD).filter((word) => (word.match(/\d[a-z]|[a-z]\d/gi)?.length ?? 0) >= 4);
   if (finding.type !== "security" || !CREDENTIAL_WORD.test(finding.description)) return random;
-  return [...random, ...valuesOf(ANY_LITERAL), ...(hasBareValues(finding.file) ? valuesOf(ANY_SETTING) : [])];
+  const settings = hasBareValues(finding.file) ? valuesOf(ANY_SETTING) : [];
+  return [...random, ...valuesOf(ANY_LITERAL), ...settings].filter(isValue);
+}
+
+function isValue(text: string): boolean {
+  return !NAME_ONLY.test(text) && !PLACEHOLDER.test(text);
 }
 
 function hasBareValues(path: string): boolean {
   const language = languageOf(path);
   return !language?.isCode || language.grammar === "bash";
-}
-
-/** Replaces these values, and credentials of well-known shapes, in every string of some JSON data. */
-export function withoutSecrets<T>(data: T, secrets: string[]): T {
-  const pattern = unique(secrets)
-    .filter((value) => value.length >= SHORTEST_SECRET && !NAME_ONLY.test(value) && !PLACEHOLDER.test(value))
-    .sort((a, b) => b.length - a.length)
-    .map(escapeRegExp)
-    .map((value) => (/^[a-z]+$/i.test(value) ? `(?<![A-Za-z])${value}(?![A-Za-z])` : value))
-    .join("|");
-  const known = pattern ? new RegExp(pattern, "g") : null;
-  const clean = (text: string) => redact(known ? text.replace(known, MARK) : text);
-  return JSON.parse(JSON.stringify(data, (_key, item) => (typeof item === "string" ? clean(item) : item)));
 }

@@ -2,12 +2,12 @@ import { type ProjectCommands, resolveCommands } from "../findings/commands.ts";
 import { refute } from "../findings/refute.ts";
 import refuterPrompt from "../findings/refuter.md";
 import { SignalboxError } from "../system/errors.ts";
+import { redactData } from "../text/redact.ts";
 import { fillTemplate } from "../text/template.ts";
 import { secretsAround, withoutSharedSecrets } from "./cite.ts";
 import type { Scan } from "./context.ts";
 import { type Candidate, isCandidate, type ScanFinding, SEVERITIES, setAside, withSaneSeverity } from "./finding.ts";
 import refuterContext from "./refuter-context.md";
-import { withoutSecrets } from "./secrets.ts";
 
 /** A refuter's verdict as it is kept. */
 interface Verdict extends Pick<ScanFinding, "verdict" | "proof" | "probe" | "probe_output"> {
@@ -55,7 +55,7 @@ async function verdictOn(scan: Scan, finding: Candidate, tree: string): Promise<
     probe_output: proved ? (said.probe_result?.output ?? null) : null,
   };
   const verdict: Verdict = {
-    ...withoutSecrets(words, await secretsAround(finding, files)),
+    ...redactData(words, await secretsAround(finding, files)),
     verdict: said.verdict,
     proof: said.proof,
     severity: said.severity as Verdict["severity"],

@@ -1,9 +1,9 @@
 import { stat } from "node:fs/promises";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { Git } from "../../git/git.ts";
-import { isRecord } from "../data-file.ts";
+import { fieldIn } from "../../text/outline.ts";
+import { asRecord, isRecord, parseJson } from "../data-file.ts";
 import { CONTEXT_INDEX, findProjectFile, listFiles, readText } from "./folder.ts";
-import { fieldIn } from "./outline.ts";
 
 export interface ExecutionState {
   plan: string | null;
@@ -40,8 +40,9 @@ export async function readExecutionState(root: string): Promise<ExecutionState> 
 
 async function stateIn(root: string): Promise<ExecutionState | null> {
   const json = await readText(root, `${CONTEXT_INDEX}/.execution-state.json`);
-  const state = json === null ? null : recordIn(json);
-  if (state) return { plan: String(state.planRef ?? "") || null, task: String(state.currentTask ?? "") || null };
+  const state = parseJson(json ?? "");
+  if (isRecord(state))
+    return { plan: String(state.planRef ?? "") || null, task: String(state.currentTask ?? "") || null };
   const lines = (await readText(root, `${CONTEXT_INDEX}/.execution-state.md`))?.split("\n");
   const field = (name: string) => fieldIn(lines ?? [], name)?.replace(/^["']|["']$/g, "") || null;
   return lines ? { plan: field("planRef"), task: field("currentTask") } : null;
@@ -50,21 +51,12 @@ async function stateIn(root: string): Promise<ExecutionState | null> {
 /** Once adev has logged a plan's tasks, it takes any edit to that plan for a violation. */
 export async function isLifecycleTracked(root: string, plan: string): Promise<boolean> {
   for (const log of await listFiles(root, `${CONTEXT_INDEX}/lifecycle-state`, ".jsonl")) {
-    const events = ((await readText(root, log)) ?? "").split("\n").map(recordIn);
+    const events = ((await readText(root, log)) ?? "").split("\n").map(parseJson).map(asRecord);
     const isAbout = (named: unknown) =>
       typeof named === "string"
         ? `/${named}`.endsWith(`/${plan}`) || `/${plan}`.endsWith(`/${posix.normalize(named)}`)
         : basename(log, ".jsonl") === basename(plan, ".plan.md");
-    if (events.some((event) => event?.event === "plan_task" && isAbout(event.plan))) return true;
+    if (events.some((event) => event.event === "plan_task" && isAbout(event.plan))) return true;
   }
   return false;
-}
-
-function recordIn(json: string): Record<string, unknown> | null {
-  try {
-    const value: unknown = JSON.parse(json);
-    return isRecord(value) ? value : null;
-  } catch {
-    return null;
-  }
 }

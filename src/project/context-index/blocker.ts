@@ -2,9 +2,9 @@ import { stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../system/errors.ts";
+import { bodyOf, fieldIn, fieldPattern, findSection, type Outline, outlineOf } from "../../text/outline.ts";
 import { type Category, categoryIn } from "./categories.ts";
 import { CONTEXT_INDEX, listFiles, readText } from "./folder.ts";
-import { bodyOf, fieldIn, fieldPattern, findSection, type Outline, outlineOf } from "./outline.ts";
 
 /** What a stuck agent said of itself: a blocker file, or a subagent's report. */
 export interface Account {

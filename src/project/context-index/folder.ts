@@ -2,6 +2,8 @@ import { mkdir, readdir, realpath, stat } from "node:fs/promises";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { hasCode, messageOf, SignalboxError } from "../../system/errors.ts";
 import { isInside, readInside, writeInside } from "../../system/files.ts";
+import { withLock } from "../../system/lock.ts";
+import { resolveSafely } from "../../system/safe-path.ts";
 import { decode } from "../../text/decode.ts";
 
 export const CONTEXT_INDEX = ".context-index";
@@ -96,19 +98,9 @@ export async function writeFileAndFolder(root: string, path: string, content: st
   await writeInside(root, path, content);
 }
 
-/** Runs `work` while no other signalbox process changes the folder. The lock is an empty folder, which git ignores. */
+/** The lock lies in the folder itself, since an agent's sandbox may give its process another state folder than ours. */
 export async function withFolderLock<T>(root: string, folder: string, work: () => Promise<T>): Promise<T> {
-  const { lock } = await import("proper-lockfile");
   await makeFolder(root, folder);
-  const release = await lock(join(root, folder), {
-    lockfilePath: join(root, folder, ".lock"),
-    retries: { retries: 400, minTimeout: 10, maxTimeout: 100, randomize: true },
-  }).catch((cause) => {
-    throw new SignalboxError(`Cannot lock ${folder}: ${messageOf(cause)}. Run this again.`, { cause });
-  });
-  try {
-    return await work();
-  } finally {
-    await release();
-  }
+  const lock = await resolveSafely(await realpath(join(root, folder)), ".lock");
+  return withLock(lock, { activity: `changing ${folder}` }, work);
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { outlineOf } from "../../text/outline.ts";
 import { isRecord, type KeyPath, parseYamlFile } from "../data-file.ts";
 import { readText } from "./folder.ts";
-import { outlineOf } from "./outline.ts";
 
 const KEY = "infra_requirements";
 

@@ -1,5 +1,5 @@
 import { unique } from "../../system/collections.ts";
-import { bodyOf, fieldIn, fieldPattern, type Outline, outlineOf, type Section } from "./outline.ts";
+import { bodyOf, fieldIn, fieldPattern, type Outline, outlineOf, type Section } from "../../text/outline.ts";
 
 export interface PlanTask {
   /** Such as `3`, `3a` or `3.1`. */

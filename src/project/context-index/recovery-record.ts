@@ -1,9 +1,9 @@
 import { SignalboxError } from "../../system/errors.ts";
 import { readInside, writeInside } from "../../system/files.ts";
+import { contentEnd, fieldIn, fieldPattern, findSection, outlineOf } from "../../text/outline.ts";
 import { spliceLines } from "../../text/splice.ts";
 import { type Category, categoryIn, type RecoveryOutcome } from "./categories.ts";
 import { CONTEXT_INDEX, listFiles, readText, textOf, withFolderLock } from "./folder.ts";
-import { contentEnd, fieldIn, fieldPattern, findSection, outlineOf } from "./outline.ts";
 
 export const RECOVERIES = `${CONTEXT_INDEX}/hygiene/recoveries`;
 

@@ -1,8 +1,8 @@
 import { join, posix } from "node:path";
 import { parseDocument } from "yaml";
+import { findSection, type Outline, outlineOf } from "../../text/outline.ts";
 import { isRecord } from "../data-file.ts";
 import { findProjectFile, readText } from "./folder.ts";
-import { findSection, type Outline, outlineOf } from "./outline.ts";
 import type { Plan } from "./plan.ts";
 
 export interface Criterion {

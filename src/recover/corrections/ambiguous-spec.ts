@@ -1,5 +1,5 @@
-import { contentEnd, findSection } from "../../project/context-index/outline.ts";
 import type { Spec } from "../../project/context-index/spec.ts";
+import { contentEnd, findSection } from "../../text/outline.ts";
 import { belowLevel } from "../evidence/packet.ts";
 import { keywordsOf } from "../terms.ts";
 import { type Edit, gist, type Proposal, type Situation } from "./proposal.ts";

@@ -3,11 +3,11 @@ import { textOf, writeFileAndFolder } from "../../project/context-index/folder.t
 import { SignalboxError } from "../../system/errors.ts";
 import { readInside } from "../../system/files.ts";
 import { runProcess } from "../../system/process.ts";
+import { withoutSecrets } from "../../text/redact.ts";
 import { spliceLines } from "../../text/splice.ts";
 import { truncate } from "../../text/terminal.ts";
 import { joinWords } from "../../text/words.ts";
 import { failureHeadline } from "../failure-text.ts";
-import { withoutSecrets } from "../secrets.ts";
 import type { Edit, Proposal } from "./proposal.ts";
 
 const COMMAND_SECONDS = 900;

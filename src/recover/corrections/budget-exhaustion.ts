@@ -1,5 +1,5 @@
-import { contentEnd } from "../../project/context-index/outline.ts";
 import type { Plan, PlanTask } from "../../project/context-index/plan.ts";
+import { contentEnd } from "../../text/outline.ts";
 import { count } from "../../text/terminal.ts";
 import { MANY_CRITERIA, MANY_FILES } from "../diagnosis/rules.ts";
 import type { Evidence } from "../evidence/gather.ts";

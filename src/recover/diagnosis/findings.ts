@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { readText } from "../../project/context-index/folder.ts";
+import { packageManagerOf, readManifest } from "../../project/manifest.ts";
 import type { Evidence } from "../evidence/gather.ts";
-import { asRecord, parseJson } from "../transcript/json-lines.ts";
 import { type Answer, findAnswer, questionsOf } from "./missing-passage.ts";
 import { conflictingRequirements, type Requirement, type VagueCriterion, vagueCriteria } from "./requirements.ts";
 import { knownToolProblem, type Tooling, type ToolProblem } from "./tool-errors.ts";
@@ -46,11 +46,10 @@ function soughtFile({ transcript, files }: Evidence): string | undefined {
 }
 
 async function toolingOf({ root, files }: Evidence): Promise<Tooling> {
-  const manifest = asRecord(parseJson((await readText(root, "package.json").catch(() => null)) ?? ""));
-  const lockfiles = { pnpm: "pnpm-lock.yaml", yarn: "yarn.lock", bun: "bun.lock" };
+  const manifest = readManifest("package.json", (await readText(root, "package.json").catch(() => null)) ?? "");
   return {
-    packageManager: Object.entries(lockfiles).find(([, lockfile]) => files.includes(lockfile))?.[0] ?? "npm",
-    dependencies: Object.keys({ ...asRecord(manifest.dependencies), ...asRecord(manifest.devDependencies) }),
+    packageManager: packageManagerOf((path) => files.includes(path)),
+    dependencies: manifest?.dependencies ?? [],
     files,
   };
 }

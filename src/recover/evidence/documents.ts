@@ -1,7 +1,7 @@
 import { Git } from "../../git/git.ts";
 import { CONTEXT_INDEX, listFiles, readText } from "../../project/context-index/folder.ts";
-import { outlineOf } from "../../project/context-index/outline.ts";
 import { mapLimited, unique } from "../../system/collections.ts";
+import { outlineOf } from "../../text/outline.ts";
 import { termsOf } from "../terms.ts";
 
 /** The text under one heading of a document, up to the next heading of any level. */

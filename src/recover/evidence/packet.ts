@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { slugOf } from "../../project/context-index/blocker.ts";
 import { CONTEXT_INDEX, listFiles, readText, textOf, withFolderLock } from "../../project/context-index/folder.ts";
-import { outlineOf } from "../../project/context-index/outline.ts";
 import { readInside, writeInside } from "../../system/files.ts";
+import { outlineOf } from "../../text/outline.ts";
 import { spliceLines } from "../../text/splice.ts";
 import { bestOf, likeness, termsOf } from "../terms.ts";
 import type { Subject } from "./detect.ts";

@@ -5,8 +5,8 @@ import { type InfraRequirements, type InfraSystem, readInfraRequirements } from 
 import { SignalboxError } from "../../system/errors.ts";
 import { findExecutable } from "../../system/executables.ts";
 import { runProcess } from "../../system/process.ts";
+import { withoutSecrets } from "../../text/redact.ts";
 import { printable } from "../../text/terminal.ts";
-import { secretsAmong, secretsInEnvironment, withoutSecrets } from "../secrets.ts";
 import { loadEnvFile } from "./env-file.ts";
 import { type PreflightReport, type SystemReport, systemPassed } from "./report.ts";
 
@@ -145,7 +145,7 @@ async function runProbe(probe: string, system: InfraSystem, loaded: Record<strin
     ...Object.keys(loaded),
     ...[...probe.matchAll(variable)].map(([, name = ""]) => name),
   ];
-  const secrets = [...secretsAmong(names.map((name) => env[name])), ...secretsInEnvironment()];
+  const secrets = names.map((name) => env[name]);
   // Redacted before it is cut, since half a secret has no known shape.
   const said = printable(withoutSecrets(stripVTControlCharacters(stderr), secrets))
     .replaceAll("\ufffd", "")

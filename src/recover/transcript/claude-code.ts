@@ -1,5 +1,6 @@
+import { asRecord } from "../../project/data-file.ts";
 import { type Action, CONTEXT_LIMIT, type LineReader, type Result, type TranscriptEvent } from "./events.ts";
-import { asRecord, asRecords, asText, contentText } from "./json-lines.ts";
+import { asRecords, asText, contentText } from "./json-lines.ts";
 
 const BOOKKEEPING = new Set([
   ...["progress", "summary", "file-history-snapshot", "queue-operation", "pr-link", "attachment"],

@@ -1,3 +1,4 @@
+import { asRecord, parseJson } from "../../project/data-file.ts";
 import {
   type Action,
   type Change,
@@ -6,7 +7,7 @@ import {
   type Result,
   type TranscriptEvent,
 } from "./events.ts";
-import { asRecord, asRecords, asText, contentText, parseJson } from "./json-lines.ts";
+import { asRecords, asText, contentText } from "./json-lines.ts";
 
 /** The CLI writes these in the user's name. */
 const NOT_TYPED =

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { splitWords } from "../../text/words.ts";
+import { splitCommands } from "../../text/words.ts";
 
 export type Check = "test" | "lint" | "build";
 
@@ -26,21 +26,12 @@ export function coreCommand(command: string): string {
 
 /** The words of each command in a line, less the variables set before it and what its output is piped to. */
 function simpleCommands(line: string): string[][] {
-  const quotedOrSeparator = /"(?:[^"\\]|\\.)*"|'[^']*'|(&&|\|\||;|\n)|( \|)/g;
-  const marked = line.replace(quotedOrSeparator, (text, next, pipe) => (next ? "\0" : pipe ? "\x01" : text));
-  return marked
-    .split("\0")
-    .map((pipeline) => pipeline.split("\x01")[0] ?? "")
-    .map((text) => splitWords(text) ?? text.trim().split(/\s+/))
-    .map((words) =>
-      words.slice(
-        Math.max(
-          0,
-          words.findIndex((word) => !/^\w+=/.test(word)),
-        ),
-      ),
-    )
-    .filter((words) => words.length > 0);
+  return splitCommands(line)
+    .filter(({ isPiped }) => !isPiped)
+    .map(({ words }) => {
+      const program = words.findIndex(({ text }) => !/^\w+=/.test(text));
+      return words.slice(Math.max(0, program)).map(({ text }) => text);
+    });
 }
 
 export function checksRunBy(command: string): Check[] {

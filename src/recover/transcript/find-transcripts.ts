@@ -3,10 +3,11 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { Git } from "../../git/git.ts";
 import { listFiles } from "../../project/context-index/folder.ts";
+import { asRecord } from "../../project/data-file.ts";
 import { mapLimited, unique } from "../../system/collections.ts";
 import { isInside } from "../../system/files.ts";
 import { namesIn } from "../../system/folders.ts";
-import { asRecord, asText, readJsonLines } from "./json-lines.ts";
+import { asText, readJsonLines } from "./json-lines.ts";
 
 /** Claude Code shortens longer folder names, and adds a hash. */
 const LONGEST_NAME = 200;

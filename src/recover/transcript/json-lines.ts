@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { isRecord } from "../../project/data-file.ts";
+import { isRecord, parseJson } from "../../project/data-file.ts";
 import { detectEncoding } from "../../text/decode.ts";
 
 /** Longer lines hold pictures or dumps. Parsing one takes several times its size in memory. */
@@ -42,20 +42,8 @@ function parse(line: string): Record<string, unknown> | null {
   return isRecord(value) ? value : null;
 }
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function asText(value: unknown): string {
   return typeof value === "string" ? value : "";
-}
-
-export function asRecord(value: unknown): Record<string, unknown> {
-  return isRecord(value) ? value : {};
 }
 
 export function asRecords(value: unknown): Record<string, unknown>[] {

@@ -1,6 +1,7 @@
 import { isRecord, parseJsonFile } from "../../project/data-file.ts";
 import { asList, text as textIn } from "../../project/shadowrepo/specs.ts";
 import { mapLimited, unique } from "../../system/collections.ts";
+import { bodyOf, findSection, outlineOf } from "../../text/outline.ts";
 import { isUnder, joinInside } from "../../text/paths.ts";
 import type { Rules } from "./rules.ts";
 
@@ -63,23 +64,21 @@ function parsePage(path: string, page: string, warn: (message: string) => void):
   const entries: ContextEntry[] = [];
   const guides: Guide[] = [];
   let current: ContextEntry | null = null;
-  let fence: string | null = null;
-  for (const [index, line] of page.split("\n").entries()) {
-    const mark = /^\s*(`{3,}|~{3,})/.exec(line)?.[1];
-    if (fence === null && /^(?:\*\*(?:ACTION|RULE|FACT)-|## |---\s*$)/.test(line)) {
+  const outline = outlineOf(page);
+  for (const [index, line] of outline.prose.entries()) {
+    if (/^(?:\*\*(?:ACTION|RULE|FACT)-|## |---\s*$)/.test(line)) {
       const [, id, tags = "", statement = ""] = HEADLINE.exec(line.trimEnd()) ?? [];
       current = id ? { id, statement, text: "", isDone: tags.includes("[DoD]"), path } : null;
       if (current) entries.push(current);
       else if (line.startsWith("**"))
         warn(`${path}:${index + 1} is not read as an entry. Write it as **ID** \`[tag]\` — statement.`);
-    } else if (fence === null && line.startsWith("**Files:**")) {
+    } else if (line.startsWith("**Files:**")) {
       const globs = [...line.matchAll(/`([^`]+)`/g)].map(([, glob]) => glob as string);
       if (globs.length > 0) guides.push({ path, globs, namedIn: path });
     }
-    if (mark && (fence === null || mark.startsWith(fence))) fence = fence === null ? mark : null;
-    if (current) current.text += `${line}\n`;
+    if (current) current.text += `${outline.lines[index]}\n`;
   }
-  const tombstones = /^## Tombstones\n(.*?)(?=^## |(?!.))/ms.exec(page)?.[1] ?? "";
+  const tombstones = bodyOf(outline, findSection(outline, /^Tombstones$/));
   return { entries, guides, retired: tombstones.match(/(?<=^\|\W*)(?:ACTION|RULE|FACT)-[\w-]+/gm) ?? [] };
 }
 

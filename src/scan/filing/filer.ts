@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { apiUrl } from "../../github/address.ts";
 import type { GitHub } from "../../github/client.ts";
 import { failedWith, GitHubError } from "../../github/errors.ts";
 import { closeIssue, createIssue, getOwnIssue } from "../../github/issues.ts";
 import { ensureLabels } from "../../github/labels.ts";
 import { replaceScanMarker } from "../../github/scan-marker.ts";
 import { unique } from "../../system/collections.ts";
+import { LockTimeout, sharedLock, withLock } from "../../system/lock.ts";
 import type { Scan } from "../context.ts";
 import { compareWithIssues } from "../dedupe/compare.ts";
 import { connect } from "../dedupe/dedupe.ts";
@@ -13,7 +15,6 @@ import { Subject } from "../dedupe/subject.ts";
 import { byPriority, type Candidate, isCandidate, placeOf, type ScanFinding, setAside } from "../finding.ts";
 import { issueFor, labelNamed } from "./issue.ts";
 import { overLimit } from "./limits.ts";
-import { LONGEST_WAIT_MINUTES, lockIssues } from "./lock.ts";
 
 /** How long GitHub is given to list an issue whose creation it did not confirm. */
 const SETTLE_MS = 1000;
@@ -65,21 +66,24 @@ export class Filer {
 
   async #fileUnderLock(): Promise<string | null> {
     const github = await connect(this.#scan);
-    const lock = await lockIssues(this.#scan.run, github.slug);
-    if (!lock) return `Another scan has been filing for over ${LONGEST_WAIT_MINUTES} minutes.`;
-    try {
+    const { run } = this.#scan;
+    // Named for the repository on GitHub, so that it holds across all its clones on this machine.
+    const lock = sharedLock("scan", apiUrl().host, github.slug.toLowerCase());
+    const onWait = () => run.phase("waiting for another scan to finish filing");
+    const file = async () => {
       await this.#refresh(github);
       const fresh = await this.#compareAgain();
       await this.#createAll(github, fresh);
       // The lock does not span machines, so another scan may have filed the same defects meanwhile.
       if (this.opened.size > 0) await this.#refresh(github);
       for (const subject of this.#outcomes.keys()) await this.#closeTwins(github, subject);
+    };
+    try {
+      await withLock(lock, { activity: "filing", minutes: 10, signal: run.signal, onWait }, file);
       return null;
     } catch (error) {
-      if (error instanceof GitHubError) return error.message;
+      if (error instanceof GitHubError || error instanceof LockTimeout) return error.message;
       throw error;
-    } finally {
-      lock.release();
     }
   }
 

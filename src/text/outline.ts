@@ -1,3 +1,5 @@
+import { findFrontMatter } from "./front-matter.ts";
+
 /** A heading and all that stands under it. Lines count from 0, and `end` is the first line after the section. */
 export interface Section {
   title: string;
@@ -22,7 +24,7 @@ export interface Outline {
 export function outlineOf(text: string): Outline {
   const lines = text.split("\n");
   const prose = withoutCodeAndComments(lines);
-  const front = findFrontmatter(prose);
+  const front = findSettings(prose);
   const frontmatter = front && "\n".repeat(front.start + 1) + lines.slice(front.start + 1, front.end).join("\n");
   if (front) prose.fill("", front.start, front.end + 1);
   const headings = prose.flatMap((line, start) => {
@@ -56,13 +58,12 @@ function withoutCodeAndComments(lines: string[]): string[] {
 }
 
 /** Frontmatter stands above the first section, and its first line that is no comment is a key. */
-function findFrontmatter(prose: string[]): { start: number; end: number } | null {
+function findSettings(prose: string[]): { start: number; end: number } | null {
   for (const [start, line] of prose.entries()) {
     if (/^#{2,} /.test(line)) break;
-    if (line.trimEnd() !== "---") continue;
-    const end = prose.findIndex((other, index) => index > start && /^(---|\.\.\.)\s*$/.test(other));
-    const first = prose.slice(start + 1, end).find((other) => !/^\s*(#(?!#+ )|$)/.test(other));
-    if (end > 0 && /^["']?[\w-]+["']?:(\s|$)/.test(first ?? "")) return { start, end };
+    const lines = line.trimEnd() === "---" ? findFrontMatter(prose.slice(start).join("\n"))?.source.split("\n") : null;
+    const first = lines?.find((other) => !/^\s*(#(?!#+ )|$)/.test(other));
+    if (lines && /^["']?[\w-]+["']?:(\s|$)/.test(first ?? "")) return { start, end: start + lines.length };
   }
   return null;
 }
