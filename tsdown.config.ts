@@ -1,14 +1,26 @@
-import { defineConfig } from "tsdown";
+import { defineConfig, type UserConfig } from "tsdown";
 import { bundledLicences } from "./scripts/bundled-licences.ts";
 
-export default defineConfig({
-  entry: { cli: "src/cli/main.ts", index: "src/index.ts", action: "src/cli/action/main.ts" },
+/**
+ * Libraries in plain JavaScript are development dependencies, and so are bundled: loading their hundreds of files took
+ * half the time of a short command. zod is bundled too, and installed only because our types name it.
+ */
+export const bundling = {
   platform: "node",
   fixedExtension: false,
   loader: { ".md": "text" },
-  // Octokit and the AI SDK are development dependencies, and so are bundled. Installed, their types and maps take 40 MB.
-  deps: { onlyBundle: false },
+  deps: {
+    onlyBundle: false,
+    alwaysBundle: (id, importer) => /^zod\b/.test(id) && !/\.d\.[cm]?ts$/.test(importer ?? ""),
+  },
+  // Its main file is UMD, whose imports a bundler cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  logLevel: "warn",
+} satisfies UserConfig;
+
+export default defineConfig({
+  ...bundling,
+  entry: { cli: "src/cli/main.ts", index: "src/index.ts", action: "src/cli/action/main.ts" },
   plugins: [bundledLicences("THIRD-PARTY-LICENCES.txt")],
   dts: true,
-  logLevel: "warn",
 });

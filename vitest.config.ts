@@ -13,6 +13,8 @@ export default defineConfig({
     setupFiles: "test/support/setup.ts",
     // Tests mostly wait for the programs that they start, so no core is held back.
     maxWorkers: "100%",
+    isolate: false,
+    unstubEnvs: true,
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { optionalProgram } from "../support/programs.ts";
+import { optionalProgram, registryEnvironment } from "../support/programs.ts";
 import { createRepo, tempFolder } from "../support/repo.ts";
 import { createJob, ROOT } from "./runner.ts";
 
@@ -23,7 +23,7 @@ test.runIf(preCommit && process.env.TEST_EVERYTHING)(
     const hooks = { repos: [{ repo: source.root, rev: source.commit("Release"), hooks: [{ id: "signalbox-check" }] }] };
 
     const repo = createRepo();
-    const env = { ...process.env, PRE_COMMIT_HOME: tempFolder() };
+    const env = { ...process.env, ...registryEnvironment(), PRE_COMMIT_HOME: tempFolder() };
     const run = (program, ...args) => spawnSync(program, args, { cwd: repo.root, env, encoding: "utf8" });
     const commit = (...args) =>
       run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "Change", ...args);

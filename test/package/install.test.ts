@@ -9,6 +9,7 @@ import { AGREEABLE, claim, confirms, lanes, ONE_LANE, probe, regression } from "
 import { scriptedAgent } from "../support/agent.ts";
 import { startGitHub } from "../support/github.ts";
 import { modelServer } from "../support/model-server.ts";
+import { registryEnvironment } from "../support/programs.ts";
 import { TestRepo } from "../support/repo.ts";
 
 // Installing takes minutes and a registry, so only .ci/run does it. It lists the folder of each Node and its npm here.
@@ -72,14 +73,8 @@ describe.runIf(nodes.length > 0)("installed outside the checkout", { timeout: 5 
 
       beforeAll(async () => {
         app = new TestRepo(mkdtempSync(join(work, "app-"))).write({ "package.json": '{"type":"module"}' });
-        installing = await run(bin, app.root, [
-          "npm",
-          "install",
-          "--no-audit",
-          "--no-fund",
-          "--no-update-notifier",
-          sources[source],
-        ]);
+        const install = ["npm", "install", "--no-audit", "--no-fund", "--no-update-notifier", sources[source]];
+        installing = await run(bin, app.root, install, { ...registryEnvironment(), npm_config_prefer_offline: "true" });
       }, 15 * MINUTES);
 
       afterAll(() => rmSync(app.root, { recursive: true, force: true }), 10 * MINUTES);

@@ -1,17 +1,29 @@
-import { build } from "tsdown";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 
-/** The end-to-end tests run the built program, so it is built from the current source first. */
+const SOURCES = ["src", "skills", "package.json", "tsdown.config.ts"];
+
+/** The end-to-end tests run the built program, so it is built first unless it is newer than its source. */
 export default async function buildProgram() {
   // Type declarations take most of a build, and no test reads them. Those of the last full build are kept.
-  await build({ dts: false, clean: false });
+  if (lastChange("dist/cli.js") <= lastChange(...SOURCES)) await build({ dts: false, clean: false });
   // The same program with one more command, on which runs are tested apart from any real job.
-  const demo = { entry: { cli: "test/runs/demo/main.ts" }, outDir: "test/runs/demo/dist", dts: false };
-  await build({
-    ...demo,
-    config: false,
-    platform: "node",
-    fixedExtension: false,
-    loader: { ".md": "text" },
-    logLevel: "warn",
+  const demo = "test/runs/demo";
+  if (lastChange(`${demo}/dist/cli.js`) <= lastChange(...SOURCES, `${demo}/main.ts`, `${demo}/workflow.ts`)) {
+    const { bundling } = await import("../../tsdown.config.ts");
+    await build({ ...bundling, config: false, entry: { cli: `${demo}/main.ts` }, outDir: `${demo}/dist`, dts: false });
+  }
+}
+
+async function build(options) {
+  await (await import("tsdown")).build(options);
+}
+
+function lastChange(...paths) {
+  const times = paths.map((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    const inside = stats?.isDirectory() ? readdirSync(path).map((name) => join(path, name)) : [];
+    return Math.max(stats?.mtimeMs ?? 0, lastChange(...inside));
   });
+  return Math.max(0, ...times);
 }

@@ -7,3 +7,6 @@ export function optionalProgram(...names) {
   test.runIf(process.env.TEST_EVERYTHING)(`${names[0]} is installed`, () => expect(path).toBeDefined());
   return path;
 }
+
+/** What a test that installs from the npm registry adds to its environment. */
+export const registryEnvironment = () => ({ NODE_EXTRA_CA_CERTS: process.env.REGISTRY_CA_CERTS || undefined });

@@ -77,9 +77,10 @@ export class TestRepo {
   }
 
   #run(args, date) {
-    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    // git would otherwise start a second process after each commit, to see whether it should tidy up.
+    const settings = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "maintenance.auto=false"];
     const env = { ...process.env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
-    return execFileSync("git", [...identity, ...args], { cwd: this.root, env, encoding: "utf8", stdio: "pipe" }).trim();
+    return execFileSync("git", [...settings, ...args], { cwd: this.root, env, encoding: "utf8", stdio: "pipe" }).trim();
   }
 }
 

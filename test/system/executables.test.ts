@@ -1,10 +1,8 @@
 import { chmodSync, existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { afterEach, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Git } from "../../src/git/git.ts";
 import { createRepo } from "../support/repo.ts";
-
-afterEach(() => vi.unstubAllEnvs());
 
 function repoWithOwnGit() {
   const repo = createRepo().write({ git: "#!/bin/sh\n: > ran\n" });
