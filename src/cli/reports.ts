@@ -4,6 +4,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import type { Formats, formats } from "../report/formats.ts";
 import { createPainter } from "../report/paint.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
+import { replaceFile } from "../system/files.ts";
 import type { Outcome } from "../system/outcome.ts";
 import { redactedJson } from "../text/redact.ts";
 import {
@@ -78,10 +79,9 @@ export async function render<Result>(job: Job, result: Result, views: Views<Resu
 }
 
 async function save(file: string, content: string): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
   try {
     await mkdir(dirname(file), { recursive: true });
-    await writeFileAtomic(file, content);
+    await replaceFile(file, content);
   } catch (error) {
     throw new SignalboxError(`Cannot write ${file} (${messageOf(error)}). Name another --report-file.`, {
       cause: error,

@@ -1,7 +1,7 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { hasCode, SignalboxError } from "../system/errors.ts";
+import { replaceFile } from "../system/files.ts";
 import { redactedJson } from "../text/redact.ts";
 
 /** The version of every file in a run's folder. */
@@ -16,7 +16,7 @@ export function requireKnownVersion(path: string, version: unknown): void {
 
 export async function writeAtomically(path: string, content: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(path, content, { mode: 0o600 });
+  await replaceFile(path, content, 0o600);
 }
 
 /** Secrets are redacted unless the value is `exact`: one that a resumed run computes with. */

@@ -1,9 +1,11 @@
+import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
-import { readFile, realpath } from "node:fs/promises";
+import { chmod, chown, readFile, realpath, rename, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { onExit } from "signal-exit";
 import { hasCode, messageOf, SignalboxError } from "./errors.ts";
+import { clearLeftovers, temporaryPrefix } from "./leftovers.ts";
 
 /** The file's bytes, or null when it does not exist. A link that leads out of `root` is refused. */
 export async function readInside(root: string, path: string): Promise<Buffer | null> {
@@ -28,17 +30,43 @@ export async function readNamedFile(path: string): Promise<Buffer | null> {
 
 /** Replaces or creates a file in an existing folder of `root`. A reader sees the old content or the new, never a part. */
 export async function writeInside(root: string, path: string, content: string | Buffer): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
   try {
     await confine(root, dirname(path));
     const target = await confine(root, path).catch((error) => {
       if (hasCode(error, "ENOENT")) return join(root, path);
       throw error;
     });
-    await writeFileAtomic(target, content);
+    await replaceFile(target, content);
   } catch (error) {
     if (error instanceof SignalboxError) throw error;
     throw new SignalboxError(`Cannot write ${path}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/**
+ * Replaces or creates a file whole or not at all, keeping its mode, its owner and any link to it. What a killed process
+ * left of such a write in the same folder is cleared.
+ */
+export async function replaceFile(path: string, content: string | Buffer, newMode = 0o666): Promise<void> {
+  const target = await realpath(path).catch(() => path);
+  const before = await stat(target).catch(() => null);
+  // A device such as /dev/stdout cannot be replaced, only written.
+  if (before && !before.isFile()) return writeFile(path, content);
+  clearLeftovers(dirname(target));
+  const temporary = join(dirname(target), `.${temporaryPrefix()}${randomBytes(4).toString("hex")}`);
+  const erase = () => rmSync(temporary, { force: true });
+  const forget = onExit(erase);
+  try {
+    await writeFile(temporary, content, { flag: "wx", mode: before?.mode ?? newMode, flush: true });
+    // Some file systems have neither, and only root may give a file away.
+    if (before) await chown(temporary, before.uid, before.gid).catch(() => {});
+    if (before) await chmod(temporary, before.mode).catch(() => {});
+    await rename(temporary, target);
+  } catch (error) {
+    erase();
+    throw error;
+  } finally {
+    forget();
   }
 }
 
@@ -59,11 +87,15 @@ export interface ScratchFolder {
   remove(): void;
 }
 
+let hasClearedScratch = false;
+
 /** A private temporary folder that also goes when the process is interrupted. */
 export function createScratchFolder(): ScratchFolder {
+  if (!hasClearedScratch) clearLeftovers(tmpdir());
+  hasClearedScratch = true;
   let path: string;
   try {
-    path = mkdtempSync(join(tmpdir(), "signalbox-"));
+    path = mkdtempSync(join(tmpdir(), temporaryPrefix()));
   } catch (error) {
     throw new SignalboxError(`Cannot create a folder in ${tmpdir()}. Set TMPDIR to a writable one.`, { cause: error });
   }

@@ -1,19 +1,9 @@
 import { createHash } from "node:crypto";
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
-import { hostname } from "node:os";
+import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, SignalboxError } from "./errors.ts";
+import { processExists, processPlace } from "./leftovers.ts";
 import { processStatus } from "./process-tree.ts";
 import { stateFolder } from "./state-folder.ts";
 
@@ -41,7 +31,6 @@ export class LockTimeout extends SignalboxError {}
 interface Claim {
   version: 1;
   pid: number;
-  /** Where `pid` has a meaning: a machine, and on Linux one of its process namespaces. */
   place: string;
   start_time: string | null;
 }
@@ -108,7 +97,7 @@ export function tryLock(folder: string): Lock | null {
 
 function stake(folder: string, file: string): boolean {
   const { pid } = process;
-  const claim: Claim = { version: 1, pid, place: place(), start_time: processStatus(pid)?.startTime ?? null };
+  const claim: Claim = { version: 1, pid, place: processPlace(), start_time: processStatus(pid)?.startTime ?? null };
   try {
     mkdirSync(folder, { recursive: true });
     writeFileSync(file, JSON.stringify(claim), { flag: "wx" });
@@ -148,9 +137,9 @@ function isHeld(file: string): boolean {
   if (!touched) return false;
   const claim = readClaim(file);
   const beating = Date.now() - touched < (claim ? SILENCE_MS : WRITING_MS);
-  if (claim?.place !== place()) return beating;
+  if (claim?.place !== processPlace()) return beating;
   // Without a start time, a later process with the same id would keep the lock for ever.
-  if (claim.start_time === null) return beating && exists(claim.pid);
+  if (claim.start_time === null) return beating && processExists(claim.pid);
   const status = processStatus(claim.pid);
   return status?.startTime === claim.start_time && status.state !== "Z";
 }
@@ -160,22 +149,6 @@ function readClaim(file: string): Claim | null {
     return JSON.parse(readFileSync(file, "utf8"));
   } catch {
     return null;
-  }
-}
-
-function exists(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, "EPERM");
-  }
-}
-
-function place(): string {
-  try {
-    return `${hostname()} ${readlinkSync("/proc/self/ns/pid")}`;
-  } catch {
-    return hostname();
   }
 }
 
