@@ -11,20 +11,21 @@ const ATTRIBUTE =
 const WARNING = /^(?:(?:from|import) .*\s+)*(?:\w+(?:\.|::))*(\w*(?:[wW]arn|[dD]eprecat|trigger_error)\w*)[( ]/;
 /** In the help text or the settings of a flag, key or command. */
 const IN_DESCRIPTION =
-  /MarkDeprecated\(|\b(?:[dD]eprecated|deprecationMessage)["']?\s*[:=]\s*(?!false|False|None|null|""|\s)|["'`]\W{0,3}deprecated\b(?!["'`_-])|[[(]deprecated\b|\b(?:option|flag|setting|field|input|this) (?:is|has been) deprecated\b/i;
+  /MarkDeprecated\(|\b(?:[dD]eprecated|deprecationMessage)["']?\s*[:=]\s*(?!false|False|None|null|""|\s)|["'`]\W{0,3}deprecated(?:[:.,;!*]| - | use | since | in )|[[(]deprecated\b|\b(?:option|flag|setting|field|input|this) (?:is|has been) deprecated\b/i;
 const NESTED_SCHEMA = /\b(?:properties|items|oneOf|anyOf)["']?\s*:|\.object\(/;
 
 const LEADS_TO_SUCCESSOR =
-  /(?:ReplaceWith\(\s*(?:expression = )?|renamed: |(?:alternative|replacement|replaced_by|new_name) ?= ?)"(?:\w+\.)*?([\w.]+)|\b(?:use|using|prefer|call|replaced (?:by|with)|in favou?r of|renamed(?: to)?|superseded by|moved to)\s+(?:the\s+)?(\{@(?:link|code|see)\w*\s+|:[\w:]+:`[~.]*|\[?`+|\\?['"]|\[)?(-{0,2}#?[a-z_$][\w$]*(?:(?:[.#=-]|::)[\w$]+)*)(\S*\s+(?:\w+\s+)?instead)?/i;
+  /(?:ReplaceWith\(\s*(?:expression = )?|renamed: |(?:alternative|replacement|replaced_by|new_name) ?= ?)"(?:\w+\.)*?([\w.]+)|\b(use|prefer|replaced (?:by|with)|in favou?r of|renamed(?: to)?|superseded by|moved to)\s+(?:the\s+)?(\{@(?:link|code|see)\w*\s+|:[\w:]+:`[~.]*|\[?`+|\\?['"]|\[)?(?:\w+\/)*(-{0,2}#?[a-z_$][\w$]*(?:(?:[.#=-]|::)[\w$]+)*)([^.;]{0,60}?\sinstead\b)?/i;
 
 /** Marks what a notice deprecates. A key or flag that is derived from a field shares that field's notice. */
 export function withDeprecations(declared: Declared[], source: Source): Declared[] {
   if (!/deprecat|obsolete|unavailable/i.test(source.text)) return declared;
   const notices = new Map<number, string>();
   for (const definition of source.definitions) {
-    const notice = noticeOn(source, definition);
+    const { holder } = definition;
+    const notice = noticeOn(source, definition) ?? (holder?.kind === "extension" ? notices.get(holder.at) : undefined);
     if (notice) notices.set(definition.at, notice);
-    if (notice && definition.name === "__init__" && definition.holder) notices.set(definition.holder.at, notice);
+    if (notice && definition.name === "__init__" && holder) notices.set(holder.at, notice);
   }
   return declared.map((offer) => {
     const notice = notices.get(offer.at) ?? noticeAbout(source, offer);
@@ -122,12 +123,19 @@ function noticeAbout(source: Source, { about, at, kind }: Declared): string | un
 
 function successorIn(notice: string): string | null {
   const prose = notice.replace(/["']\s*\+?\s*\n\s*f?["']|\n\s*(?:\*|\/\/+|#)?/g, " ");
-  const [, stated, quote, name, instead] = LEADS_TO_SUCCESSOR.exec(prose) ?? [];
+  const {
+    1: stated,
+    2: verb = "",
+    3: quote,
+    4: name,
+    5: instead,
+    index = 0,
+  } = LEADS_TO_SUCCESSOR.exec(prose) ?? ([] as Partial<RegExpExecArray>);
   if (stated || !name) return stated ?? null;
-  const looksLikeCode = /[_.#-]|::|[a-z][A-Z]/.test(name);
-  return quote || looksLikeCode || (instead && !/^(?:an?|it|this|that|other)$/i.test(name))
-    ? name.replace(/^#/, "")
-    : null;
+  // Deep in a long notice, "use" is advice on something else.
+  if (/^(?:use|prefer)$/i.test(verb) && !instead && index > 80) return null;
+  const looksLikeCode = /[_.#]|::|[a-z][A-Z]|^--/.test(name) || instead?.trim() === "instead";
+  return quote || looksLikeCode ? name.replace(/^#/, "") : null;
 }
 
 /** The notice on a field names another field, where a user knows only the keys and flags of both. */

@@ -1,7 +1,7 @@
 import { lineAround } from "../../../text/names.ts";
 import type { Declared, Source } from "./source.ts";
 
-const NAME = /\b[A-Z][A-Z0-9_]{2,}\b/g;
+const NAME = /\b[A-Z][A-Z0-9_]+[A-Z0-9]\b/g;
 const ACCESS = /env\w*(?:(?:\.|::)\w+)?(?:\??\.|!?[[(]\s*["'`]|\s*[=:]\s*["'])$/i;
 const DESTRUCTURED = /^[^=]*\} = (?:process|import\.meta|Bun)\.env/;
 /** Setting a variable for another program offers nothing. */
@@ -20,6 +20,8 @@ export function readEnvironment(source: Source): Declared[] {
       const { before, after } = lineAround(code, index, index + name.length);
       if (SETS.test(before) || /^["'`]?\]? ?=[^=]/.test(after)) return false;
       if (ACCESS.test(before.slice(-60)) || DESTRUCTURED.test(after)) return true;
+      // C quotes the names of its macros.
+      if (source.dialect === "cpp") return false;
       return source.literalAt(index)?.content === name && name.includes("_") && !COMPARED.test(before);
     })
     .map(({ 0: name, index }) => {
@@ -34,8 +36,8 @@ function inShell({ code }: Source): Declared[] {
   const own = new Set(
     assignments.filter(([, name, value = ""]) => !new RegExp(`\\$\\{?${name}\\b`).test(value)).map(([, name]) => name),
   );
-  for (const [, name] of code.matchAll(/\b(?:for|read(?: -\w+)*) ([A-Z]\w+)/g)) own.add(name);
+  for (const [, name] of code.matchAll(/\b(?:for|(?:read|declare|local)(?: -\w+)*) ([A-Z]\w+)/g)) own.add(name);
   return [...code.matchAll(/\$\{?([A-Z][A-Z0-9_]{2,})\b(?::?[-=]([^}$\n]+)\})?/g)]
-    .filter(([, name]) => !own.has(name))
+    .filter(([, name]) => !own.has(name) && !name?.startsWith("BASH_"))
     .map(({ 1: name = "", 2: value, index }) => ({ name, kind: "env", at: index, value }));
 }

@@ -16,6 +16,12 @@ const HELP_LINE = {
   before: /^["'`]?\s+(?:-\w(?: \S+)?,? +)?$|^["'`]?-\w, $/,
   after: /^(?:[ =]\S+)?(?:, -\w)?(?: {2,}|\t|\\t)\S|^(?:[ =][<[A-Z]\S*)?$/,
 };
+/** A flag is declared, compared with an argument, looked for among the arguments, or a key or constant. */
+const TAKES = {
+  before:
+    /option|argument|flag|\bopt|param|switch|argv|\.on[ (]|[=!]= ?.$|\b(?:case|when|in) |(?:includes?\??|contains|index(?:Of)?|starts_?with|has\w*|equals|strn?cmp|strip_prefix)\(|[\])]\s*\["$|^[\w\s]*\b[A-Z_]+ = .$/i,
+  after: /^(?: (?:not )?in | ?===? | ?=>|:| \| |\.equals)|\]\.includes\(/,
+};
 const BARE = /^[a-zA-Z][\w.-]+$/;
 
 /** Calls whose first string is a flag without its dashes: Go's flag and pflag, yargs, clap's builder, commons-cli. */
@@ -83,14 +89,16 @@ function isOwn(source: Source, start: number, end: number): boolean {
   )
     return false;
   const statement = statementBefore(source.code, start);
-  return !NAMES_TOOL.test(statement) && !STARTS_PROGRAM.test(statement) && !isInArguments(source, start);
+  if (NAMES_TOOL.test(statement) || STARTS_PROGRAM.test(statement) || isInArguments(source, start)) return false;
+  const rest = lineAround(source.code, literal.start, literal.end).after;
+  return TAKES.before.test(statement.slice(-200)) || TAKES.after.test(rest);
 }
 
 /** A list that is built to be handed on, as against one that an argument is looked up in. */
 function isInArguments(source: Source, offset: number): boolean {
   const list = source.bracketsAt(offset);
   const lead = list && list.sign !== "(" ? source.leadOf(list) : "";
-  return /(?:args|argv|cmd|command|arguments)\w*(?:: [^=]+)? ?[:=]+ ?(?:\[\]string|vec!|&)?$|return (?:\[\]string)?$/i.test(
+  return /(?:args|argv|cmd|command|arguments)\w*(?:: [^=]+)? ?[:=]+ ?(?:\[\]string|vec!|&)?$|return $|(?<!Contains\()\[\]string$/i.test(
     lead,
   );
 }

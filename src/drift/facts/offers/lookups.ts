@@ -4,7 +4,7 @@ const STORE = String.raw`(?:[cC]onf(?:ig(?:uration)?)?|[cC]fg|[sS]ettings|viper|
 const READS = String.raw`(?:\??\.|->|::)(?:[gG]et\w*|fetch|has|IsSet|SetDefault|set_default|BindPFlag|Bool|String|Int|Duration)(?:(?:::)?<[\w[\], ]+>)?\(`;
 const KEY = String.raw`\s*(?:["']([a-zA-Z][\w.:-]*)["']|:(\w+))(?=\s*[,)\]])(?!\] ?=[^=])`;
 const LOOKUP = new RegExp(
-  String.raw`(?:${STORE}(?:${READS}|\[)|\b(?:addini|getini|getProperty|getInput|getBooleanInput)\(|\bgetattr\(settings,)${KEY}`,
+  String.raw`(?:${STORE}(?:${READS}|\[)|\b(?:addini|hasFlag|isFeatureEnabled|getini|getProperty|getInput|getBooleanInput)\(|\bgetattr\(settings,)${KEY}`,
   "g",
 );
 /** Spring's `@Value("${key:default}")`, and the declarations of Ruby's configuration gems. */

@@ -35,7 +35,9 @@ const NAME = /^[a-zA-Z][\w.:/-]*$/;
 /** Subcommands, tools, rules and template functions: strings that stand where a name is given to some code. */
 export function readRegistered(source: Source): Declared[] {
   if (source.dialect === "bash") return shellCases(source);
-  return [inCalls, inRecords, inRegistries, inDispatch, byDecorator, byDescription].flatMap((read) => read(source));
+  return [inCalls, inRecords, inRegistries, inDispatch, byDecorator, byDescription, asConstants].flatMap((read) =>
+    read(source),
+  );
 }
 
 /** A command's string goes on with its operands: `add <file>`. */
@@ -128,6 +130,15 @@ function byDescription({ code, dialect }: Source): Declared[] {
     /(?:^[ \t]*desc\(? ?(?=.*["'],)|\$(?:signature|defaultName) = |AsCommand\(\s*(?:name: )?)["']([\w:-]+)/gm,
   );
   return [...found].flatMap(({ 1: name, index }) => named("command", name, index));
+}
+
+/** A constant that holds its own name in another spelling stands for that string, as `keyName = "Name"` does. */
+function asConstants({ definitions }: Source): Declared[] {
+  const bare = (name: string) => name.replace(/[^a-z\d]/gi, "").toLowerCase();
+  return definitions.flatMap(({ name, value, at }) => {
+    const held = value && /^["']([\w.-]{4,})["']$/.exec(value)?.[1];
+    return held && held !== name && bare(name).endsWith(bare(held)) ? named("registered", held, at) : [];
+  });
 }
 
 function shellCases({ code }: Source): Declared[] {

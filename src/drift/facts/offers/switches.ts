@@ -3,8 +3,8 @@ import type { Declared, Source } from "./source.ts";
 
 const CONDITION = /^[ \t]*#[ \t]*(?:if|ifdef|ifndef|elif)\b((?:.*\\\n)*.*)/gm;
 const MACRO = /^[ \t]*#[ \t]*define[ \t]+(?=(\w+)(\()?)/gm;
-/** Reserved for the compiler and the platform, or set by them all the same. */
-const NOT_OURS = /^(?:_|defined$|WIN32$|NDEBUG$|DEBUG$|\d)/;
+/** The compiler's and the platform's names, and the guards of headers. */
+const NOT_OURS = /^(?:_|defined$|WIN32$|NDEBUG$|DEBUG$|\d)|(?:_H|_HPP|_HH|INCLUDED)_*$/;
 const CMAKE_OPTION = /^[ \t]*(?:cmake_dependent_)?option\s*\(\s*(\w+)(?:\s+"(?:[^"\\]|\\.)*"\s+(\w+))?/gim;
 const CMAKE_CACHED = /^[ \t]*set\s*\(\s*(\w+)\s+("[^"]*"|\S+)\s+CACHE\s+(?!INTERNAL)(?![^)]*\bFORCE\b)/gim;
 const CMAKE_FUNCTION = /^[ \t]*(?:function|macro)\s*\(\s*(\w+)/gim;
@@ -28,16 +28,10 @@ export function readSwitches(source: Source): Declared[] {
   ];
 }
 
-/** The name that guards a header against a second inclusion. */
-function guardOf({ code }: Source): string | undefined {
-  return /^\s*#\s*ifndef\s+(\w+)\s*#\s*define\s+\1[ \t]*1?[ \t]*\n/.exec(code)?.[1];
-}
-
 function tested(source: Source): Declared[] {
-  const guard = guardOf(source);
   return [...source.code.matchAll(CONDITION)].flatMap(({ 1: condition = "", index }) =>
     (condition.replace(/__has_\w+ ?\([^)]*\)/g, "").match(/\w+/g) ?? [])
-      .filter((name) => name !== guard && !NOT_OURS.test(name))
+      .filter((name) => !NOT_OURS.test(name))
       .map((name): Declared => ({ name, kind: "switch", at: index })),
   );
 }
