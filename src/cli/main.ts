@@ -8,8 +8,8 @@ const args = process.argv.slice(2);
 if (args.length === 1 && args[0] === "--version") {
   process.stdout.write(`${version}\n`);
 } else {
-  // V8 would optimise a grammar's huge lexer after a few files, which costs a second and 30 MB and seldom pays.
-  (await import("node:v8")).setFlagsFromString("--wasm-tiering-budget=2000000000");
+  // Optimising a grammar's huge lexer costs a second and seldom pays, and counting calls to decide on it slows every parse.
+  (await import("node:v8")).setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
   const { runProgram } = await import("./program.ts");
   await runProgram(args, version);
 }

@@ -123,14 +123,9 @@ function noticeAbout(source: Source, { about, at, kind }: Declared): string | un
 
 function successorIn(notice: string): string | null {
   const prose = notice.replace(/["']\s*\+?\s*\n\s*f?["']|\n\s*(?:\*|\/\/+|#)?/g, " ");
-  const {
-    1: stated,
-    2: verb = "",
-    3: quote,
-    4: name,
-    5: instead,
-    index = 0,
-  } = LEADS_TO_SUCCESSOR.exec(prose) ?? ([] as Partial<RegExpExecArray>);
+  const match = LEADS_TO_SUCCESSOR.exec(prose);
+  if (!match) return null;
+  const { 1: stated, 2: verb = "", 3: quote, 4: name, 5: instead, index } = match;
   if (stated || !name) return stated ?? null;
   // Deep in a long notice, "use" is advice on something else.
   if (/^(?:use|prefer)$/i.test(verb) && !instead && index > 80) return null;
