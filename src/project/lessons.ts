@@ -23,16 +23,30 @@ export type Lesson = z.infer<typeof lessonSchema>;
  * The lessons of the modules that hold these paths, and the global ones, up to the manifest's `injection_limit`.
  * The surest come first, then a module's own, then the newest. None in a project without `.context-index/`.
  */
-export async function lessonsFor(read: ReadFile, paths: readonly string[]): Promise<Lesson[]> {
+export async function lessonsFor(
+  read: ReadFile,
+  paths: readonly string[],
+  warn: (message: string) => void = () => {},
+): Promise<Lesson[]> {
   const manifest = await readManifest(read);
   const scopes = unique([...modulesOf(manifest, paths), GLOBAL_SCOPE]).filter((scope) => SAFE_NAME.test(scope));
   const heuristics = await Promise.all(scopes.map((scope) => readScope(read, scope)));
+  for (const warning of unreadableWarnings(heuristics.flat())) warn(warning);
+  return heuristics.flat().filter(isReadable).sort(byWorth).slice(0, manifest.injectionLimit).map(asLesson);
+}
+
+/** The file only looks like YAML: a text that starts on the next line, as after `|` or `>`, is not read. */
+function isReadable({ pattern }: Heuristic): boolean {
+  return !/^(?:[|>][+-]?)?$/.test(pattern);
+}
+
+export function unreadableWarnings(heuristics: Heuristic[]): string[] {
   return heuristics
-    .flat()
-    .filter(({ pattern }) => pattern)
-    .sort(byWorth)
-    .slice(0, manifest.injectionLimit)
-    .map(asLesson);
+    .filter((heuristic) => !isReadable(heuristic))
+    .map(
+      ({ id, scope }) =>
+        `The lesson ${id} in ${scopeFile(scope)} is not used, since its text cannot be read. Write it on the same line as \`pattern:\`.`,
+    );
 }
 
 export function asLesson(heuristic: Heuristic): Lesson {

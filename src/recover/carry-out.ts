@@ -185,7 +185,11 @@ async function correct(
 
 async function lessonsOf({ root, task, plan, changes }: Evidence, { notes }: Context) {
   const paths = [...(plan ? [plan.path] : []), ...(task?.files.map(({ path }) => path) ?? changes?.files ?? [])];
-  return lessonsFor((path) => readInside(root, path), paths).catch((error) => {
+  return lessonsFor(
+    (path) => readInside(root, path),
+    paths,
+    (warning) => notes.warn(warning),
+  ).catch((error) => {
     notes.warn(`The prompt has no lessons: ${messageOf(error)}`);
     return [];
   });

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { findProject, projectPath } from "../project/context-index/folder.ts";
 import type { Heuristic } from "../project/context-index/heuristic-file.ts";
 import { type NewHeuristic, readHeuristics, storeHeuristic } from "../project/context-index/heuristic-store.ts";
-import { asLesson, lessonSchema, lessonsFor } from "../project/lessons.ts";
+import { asLesson, lessonSchema, lessonsFor, unreadableWarnings } from "../project/lessons.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
@@ -31,14 +31,20 @@ export async function listHeuristics(options: HeuristicsOptions = {}): Promise<H
     if (path === null) throw new SignalboxError(`${typed} is outside the project. Name a path inside ${root}.`);
     return path;
   });
+  const notes = new OutcomeNotes();
   const lessons = fromRoot
-    ? await lessonsFor((path) => readInside(root, path), fromRoot)
+    ? await lessonsFor(
+        (path) => readInside(root, path),
+        fromRoot,
+        (warning) => notes.warn(warning),
+      )
     : (await readHeuristics(root)).map(asLesson);
   const heuristics = lessons.filter((lesson) => (!scope || lesson.scope === scope) && (!id || lesson.id === id));
+  for (const warning of unreadableWarnings(heuristics)) notes.warn(warning);
   if (id && heuristics.length === 0) {
     throw new SignalboxError(`There is no heuristic ${id}. \`signalbox heuristics list\` shows their ids.`);
   }
-  return { heuristics, ...new OutcomeNotes().outcome() };
+  return { heuristics, ...notes.outcome() };
 }
 
 /** Stores a heuristic and returns it as stored, promoted if its evidence has earned that. */

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { agentJobSchema } from "../agents/agent.ts";
@@ -12,6 +11,7 @@ import { hostFolder, JobFiles, type Offer, type Submission } from "./job-files.t
 import { Journal } from "./journal.ts";
 import { isKey } from "./keys.ts";
 import { type PendingJob, pendingJobSchema, requireRun, type StoredRun } from "./store.ts";
+import { writeAtomically } from "./stored.ts";
 import type { Tool } from "./tool.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -26,10 +26,14 @@ export async function unanswered({ folder, record }: StoredRun): Promise<Pending
   return open;
 }
 
+export const PROMPT_FILE = "prompt.md";
+
 export const hostJobSchema = agentJobSchema.extend({
   drafts: z
     .string()
-    .describe("A folder for the answer's file, and for the input of helpers. It goes when the run ends."),
+    .describe(
+      "A folder for the answer's file and the input of helpers, with the prompt as prompt.md. It goes when the run ends.",
+    ),
 });
 export type HostJob = z.infer<typeof hostJobSchema>;
 
@@ -38,7 +42,8 @@ export async function showJob(runId: string, jobId: string): Promise<HostJob> {
   const { run, files, offer } = await findJob(runId, jobId);
   if (isOpen(run, offer) && !(await files.readSubmission(offer.attempt))) {
     await ensureCheckout(new Workspace(run), offer.commit, files.hostCheckout(offer.attempt));
-    await mkdir(files.drafts(), { recursive: true });
+    // Agents cut the middle out of a command's long output.
+    await writeAtomically(join(files.drafts(), PROMPT_FILE), offer.job.prompt);
   }
   return { ...offer.job, drafts: files.drafts() };
 }

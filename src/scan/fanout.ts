@@ -38,6 +38,8 @@ export async function fanOut(
   const { run, brief } = scan;
   const isHighRisk = await matcherOf(brief.policy.tier3);
   const lessons = await run.step("lessons", () => lessonsOfJobs(run.root, plan.jobs), { input: plan.digest });
+  for (const warning of await run.step("lesson-warnings", () => lessonWarnings(run.root, plan.jobs)))
+    run.notes.warn(warning);
   await run.all(
     plan.jobs.map(async (job, index) => {
       ends[index] = await scanOne(scan, job, lessons[index] ?? [], isHighRisk);
@@ -72,6 +74,13 @@ function lessonsOfJobs(root: string, jobs: ScannerJob[]): Promise<Lesson[][]> {
   const contents = new Map<string, Promise<Buffer | null>>();
   const read: ReadFile = (path) => remember(contents, path, () => readInside(root, path));
   return mapLimited(jobs, 1, (job) => lessonsFor(read, pathsOf(job)));
+}
+
+async function lessonWarnings(root: string, jobs: ScannerJob[]): Promise<string[]> {
+  const warnings: string[] = [];
+  const read: ReadFile = (path) => readInside(root, path);
+  await lessonsFor(read, jobs.flatMap(pathsOf), (warning) => warnings.push(warning));
+  return warnings;
 }
 
 async function scanOne(scan: Scan, job: ScannerJob, lessons: Lesson[], isHighRisk: PathTest): Promise<JobEnd> {

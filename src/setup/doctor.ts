@@ -8,6 +8,7 @@ import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
+import { checkLive } from "./live-check.ts";
 import { checkAgent, checkGit, checkSandbox, checkState } from "./machine-checks.ts";
 import {
   checkBaseBranch,
@@ -24,6 +25,8 @@ export interface DoctorOptions extends Pick<AgentOptions, "agent" | "agentComman
   cwd?: string | undefined;
   /** `owner/name` on GitHub. */
   repo?: string | undefined;
+  /** Also send one tiny job through the agent, which may cost a few cents. */
+  live?: boolean | undefined;
 }
 
 const doctorCheckSchema = verdictSchema.extend({
@@ -37,7 +40,7 @@ export const doctorResultSchema = outcomeSchema.extend({
 });
 export type DoctorResult = z.infer<typeof doctorResultSchema>;
 
-/** Looks at all that the jobs depend on. It asks no model, and runs none of the project's commands. */
+/** Looks at all that the jobs depend on. It asks a model only with `live`, and runs none of the project's commands. */
 export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
   const cwd = resolve(options.cwd ?? ".");
   const notes = new OutcomeNotes();
@@ -74,6 +77,10 @@ export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult>
   await examine("commands", "review", configured, async () => checkCommands(await opening, config));
   await examine("state", "review, scan and specs", [], checkState);
   await examine("agent", "review, scan and specs", withSettings, async () => checkAgent(await settings(options)));
+  if (options.live)
+    await examine("live job", "review, scan and specs", ["git", "agent"], async () =>
+      checkLive(await settings(options)),
+    );
   await examine("sandbox", "review and scan", withSettings, async () => checkSandbox(await settings({})));
   await examine("GitHub", "recheck, scan and review --pr", inRepository, async () =>
     checkGitHub(await opening, options.repo),

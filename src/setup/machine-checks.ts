@@ -38,7 +38,7 @@ export async function checkAgent(settings: Settings): Promise<Verdict> {
   if (backend === "command") return ok(`the program ${command?.[0]}`);
   if (backend === "host") return ok("host: the agent that calls signalbox answers its jobs");
   const model = forRole(models, "*");
-  if (model) return ok(`api, with the model ${model}; no request was sent`);
+  if (model) return ok(`api, with the model ${model}`);
   return warning("api has no model for every role.", "Pass --model NAME, or set agent.model in your config.");
 }
 

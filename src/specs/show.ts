@@ -6,13 +6,10 @@ import { openRepository } from "../git/repository.ts";
 import { namedPaths, type View, withView } from "../git/view.ts";
 import { ownerOf, readFeature } from "../project/shadowrepo/features.ts";
 import { openRecords } from "../project/shadowrepo/records.ts";
-import type { Spec } from "../project/shadowrepo/specs.ts";
+import { SPEC_TYPES, type Spec } from "../project/shadowrepo/specs.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { isUnder } from "../text/paths.ts";
-
-/** What must not be broken comes first. */
-const TYPE_ORDER = ["constraint", "contract", "decision", "intent", "convention", "context", "change"];
 
 export interface ShowSpecsOptions {
   cwd?: string | undefined;
@@ -87,7 +84,7 @@ export function shownSpec({ spec, drifted }: SurveyedSpec): ShownSpec {
 
 /** The active ones among the specs, by type and then by confidence, each with how its code has changed. */
 export async function withDrift(view: View, stored: StoredSpecs, specs: Spec[], notes: OutcomeNotes) {
-  const rank = ({ type }: Spec) => (TYPE_ORDER.includes(type) ? TYPE_ORDER.indexOf(type) : TYPE_ORDER.length);
+  const rank = ({ type }: Spec) => (SPEC_TYPES.includes(type) ? SPEC_TYPES.indexOf(type) : SPEC_TYPES.length);
   const active = specs
     .filter(({ isStale }) => !isStale)
     .sort((a, b) => rank(a) - rank(b) || (b.confidence ?? 0) - (a.confidence ?? 0));

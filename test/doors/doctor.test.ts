@@ -1,8 +1,10 @@
+import { execFileSync } from "node:child_process";
 import { chmodSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { init } from "../../src/index.ts";
+import { doctor as examine, init } from "../../src/index.ts";
 import { findExecutable } from "../../src/system/executables.ts";
+import { raw, scriptedAgent } from "../support/agent.ts";
 import { signalbox } from "../support/cli.ts";
 import { startGitHub } from "../support/github.ts";
 import { createRepo, TestRepo, tempFolder } from "../support/repo.ts";
@@ -110,4 +112,21 @@ test("what depends on a fault is not checked", async () => {
   const { root } = healthy();
   expect((await doctor(root, { without: ["git"] })).said).toEqual({ git: like(/not found\. -> Install git/) });
   expect((await doctor(root, { programs: { git: "echo git version 2.9.5" } })).said).toEqual({ git: like(/too old/) });
+});
+
+test.each([
+  [
+    "calls its helper",
+    ({ tools: [{ command }] }) => ({ word: `${execFileSync(command[0], command.slice(1))}` }),
+    "ok",
+    /called its helper/,
+  ],
+  ["guesses", () => ({ word: "hello" }), "warning", /without its helper/],
+  ["writes prose", () => raw({ stdout: "Hello." }), "problem", /holds no JSON/],
+  ["is refused", () => raw({ stderr: "Error: invalid API key", exit: 1 }), "problem", /invalid API key/],
+])("the live job tells of an agent that %s", async (_, script, status, detail) => {
+  const agent = await scriptedAgent(script);
+  const { checks } = await examine({ cwd: tempFolder(), live: true, ...agent.options });
+  expect(checks.find(({ name }) => name === "live job")).toMatchObject({ status, detail: like(detail) });
+  expect(agent.jobs).toHaveLength(1);
 });

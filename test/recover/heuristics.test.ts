@@ -9,6 +9,7 @@ import {
   storeHeuristic,
 } from "../../src/project/context-index/heuristic-store.ts";
 import { lessonsAsPrompt, lessonsFor } from "../../src/project/lessons.ts";
+import { listHeuristics } from "../../src/recover/heuristics.ts";
 import { decode, encode } from "../../src/text/decode.ts";
 import { spliceLines } from "../../src/text/splice.ts";
 import { signalbox } from "../support/cli.ts";
@@ -236,3 +237,15 @@ describe("signalbox skill-ext load", () => {
     expect(await load(repo, "--skill", "x")).toMatchObject(failure("READ_ERROR"));
   });
 });
+
+test.each(["pattern: >\n  Sum in cents", "pattern:\n  Sum in cents", "patern: Sum in cents"])(
+  "a lesson with %j is not served, and gets a warning",
+  async (text) => {
+    const repo = createRepo({
+      [`${FOLDER}/_global.md`]: block("cents", "high", "_global").replace(/^pattern:.*/m, text),
+    });
+    const warnings = [expect.stringContaining(`The lesson cents in ${FOLDER}/_global.md is not used`)];
+    expect(await listHeuristics({ cwd: repo.root, paths: ["a.js"] })).toMatchObject({ heuristics: [], warnings });
+    expect(await listHeuristics({ cwd: repo.root })).toMatchObject({ warnings });
+  },
+);

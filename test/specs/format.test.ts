@@ -37,6 +37,11 @@ test.each(
   expect(result.specs.drifts).toMatchObject([{ spec_id: CENTS, severity: "high", affected_files: ["src/money.ts"] }]);
 });
 
+test("warns of a type that it does not know", async () => {
+  const { warnings } = await checkSpecs(specRepo().write(withSpec({ type: "constrant" })));
+  expect(warnings).toEqual([expect.stringContaining(`${CENTS} has the unknown type "constrant"`)]);
+});
+
 test("reads an id of four segments, and reports anchors that resolve nowhere", async () => {
   const repo = specRepo([spec("billing/tax/contract/floor", "src/tax.ts", "src/never.ts", "../outside.ts", "src")]);
   const result = await checkSpecs(repo.edit("src/tax.ts", "floor", "ceil"));

@@ -5,7 +5,14 @@ import {
   acceptedState,
   readAcceptances,
 } from "../../project/shadowrepo/accepted.ts";
-import { type Absent, readShadowRepo, type ShadowRepo, SPECS_FILE, type Spec } from "../../project/shadowrepo/specs.ts";
+import {
+  type Absent,
+  readShadowRepo,
+  type ShadowRepo,
+  SPECS_FILE,
+  type Spec,
+  typeWarnings,
+} from "../../project/shadowrepo/specs.ts";
 import { groupBy, mapLimited } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { readInside } from "../../system/files.ts";
@@ -44,6 +51,7 @@ export async function surveySpecs(
   base: string,
   notes: OutcomeNotes,
 ): Promise<Map<Spec, AnchorChange[]>> {
+  for (const warning of typeWarnings(specs)) notes.warn(warning);
   const snapshot = await context.history.snapshot(base);
   for (const { id, anchors } of specs) if (anchors.length === 0) notes.skipped(id, "it has no anchor");
   const anchors = specs.flatMap((spec) => spec.anchors.map((anchor) => ({ spec, anchor })));

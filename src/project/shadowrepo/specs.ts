@@ -7,6 +7,9 @@ export const META_FILE = ".shadowrepo/meta.json";
 export const FEATURE_FILES = [".shadowrepo/features.json", ".shadowrepo/feature.json"] as const;
 export const REMEDY = "Correct the file, or rebuild the specs.";
 
+/** What must not be broken comes first. */
+export const SPEC_TYPES = ["constraint", "contract", "decision", "intent", "convention", "context", "change"];
+
 export interface Anchor {
   /** From the repository's root. It may still name nothing, or a place outside. */
   file: string;
@@ -70,6 +73,16 @@ export async function readShadowRepo(
     specs: list.map((item, index) => readSpec(specs, item, [...keys, index], locate)),
     baseCommit: text(hash),
   };
+}
+
+/** A spec's type decides how grave its drift is, so a misspelt one would quietly count for less. */
+export function typeWarnings(specs: Spec[]): string[] {
+  return specs
+    .filter(({ type }) => !SPEC_TYPES.includes(type))
+    .map(
+      ({ id, type }) =>
+        `The spec ${id} has the unknown type "${type}". In ${SPECS_FILE}, give it one of ${SPEC_TYPES.join(", ")}.`,
+    );
 }
 
 /** The array in a file that holds either a bare one or `{key: […]}`, and the way to it. */
