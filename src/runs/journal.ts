@@ -16,8 +16,11 @@ export type Verdict =
 
 export type Attempt = Verdict & { usage: Usage };
 
+/** Raise it in a release that rewords a prompt, since a job's key holds its prompt. */
+const WORDING = 2;
+
 type Entry =
-  | { type: "journal"; version: number }
+  | { type: "journal"; version: number; wording?: number }
   | { type: "job"; id: string; role: string }
   | ({ type: "attempt"; id: string } & Attempt)
   | { type: "forgive" }
@@ -55,10 +58,16 @@ export class Journal {
     }
   }
 
+  /** The run was begun by a release whose prompts were not ours. */
+  get hasOtherWording(): boolean {
+    const [first] = this.#entries;
+    return first?.type === "journal" && first.wording !== WORDING;
+  }
+
   /** The entry is on disk when this returns. */
   append(entry: Entry): void {
     if (this.#entries.length === 0 && entry.type !== "journal")
-      this.append({ type: "journal", version: FORMAT_VERSION });
+      this.append({ type: "journal", version: FORMAT_VERSION, wording: WORDING });
     if (this.#tornAt !== null) truncateSync(this.#path, this.#tornAt);
     this.#tornAt = null;
     const line = JSON.stringify(entry);

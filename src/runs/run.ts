@@ -7,6 +7,7 @@ import type { RunParts } from "./exchange.ts";
 import { type Job, type JobResult, RunPaused } from "./job.ts";
 import { identityOf, keyFor } from "./keys.ts";
 import { type RunUsage, type Tracker, totalUsage } from "./progress.ts";
+import { findReworded } from "./reworded.ts";
 import { forRole } from "./settings.ts";
 import { saveRun } from "./store.ts";
 import type { Workspace } from "./workspace.ts";
@@ -90,7 +91,8 @@ export class Run {
     const { role, prompt, input, access = "read", commit = this.commit } = job;
     const id = keyFor(this.#placed(job.id), [role.name, role.schema, prompt, input, access, commit]);
     return this.#once(`job ${id}`, async () => {
-      const result = await this.#dispatcher.dispatch(id, job, commit);
+      const earlier = this.#parts.journal.hasOtherWording && (await findReworded(this.#parts, id, job.input, commit));
+      const result = await this.#dispatcher.dispatch(earlier || id, job, commit);
       if (result.status === "stopped") this.notes.notChecked(job.id, result.why);
       if (result.status === "failed" && !job.optional) {
         this.notes.notChecked(job.id, `${result.why}. Run \`signalbox resume ${this.id}\` to ask it again`);
