@@ -1,7 +1,8 @@
-import { type Case, type Claim, opaque } from "./cases.ts";
+import { dirname, extname } from "node:path/posix";
+import { type Case, type Claim, opaque, withoutHistory } from "./cases.ts";
 import type { Trial, Unit } from "./trial.ts";
 
-export const REVIEWERS = ["plain", "review"];
+export const REVIEWERS = ["plain", "review", "scan"];
 export const ARMS = [...REVIEWERS, "refuter", "judge"];
 
 export interface Finding {
@@ -16,14 +17,37 @@ export interface Finding {
 }
 
 export const reviewKey = (arm: string, one: Case) => opaque(arm, one.head);
-export const judgeKey = (arm: string, one: Case) => opaque("judge", arm, one.head);
+export const judgeKey = (one: Case) => opaque("judge", one.head);
 export const claimKey = ({ true: _, ...claim }: Claim) => opaque("refuter", claim);
 
-/** What a reviewer shows its user. A plain request has no second opinion, so all that it says counts as confirmed. */
-export function reported(result: { findings: Finding[] }): Finding[] {
-  return result.findings
+type Said = { findings: Finding[] } | { would_open: Scanned[]; review_only: Scanned[] };
+type Scanned = Finding & { description: string; justification: string; verdict: string | null };
+
+/** What an arm shows its user. What had no second opinion counts as confirmed. */
+export function reported(trial: Trial, arm: string, one: Case): Finding[] {
+  const result = trial.result<Said>(reviewKey(arm, one));
+  if (!result) return [];
+  const findings =
+    "findings" in result
+      ? result.findings
+      : [...result.would_open, ...result.review_only].map((said) => {
+          return {
+            ...said,
+            claim: said.description,
+            trigger: said.justification,
+            disposition: said.verdict ?? "confirmed",
+          };
+        });
+  return findings
     .map((finding) => ({ disposition: "confirmed", ...finding }))
     .filter(({ disposition }) => disposition === "confirmed" || disposition === "unverified");
+}
+
+/** Every arm's findings on a case, mixed by place, so that the judge cannot tell who made which. */
+export function pooled(trial: Trial, one: Case): (Finding & { arm: string; number: number })[] {
+  return REVIEWERS.flatMap((arm) => reported(trial, arm, one).map((finding) => ({ ...finding, arm })))
+    .sort((a, b) => a.file.localeCompare(b.file) || opaque(a.claim).localeCompare(opaque(b.claim)))
+    .map((finding, index) => ({ ...finding, number: index + 1 }));
 }
 
 interface Sources {
@@ -62,6 +86,14 @@ export function unitsOf(arm: string, { cases, claims, trial, reviewFlags, comman
       ]);
     });
   }
+  if (arm === "scan") {
+    return cases.flatMap((one) =>
+      one.defects.slice(0, 1).map(({ file }) => {
+        const args = ["scan", "--paths", `${dirname(file)}/*${extname(file)}`, "--no-refute", "--max-issues", "1000"];
+        return { ...unit(one, reviewKey(arm, one), args), cwd: withoutHistory(one) };
+      }),
+    );
+  }
   if (arm === "refuter") {
     return cases.flatMap((one) =>
       claims
@@ -77,15 +109,11 @@ export function unitsOf(arm: string, { cases, claims, trial, reviewFlags, comman
     );
   }
   if (arm !== "judge") throw new Error(`There is no arm ${arm}. Choose from ${ARMS.join(", ")}.`);
-  return cases.flatMap((one) =>
-    REVIEWERS.flatMap((reviewer) => {
-      const result = trial.result<{ findings: Finding[] }>(reviewKey(reviewer, one));
-      // Numbered afresh, and without dispositions or proofs, so that the judge cannot tell who found them.
-      const findings = (result ? reported(result) : []).map(({ file, line, claim, trigger }, index) => {
-        return { number: index + 1, file, line, claim, trigger };
-      });
-      const known = one.defect && { file: one.file, line: one.line, defect: one.defect, trigger: one.trigger };
-      return findings.length > 0 ? unit(one, judgeKey(reviewer, one), bench("judge", one, { findings, known })) : [];
-    }),
-  );
+  return cases.flatMap((one) => {
+    const findings = pooled(trial, one).map(({ number, file, line, claim, trigger }) => {
+      return { number, file, line, claim, trigger };
+    });
+    const known = one.defects.map(({ file, line, summary }, index) => ({ number: index + 1, file, line, summary }));
+    return findings.length > 0 ? unit(one, judgeKey(one), bench("judge", one, { findings, known })) : [];
+  });
 }

@@ -3,16 +3,24 @@ import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
+export interface Defect {
+  file: string;
+  line: number;
+  summary: string;
+  strength: "clear" | "arguable";
+}
+
+/** A regression has its one bug at the top level. */
+type Row = Pick<Case, "id" | "repo" | "base" | "head"> &
+  ({ defects: Defect[] } | { file: string; line: number; defect: string | null; trigger: string | null });
+
 export interface Case {
   id: string;
   repo: string;
   base: string;
   head: string;
-  /** The known bug. `defect` is null for a control. */
-  file: string;
-  line: number;
-  defect: string | null;
-  trigger: string | null;
+  /** None for a control. */
+  defects: Defect[];
   /** The repository's name without its owner. */
   name: string;
   /** The case's own repository. */
@@ -39,10 +47,38 @@ export function opaque(...facts: unknown[]): string {
 }
 
 export function readCases(file: string, work: string): Case[] {
-  return readLines<Case>(file).map((one) => {
-    const name = basename(one.repo);
-    return { ...one, name, folder: join(work, "repos", opaque(one.base, one.head), name) };
+  return readLines<Row>(file).map((row) => {
+    const { id, repo, base, head } = row;
+    const name = basename(repo);
+    return {
+      id,
+      repo,
+      base,
+      head,
+      defects: defectsOf(row),
+      name,
+      folder: join(work, "repos", opaque(base, head), name),
+    };
   });
+}
+
+function defectsOf(row: Row): Defect[] {
+  if ("defects" in row) return row.defects;
+  const { file, line, defect, trigger } = row;
+  return defect ? [{ file, line, summary: `${defect} Trigger: ${trigger}`, strength: "clear" }] : [];
+}
+
+/** The head's files in a repository of one commit, so that a scan has no diff to look at. */
+export function withoutHistory({ folder, name, head }: Case): string {
+  const copy = join(folder, "..", `${name}-files`);
+  if (existsSync(copy)) return copy;
+  const git = (cwd: string, ...args: string[]) => execFileSync("git", args, { cwd, encoding: "utf8" }).trim();
+  const author = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"];
+  const commit = git(folder, ...author, "commit-tree", "-m", "Import", `${head}^{tree}`);
+  git(folder, "init", "--quiet", "--initial-branch=main", copy);
+  git(copy, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", folder, commit);
+  git(copy, "reset", "--quiet", "--hard", commit);
+  return copy;
 }
 
 /** Makes a repository with `main` at the base and `change` at the head. It holds no later object, and has no remote. */

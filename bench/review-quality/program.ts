@@ -38,7 +38,7 @@ const reader = defineRole(
   "reader",
   z.object({ findings: z.array(z.object({ ...finding, severity: z.enum(SEVERITIES) })) }),
 );
-const label = z.object({ number: z.number(), reason: z.string(), true: z.boolean(), known: z.boolean() });
+const label = z.object({ number: z.number(), reason: z.string(), true: z.boolean(), known: z.array(z.number()) });
 const judge = defineRole("judge", z.object({ labels: z.array(label) }));
 
 const json = (value: unknown) => codeBlock(JSON.stringify(value, null, 2), "json");
@@ -80,13 +80,13 @@ async function verify(
 
 async function labelFindings(
   run: Run,
-  { base, findings, known }: { base: string; findings: unknown[]; known: object | null },
+  { base, findings, known }: { base: string; findings: unknown[]; known: object[] },
 ) {
-  const values = { base, findings: json(findings), known: known ? json(known) : "None is known." };
+  const values = { base, findings: json(findings), known: known.length > 0 ? json(known) : "None is known." };
   const result = await run.ask({
     id: "judge",
     role: judge,
-    prompt: fillTemplate(judgePrompt, { ...values, ...(await describeChange(run, base)) }),
+    prompt: fillTemplate(judgePrompt, { ...values, messages: (await describeChange(run, base)).messages }),
     input: { findings, known },
     ...asALane(run),
     check: ({ labels }) =>

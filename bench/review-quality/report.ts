@@ -1,12 +1,12 @@
 import { markdownTable, markdownText } from "../../src/text/markdown.ts";
-import { claimKey, type Finding, judgeKey, REVIEWERS, reported, reviewKey } from "./arms.ts";
+import { claimKey, type Finding, judgeKey, pooled, REVIEWERS, reviewKey } from "./arms.ts";
 import type { Case, Claim } from "./cases.ts";
 import type { Trial } from "./trial.ts";
 
 interface Judgement {
   true: boolean;
-  /** It is the case's known bug. */
-  known: boolean;
+  /** The case's defects that it describes, counted from 1. */
+  known: number[];
 }
 
 export type Label = Judgement & { case: string; arm: string; finding_id: string };
@@ -20,7 +20,7 @@ interface Sources {
 }
 
 type Labelled = Finding & Partial<Judgement>;
-type Review = { of: Case; arm: string; jobs: number; complete: boolean; findings: Labelled[] };
+type Review = { of: Case; arm: string; jobs: number; characters: number; complete: boolean; findings: Labelled[] };
 
 function share<T>(items: T[], holds: (item: T) => unknown): string {
   const some = items.filter(holds).length;
@@ -31,9 +31,14 @@ const isSerious = ({ severity }: Finding) => /^(?:blocker|major)$/i.test(severit
 const isProved = ({ proof }: Finding) => proof === "executed";
 const findingsOf = (reviews: Review[]) => reviews.flatMap(({ findings }) => findings);
 const confirmedIn = (reviews: Review[]) => findingsOf(reviews).filter((one) => one.disposition === "confirmed");
-const controls = (reviews: Review[]) => reviews.filter(({ of }) => !of.defect);
-const knownIn = ({ findings }: Review) => findings.filter(({ known }) => known);
-const bugs = (reviews: Review[]) => reviews.filter(({ of }) => of.defect).map(knownIn);
+const controls = (reviews: Review[]) => reviews.filter(({ of }) => of.defects.length === 0);
+/** For each known defect, the findings that describe it. */
+const bugs = (reviews: Review[], least: "clear" | "arguable" = "arguable") =>
+  reviews.flatMap(({ of, findings }) =>
+    of.defects.flatMap(({ strength }, index) =>
+      strength === "clear" || least === "arguable" ? [findings.filter(({ known }) => known?.includes(index + 1))] : [],
+    ),
+  );
 const jobs = (reviews: Review[]) => {
   const counts = reviews.map((review) => review.jobs);
   const mean = counts.reduce((sum, n) => sum + n, 0) / counts.length;
@@ -45,6 +50,7 @@ const FIGURES: Record<string, (reviews: Review[]) => string | number> = {
   "Findings with no label, which count as false": (all) =>
     findingsOf(all).filter((one) => one.true === undefined).length,
   "Known bugs found": (all) => share(bugs(all), (found) => found.length > 0),
+  "Clear ones found": (all) => share(bugs(all, "clear"), (found) => found.length > 0),
   "Known bugs found at major or above": (all) => share(bugs(all), (found) => found.some(isSerious)),
   "Of those found, with an executed proof": (all) =>
     share(
@@ -56,6 +62,7 @@ const FIGURES: Record<string, (reviews: Review[]) => string | number> = {
   "Confirmed findings that are true": (all) => share(confirmedIn(all), (one) => one.true),
   "The same, at major or above": (all) => share(confirmedIn(all).filter(isSerious), (one) => one.true),
   "Confirmed findings with an executed proof": (all) => share(confirmedIn(all), isProved),
+  "Prompt characters": (all) => all.reduce((sum, { characters }) => sum + characters, 0),
   "Jobs per review": jobs,
   "Jobs per control": (all) => jobs(controls(all)),
 };
@@ -65,7 +72,7 @@ export function report(sources: Sources): string {
   const rows = Object.entries(FIGURES).map(([name, figure]) => [name, ...arms.map((all) => `${figure(all)}`)]);
   const ended = ["Reviews that have ended", ...arms.map((all) => `${all.length} of ${sources.cases.length}`)];
   return [
-    markdownTable(["", "One plain request", "signalbox review"], [ended, ...rows]),
+    markdownTable(["", "One plain request", "signalbox review", "signalbox scan"], [ended, ...rows]),
     ...(sources.details ? [findingsTable(arms.flat())] : []),
     ...(sources.claims.length > 0 ? refuterTables(sources) : []),
     "Judgements of truth are model-labelled. A bug counts as found when a confirmed or unverified finding describes it.",
@@ -73,15 +80,17 @@ export function report(sources: Sources): string {
 }
 
 function readReview(arm: string, of: Case, { trial, labels }: Sources): Review[] {
-  const result = trial.result<{ findings: Finding[] }>(reviewKey(arm, of));
+  const result = trial.result(reviewKey(arm, of));
   if (!result) return [];
-  const judged = trial.result<{ labels: (Judgement & { number: number })[] }>(judgeKey(arm, of))?.labels ?? [];
-  const findings = reported(result).map((finding, index) => {
+  const judged = trial.result<{ labels: (Judgement & { number: number })[] }>(judgeKey(of))?.labels ?? [];
+  const own = pooled(trial, of).filter((finding) => finding.arm === arm);
+  const findings = own.map((finding) => {
     const given = labels.find((one) => one.case === of.id && one.arm === arm && one.finding_id === finding.finding_id);
-    const label = given ?? judged.find(({ number }) => number === index + 1);
+    const label = given ?? judged.find(({ number }) => number === finding.number);
     return { ...finding, true: label?.true, known: label?.known };
   });
-  return [{ of, arm, jobs: result.usage.jobs, complete: result.complete, findings }];
+  const characters = trial.promptCharacters(arm, result.run_id);
+  return [{ of, arm, jobs: result.usage.jobs, characters, complete: result.complete, findings }];
 }
 
 function table(header: string[], rows: unknown[][]): string {

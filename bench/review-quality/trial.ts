@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { mapLimited, unique } from "../../src/system/collections.ts";
@@ -24,7 +33,7 @@ interface Driver {
   parallel: number;
 }
 
-export type Result<Own> = Own & { complete: boolean; usage: { jobs: number } };
+export type Result<Own> = Own & { run_id: string; complete: boolean; usage: { jobs: number } };
 
 /** One measurement, in a folder of its own: the program as it was built at the start, its runs, and their results. */
 export class Trial {
@@ -40,6 +49,15 @@ export class Trial {
 
   result<Own>(key: string): Result<Own> | null {
     return load(this.path("results", `${key}.json`));
+  }
+
+  /** The length of every prompt that a run sent, as its agents got them. */
+  promptCharacters(arm: string, runId: string): number {
+    const jobs = this.path(arm, "state/runs", runId, "jobs");
+    const attempts = readdirSync(jobs, { recursive: true, encoding: "utf8" }).filter((path) =>
+      /attempt-\d+\.json$/.test(path),
+    );
+    return attempts.reduce((sum, path) => sum + (load<{ prompt: string }>(join(jobs, path))?.prompt.length ?? 0), 0);
   }
 
   /** Takes every unit as far as it goes. `pending` has the jobs that wait for the host. */
