@@ -30,6 +30,10 @@ export const configSchema = z
     check: z.looseObject({ ignore: globs.describe("Docs that `check` leaves out.").nullish() }).nullish(),
     review: z
       .looseObject({
+        depth: z
+          .enum(["standard", "full"])
+          .describe("One broad reader for each part of a change, or several for each direction.")
+          .nullish(),
         standards: globs
           .describe("Files that every lane holds a change to. One that is missing is a blocker.")
           .nullish(),

@@ -18,7 +18,11 @@ function text(plan: PlanPreview, paint: Painter): string {
     return blocks(oneLine(describeEmpty(plan)), leftOut(plan, paint), notCheckedText(plan, paint));
   const lanesOf = groupBy(plan.lanes, ({ direction }) => direction as string);
   const directions = [
-    ...plan.directions.map(({ name, why }) => [name, count(lanesOf.get(name)?.length ?? 0, "job"), why]),
+    ...plan.directions.map(({ name, why }) => [
+      name,
+      plan.depth === "full" ? count(lanesOf.get(name)?.length ?? 0, "job") : "",
+      why,
+    ]),
     ...plan.dropped.map(({ name, why }) => [name, "dropped", why]),
   ];
   const chunks = plan.chunks.map(({ name, files, lines, note }) => [
@@ -88,6 +92,7 @@ function setting(plan: PlanPreview): [name: string, value: string][] {
     ["Set-up", lines(commands.setup)],
     ["Build", stage(commands.build, base_health?.build)],
     ["Tests", stage(commands.test, base_health?.tests)],
+    ["Depth", [plan.depth, lanes.find(({ why }) => why)?.why].filter(Boolean).join(", with ")],
     ["Lane model", [lanes[0]?.model, lanes[0]?.effort && `${lanes[0].effort} effort`].filter(Boolean).join(", ")],
     ["Refuters", refute_level ? `for ${refute_level} and above` : "none"],
     ["Records", plan.folder],

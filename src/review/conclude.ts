@@ -1,6 +1,6 @@
-import { dirname, join } from "node:path";
 import { fixtureOf, ruleOf } from "../findings/rule-probe.ts";
 import { type Finding, isAtLeast, isOpen, placeOf, SEVERITIES, stands } from "./finding.ts";
+import { isProse } from "./plan/risk.ts";
 import type { Health, ReviewResult, RoundFacts } from "./result.ts";
 
 /** Works out all that follows from a round's facts. Call it again after changing a finding. */
@@ -16,7 +16,7 @@ export function conclude(facts: RoundFacts): ReviewResult {
     ...facts,
     findings,
     clean,
-    approved: clean && facts.follows_clean_round,
+    approved: clean && looksForBugs(facts.plan) && facts.follows_clean_round,
     recommendation: recommend(facts, clean),
     funnel: {
       produced: findings.length,
@@ -44,8 +44,16 @@ export function conclude(facts: RoundFacts): ReviewResult {
     permanent_checks: open.flatMap(({ finding_id, permanent_check: check }) => (check ? [{ finding_id, check }] : [])),
     build_test: { build: describe(facts.head_health.build), tests: describe(facts.head_health.tests) },
     probes: probed.map(indexProbe),
-    probes_dir: probed.length > 0 && facts.handoff_json ? join(dirname(facts.handoff_json), "probes") : "",
+    probes_dir: "",
   };
+}
+
+/** Only such a round counts toward approval. A change to documentation alone has no bugs to look for. */
+export function looksForBugs({ directions, files }: RoundFacts["plan"]): boolean {
+  return (
+    directions.some(({ name }) => name === "critical" || name === "correctness") ||
+    files.every(({ path }) => isProse(path))
+  );
 }
 
 export function needsAttention(facts: RoundFacts): boolean {

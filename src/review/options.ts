@@ -23,6 +23,8 @@ export interface ReviewChoices extends RoundsOptions {
   scope?: string | undefined;
   /** Pathspecs that narrow the scope. Relative to `cwd`. */
   paths?: string[] | undefined;
+  /** `standard` or `full`. By default the config's, else `standard`; with `directions` or `lanes`, `full`. */
+  depth?: string | undefined;
   /** Exactly these directions, in place of those that the change calls for. */
   directions?: string[] | undefined;
   /** Lanes for each direction, with a model or an effort in brackets: `2[opus-medium]`. */

@@ -4,6 +4,9 @@ import { DISPOSITIONS, type Finding, findingSchema, ROUTES, SEVERITIES } from ".
 
 export const REVIEW_VERSION = 1;
 
+export const DEPTHS = ["standard", "full"] as const;
+export type Depth = (typeof DEPTHS)[number];
+
 const text = z.string().nullable();
 const whole = z.number().int();
 const reasons = z.array(z.object({ finding_id: z.string(), reason: z.string() }));
@@ -37,6 +40,10 @@ export const planSchema = z.object({
     }),
   ),
   excluded: z.array(z.object({ path: z.string(), why: z.string() })),
+  depth: z
+    .enum(DEPTHS)
+    .optional()
+    .describe("Absent from a round that was planned before there were depths. That one is full."),
   directions: z.array(z.object({ name: z.string(), lanes: whole, why: z.string() })),
   dropped: z.array(z.object({ name: z.string(), why: z.string() })),
   chunks: z.array(z.object({ name: z.string(), files: z.array(z.string()), lines: whole, note: text })),
@@ -91,7 +98,11 @@ const factsSchema = outcomeSchema.extend({
   intentional_deviations: z.array(z.object({ claim: z.string(), canonicalize_as: z.string() })),
   follows_clean_round: z.boolean().describe("The round before was complete and clean, for the same files and range."),
   run_part: z.string().optional().describe("Tells apart the rounds of one `--loop`, which share a run."),
-  handoff_json: z.string().describe("Absolute paths, or empty."),
+  handoff_json: z
+    .string()
+    .describe(
+      "Absolute, or empty. In the stored file it starts at the top of the repository, or at an `--out` that is outside it.",
+    ),
   handoff_md: z.string(),
 });
 

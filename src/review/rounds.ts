@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rm } from "node:fs/promises";
-import { join, relative, resolve, sep } from "node:path";
+import { mkdir, readdir, readFile, rename, rm, rmdir } from "node:fs/promises";
+import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import type { Repository } from "../git/repository.ts";
 import { parseJsonFile } from "../project/data-file.ts";
 import { hasCode, messageOf, SignalboxError } from "../system/errors.ts";
@@ -11,11 +11,14 @@ import { redactedJson } from "../text/redact.ts";
 import { conclude } from "./conclude.ts";
 import { recordMarkdown, reviewMarkdown } from "./markdown.ts";
 import type { RoundsOptions } from "./options.ts";
+import { withoutMachinePaths } from "./portable.ts";
 import { REVIEW_VERSION, type ReviewResult, type RoundFacts, resultSchema } from "./result.ts";
 
 /** Where the rounds of one review are kept. It is JSON data. */
 export interface Rounds {
   slug: string;
+  /** The top of the repository. A run that an earlier release began lacks it. */
+  root?: string;
   /** Absolute. It holds `round-<r>/`, the ledger and the running record, and may not exist yet. */
   folder: string;
   /** That folder from the repository's root, or null when it lies outside. */
@@ -35,7 +38,7 @@ export async function findRounds(repository: Repository, options: RoundsOptions)
   const folder = isOut ? resolve(root, prefix, options.out ?? "") : await resolveSafely(root, `plans/${slug}/reviews`);
   const path = isInside(root, folder) ? relative(root, folder).replaceAll(sep, "/") : null;
   if (path === "") throw new SignalboxError("--out is the top of the repository. Name a folder of its own.");
-  return { slug, folder, path, isOut };
+  return { slug, root, folder, path, isOut };
 }
 
 async function slugOf({ root, prefix, git }: Repository, { slug, spec, pr }: RoundsOptions): Promise<string> {
@@ -63,7 +66,16 @@ export async function roundNumbers({ folder }: Rounds): Promise<number[]> {
     throw new SignalboxError(`Cannot list ${folder}: ${messageOf(error)}`);
   });
   const numbers = names.flatMap((name) => /^round-([1-9]\d*)$/.exec(name)?.[1] ?? []).map(Number);
-  return numbers.sort((a, b) => a - b);
+  // An earlier release left an empty folder where it could not store a round.
+  const areUnused = await Promise.all(numbers.map((round) => isUnused(join(folder, `round-${round}`))));
+  return numbers.filter((_, index) => !areUnused[index]).sort((a, b) => a - b);
+}
+
+function isUnused(folder: string): Promise<boolean> {
+  return readdir(folder).then(
+    (names) => names.length === 0,
+    (error) => hasCode(error, "ENOENT"),
+  );
 }
 
 /** Our own rounds, oldest first. */
@@ -72,7 +84,7 @@ export async function readRounds(rounds: Rounds): Promise<ReviewResult[]> {
     const path = `round-${round}/review.json`;
     const bytes = await readInside(rounds.folder, path);
     const result = bytes && (await parseRound(join(rounds.path ?? rounds.folder, path), bytes));
-    return result ? [{ ...result, round }] : [];
+    return result ? [{ ...storedIn(join(rounds.folder, `round-${round}`), result), round }] : [];
   });
   return (await Promise.all(stored)).flat();
 }
@@ -84,7 +96,7 @@ export async function readRoundFile(path: string): Promise<ReviewResult> {
   });
   const result = await parseRound(path, bytes);
   if (!result) throw new SignalboxError(`${path} was not written by \`signalbox review\`. Name a round's review.json.`);
-  return result;
+  return storedIn(dirname(resolve(path)), result);
 }
 
 /** Null for a file with no version, as the railroad procedure writes. Keys that we do not know are kept. */
@@ -106,20 +118,46 @@ export function withRoundsLock<T>(rounds: Rounds, work: () => Promise<T>): Promi
   return withLock(sharedLock(rounds.folder), { activity: "storing a round of this branch" }, work);
 }
 
-/** Concludes the round, and writes or replaces its files and the running record. */
+/** Concludes the round, and writes or replaces its files and the running record. The caller holds the lock. */
 export async function writeRound(rounds: Rounds, facts: RoundFacts & { round: number }): Promise<ReviewResult> {
-  const folder = join(rounds.folder, `round-${facts.round}`);
-  const paths = { handoff_json: join(folder, "review.json"), handoff_md: join(folder, "review.md") };
-  const result = conclude({ ...facts, ...paths });
-  const redacted: ReviewResult = JSON.parse(redactedJson(result));
-  await mkdir(folder, { recursive: true }).catch((error) => {
-    throw new SignalboxError(`Cannot create ${folder}: ${messageOf(error)}. Name another place with --out.`);
+  const name = `round-${facts.round}`;
+  const result = storedIn(join(rounds.folder, name), conclude(facts));
+  const portable = storedIn(posix.join(rounds.path ?? "", name), result, posix.join);
+  const stored = withoutMachinePaths<ReviewResult>(JSON.parse(redactedJson(portable)), rounds.root);
+  await mkdir(rounds.folder, { recursive: true }).catch((error) => {
+    throw new SignalboxError(`Cannot create ${rounds.folder}: ${messageOf(error)}. Name another place with --out.`);
   });
-  await writeFiles(await resolveSafely(rounds.folder, `round-${facts.round}`), redacted);
+  const folder = await resolveSafely(rounds.folder, name);
+  if (await isUnused(folder)) await writeWhole(folder, stored);
+  else await writeFiles(folder, stored);
   const all = await readRounds(rounds);
-  if (rounds.isOut && all.at(-1)?.round === facts.round) await writeFiles(rounds.folder, redacted);
+  if (rounds.isOut && all.at(-1)?.round === facts.round) await writeFiles(rounds.folder, stored);
   await writeRecord(rounds, all);
   return result;
+}
+
+function storedIn(folder: string, result: ReviewResult, inside = join): ReviewResult {
+  const probes_dir = result.probes.length > 0 ? inside(folder, "probes") : "";
+  return {
+    ...result,
+    handoff_json: inside(folder, "review.json"),
+    handoff_md: inside(folder, "review.md"),
+    probes_dir,
+  };
+}
+
+/** A new round appears by one rename, so a kill or a full disk leaves none of it. */
+async function writeWhole(folder: string, result: ReviewResult): Promise<void> {
+  const draft = join(dirname(folder), ".round-draft");
+  await rm(draft, { recursive: true, force: true });
+  try {
+    await mkdir(draft);
+    await writeFiles(draft, result);
+    if (existsSync(folder)) await rmdir(folder);
+    await rename(draft, folder);
+  } finally {
+    await rm(draft, { recursive: true, force: true });
+  }
 }
 
 async function writeFiles(folder: string, result: ReviewResult): Promise<void> {

@@ -1,9 +1,12 @@
 import { count } from "../text/terminal.ts";
-import { brokenByChange } from "./conclude.ts";
+import { brokenByChange, looksForBugs } from "./conclude.ts";
 import { type Finding, stands } from "./finding.ts";
 import type { ReviewPlan, ReviewResult } from "./result.ts";
 
 /* Plain sentences that every view of a round shares. Each view escapes them. */
+
+export const NOT_FOR_APPROVAL =
+  "The round did not look for bugs, so it does not count toward approval. Add the direction critical.";
 
 type Reviewed = Pick<ReviewResult, "plan" | "base_commit" | "head_commit" | "branch_commit">;
 
@@ -33,7 +36,9 @@ export function describeVerdict(result: ReviewResult): string {
     result.clean &&
       (result.approved
         ? "Approved, after two clean rounds in a row."
-        : "The round is clean, and one more on the same tree approves it."),
+        : looksForBugs(plan)
+          ? "The round is clean, and one more on the same tree approves it."
+          : NOT_FOR_APPROVAL),
   ];
   return sentences.filter(Boolean).join(" ");
 }

@@ -157,7 +157,8 @@ describe("directions", () => {
   test("100 lines leave room for the station within 8 jobs, however risky or scattered", async () => {
     const risky = { "src/login.js": lines(90), "db/1.sql": "x", "a.proto": "x", "test/a.test.js": null };
     const scattered = Object.fromEntries(Array.from({ length: 45 }, (_, index) => [`src/auth/f${index}.js`, lines(2)]));
-    const [all, spread] = [await planFor(featureRepo(risky, base)), await planFor(featureRepo(scattered))];
+    const full = { depth: "full" };
+    const [all, spread] = [await planFor(featureRepo(risky, base), full), await planFor(featureRepo(scattered), full)];
     expect([all.jobs, all.directions.length]).toEqual([7, 7]);
     expect([spread.jobs, namesOf(spread.directions), namesOf(spread.dropped)]).toEqual([
       6,
@@ -241,7 +242,7 @@ describe("chunks", () => {
       Array.from({ length: 1000 }, (_, index) => [`src/p${index % 40}/f${index}.js`, lines(3, `n${index}_`)]),
     );
     const repo = featureRepo({ ...change, "src/login.js": "x" });
-    const plan = await planOf(repo);
+    const plan = await planOf(repo, "--depth", "full");
     expect(plan.chunks).toHaveLength(34);
     expect(plan.chunks.flatMap(({ files }) => files).sort()).toEqual(pathsOf(plan));
     expect(plan.jobs).toBeLessThanOrEqual(150);
@@ -257,7 +258,7 @@ test("the plan reads as text and as Markdown, and a file's name stays text", asy
   const [text, markdown] = await Promise.all([runPlan(repo), runPlan(repo, "--format", "markdown")]);
   expect(text.stdout).toMatch(/high +src\/login.js +\+2 -0 +auth/);
   expect(text.stdout).toMatch(/Left out\n +yarn.lock +a lockfile/);
-  expect(text.stdout).toMatch(/security +2 jobs +high risk \(auth\) in src\/login.js\n\n7 jobs for the lanes/);
+  expect(text.stdout).toMatch(/security +high risk \(auth\) in src\/login.js\n\n1 job for the lanes/);
   expect(markdown.stdout).toContain("| a\\|b\ufffd\\[2J.js | +1 -0 |".replace("+1", "\\+1"));
   expect(text.stdout + markdown.stdout).not.toContain("\u001b");
 });

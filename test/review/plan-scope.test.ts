@@ -15,7 +15,7 @@ describe("scopes", () => {
     repo.commit("Move on", { "src/later.js": lines(2) });
     repo.git("switch", "--quiet", "feature");
     const plan = await planOf(repo);
-    expect(plan).toMatchObject({ scope: "branch", base: "main", base_commit: fork, slug: "feature", jobs: 6 });
+    expect(plan).toMatchObject({ scope: "branch", base: "main", base_commit: fork, slug: "feature", jobs: 1 });
     expect(pathsOf(plan)).toEqual(["src/cart.js"]);
     expect(plan.warnings).toEqual([expect.stringContaining("No base was named, so main is used")]);
   });

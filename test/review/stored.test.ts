@@ -1,3 +1,5 @@
+import { mkdirSync, readdirSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openRepository } from "../../src/git/repository.ts";
@@ -9,7 +11,9 @@ import {
   roundNumbers,
   writeRound,
 } from "../../src/review/rounds.ts";
+import { stateFolder } from "../../src/system/state-folder.ts";
 import { createRepo } from "../support/repo.ts";
+import { probe } from "./round/support.ts";
 import { sampleFacts, sampleFinding } from "./samples.ts";
 
 async function onBranch(options = {}) {
@@ -53,4 +57,30 @@ test("a damaged round names its line", async () => {
   await writeRound(rounds, sampleFacts());
   repo.edit(`${rounds.path}/round-1/review.json`, '"side": "head"', '"side": 3');
   await expect(readRounds(rounds)).rejects.toThrow(/review\.json:\d+: findings\.0\.side is missing or wrong/);
+});
+
+test("a stored round names no folder of this machine, and keeps its probe as it is", async () => {
+  const { repo, rounds } = await onBranch();
+  const checkout = join(stateFolder(), "runs/review-1/checkouts/a/tree");
+  const evidence = `at file://${repo.root}/node_modules/x.js, ${checkout}/src/a.js and ${homedir()}/go/pkg`;
+  const own = probe({ command: ["cat", `${homedir()}/x`] });
+  await writeRound(rounds, sampleFacts({ findings: [sampleFinding({ evidence, probe: own })] }));
+  const stored = repo.read(`${rounds.path}/round-1/review.json`);
+  expect(stored).not.toContain(repo.root);
+  expect(JSON.parse(stored).findings).toMatchObject([
+    { evidence: "at node_modules/x.js, src/a.js and ~/go/pkg", probe: own },
+  ]);
+});
+
+test("a round that cannot be written leaves nothing, and what a kill left takes no number", async () => {
+  const { repo, rounds } = await onBranch();
+  const unwritable = sampleFinding({ finding_id: "x".repeat(300), probe: probe() });
+  await expect(writeRound(rounds, sampleFacts({ findings: [unwritable] }))).rejects.toThrow();
+  expect(readdirSync(rounds.folder)).toEqual([]);
+
+  mkdirSync(join(rounds.folder, "round-1"));
+  repo.write({ [`${rounds.path}/.round-draft/review.md`]: "Half" });
+  expect(await roundNumbers(rounds)).toEqual([]);
+  await writeRound(rounds, sampleFacts());
+  expect(readdirSync(rounds.folder).sort()).toEqual(["record.md", "round-1"]);
 });

@@ -43,6 +43,10 @@ function addChoices(command: Command): Command {
     .optionsGroup("How:")
     .option("--plan", "print the plan and the number of jobs, and call no agent")
     .option(
+      "--depth <depth>",
+      "standard, with one broad reader, or full, with readers for each direction (default: standard; full with --directions or --lanes)",
+    )
+    .option(
       "--directions <names...>",
       "exactly these: code-style, correctness, critical, special-focus, data-integrity, contracts, tests, security",
     )

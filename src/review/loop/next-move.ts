@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { blockers } from "../conclude.ts";
+import { blockers, looksForBugs } from "../conclude.ts";
 import type { ReviewResult } from "../result.ts";
+import { NOT_FOR_APPROVAL } from "../wording.ts";
 import { whyLeft } from "./fix.ts";
 
 /** Why a loop ended. `reason` is a sentence for a person. */
@@ -26,6 +27,7 @@ export function nextMove(round: ReviewResult, isLast: boolean): Stop | "review" 
   if (!round.clean && findings.length === 0) {
     return { stopped: "needs-person", reason: "The change breaks the build or the tests, and no finding says how." };
   }
+  if (round.clean && !looksForBugs(round.plan)) return { stopped: "needs-person", reason: NOT_FOR_APPROVAL };
   if (isLast) return { stopped: "max-rounds", reason: "It reached --max-rounds without approval." };
   return round.clean ? "review" : "fix";
 }

@@ -2,6 +2,7 @@ import { unique } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { SEVERITIES, type Severity } from "../finding.ts";
 import type { ReviewChoices } from "../options.ts";
+import { DEPTHS, type Depth } from "../result.ts";
 import { DIRECTIONS, type Direction } from "./prepared.ts";
 
 export interface ScopeArgument {
@@ -29,6 +30,7 @@ export interface ChunksArgument {
 /** Null stands for an argument that was not given. */
 export interface Arguments {
   scope: ScopeArgument | null;
+  depth: Depth | null;
   lanes: LanesArgument;
   chunks: ChunksArgument | null;
   directions: Direction[] | null;
@@ -64,6 +66,7 @@ export function parseArguments(choices: ReviewChoices): Arguments {
   }
   return {
     scope,
+    depth: parseDepth(choices),
     lanes: choices.lanes === undefined ? { count: null, model: null, effort: null } : parseLanes(String(choices.lanes)),
     chunks: choices.chunks === undefined ? null : parseChunks(choices.chunks),
     directions,
@@ -135,6 +138,13 @@ export function parseChunks(text: string): ChunksArgument {
   const repeated = groups.find(({ name }, index) => groups.findIndex((other) => other.name === name) < index);
   if (repeated) throw bad("--chunks", text, `It names the group ${repeated.name} twice: list its globs with commas`);
   return { mode: groups, bounds };
+}
+
+function parseDepth({ depth, lanes, directions }: ReviewChoices): Depth | null {
+  if (depth === undefined) return lanes === undefined && directions === undefined ? null : "full";
+  const named = DEPTHS.find((name) => name === depth.trim().toLowerCase());
+  if (named) return named;
+  throw bad("--depth", depth, `Choose ${DEPTHS.join(" or ")}`);
 }
 
 function parseDirections(given: string[]): Direction[] {

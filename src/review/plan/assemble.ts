@@ -5,7 +5,7 @@ import { unique } from "../../system/collections.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
 import { DEFAULT_TEST_TIMEOUT, type ReviewChoices } from "../options.ts";
 import type { PullRequest } from "../pull-request/fetch.ts";
-import type { ReviewPlan } from "../result.ts";
+import type { Depth, ReviewPlan } from "../result.ts";
 import type { Rounds } from "../rounds.ts";
 import type { Arguments } from "./arguments.ts";
 import { linesOf, readDiff, type Sides } from "./changes.ts";
@@ -14,7 +14,7 @@ import { chooseCommands } from "./commands.ts";
 import { readContext } from "./context-entries.ts";
 import { selectDirections } from "./directions.ts";
 import { applyExclusions } from "./exclusions.ts";
-import { layOutLanes } from "./lanes.ts";
+import { layOutBroadLanes, layOutLanes } from "./lanes.ts";
 import { recall } from "./memory.ts";
 import { choosePaths } from "./paths.ts";
 import type { PreparedReview, StackedBranch } from "./prepared.ts";
@@ -52,11 +52,12 @@ export async function assemble(
     findStack(range, pull),
   ]);
   const files = await rateFiles(changed, config, context.entries);
-  const { lanes, ...fanOut } = await divide(setting, files, spec !== null);
+  const depth = given.depth ?? config.review?.depth ?? "standard";
+  const { lanes, ...fanOut } = await divide(setting, depth, files, spec !== null);
   suspectBase(setting, files, stack);
 
   const paths = files.flatMap(({ path, old_path }) => (old_path ? [path, old_path] : [path]));
-  const directions = unique(lanes.map(({ direction }) => direction));
+  const directions = unique(lanes.flatMap(({ direction, directions }) => directions ?? direction));
   const touched = [...paths, ...excluded.map(({ path }) => path)];
   const [{ standards, missing }, commands, memory] = await Promise.all([
     findStandards({ rules, config, context, files: files.map(({ path }) => path), directions, notes }),
@@ -74,6 +75,7 @@ export async function assemble(
       return { path, old_path, status, added, removed, risk, risk_reason };
     }),
     excluded,
+    depth,
     ...fanOut,
     spec: spec?.source ?? null,
     standards: unique(standards.map(({ source }) => source)),
@@ -129,7 +131,7 @@ async function readChange({ options, range, sides, rules, config, pull, isRecord
   return { pathspecs: choice.pathspecs, changed: files, excluded };
 }
 
-async function divide({ given, sides, notes }: Setting, files: RatedFile[], hasSpec: boolean) {
+async function divide({ given, sides, notes }: Setting, depth: Depth, files: RatedFile[], hasSpec: boolean) {
   if (files.length === 0) return { directions: [], dropped: [], chunks: [], lanes: [] };
   const warn = (message: string) => notes.warn(message);
   const known = unique([...sides.head.entries.keys(), ...files.map(({ path }) => path)]);
@@ -142,6 +144,7 @@ async function divide({ given, sides, notes }: Setting, files: RatedFile[], hasS
     sources: known.filter((path) => roleOf(path) === "source"),
     warn,
   });
+  if (depth === "standard") return { ...layOutBroadLanes(selection, { files, chunks }, given.lanes), chunks };
   return { ...layOutLanes(selection, { files, chunks }, given), chunks };
 }
 

@@ -15,6 +15,8 @@ const DISPENSABLE: Direction[] = ["code-style", "tests", "contracts", "data-inte
 /** The order in which directions give up their second lane. */
 const THINNED: Direction[] = [...DISPENSABLE, "correctness", "security", "critical"];
 
+const MAIN: Direction[] = ["critical", "correctness"];
+
 interface Share extends Selected {
   lanes: number;
   parts: { name: string | null; files: string[] }[];
@@ -64,4 +66,28 @@ export function layOutLanes(
     ),
   );
   return { directions: shares.map(({ name, lanes, why }) => ({ name, lanes, why })), dropped: left, lanes };
+}
+
+/** One lane for each chunk takes every direction. Only high risk in a change that is not small earns a second reader. */
+export function layOutBroadLanes(
+  { selected, dropped }: Selection,
+  { files, chunks }: { files: PlannedFile[]; chunks: ReviewPlan["chunks"] },
+  { count, model, effort }: Arguments["lanes"],
+): Pick<ReviewPlan, "directions" | "dropped"> & { lanes: Lane[] } {
+  const isSmall = files.reduce((sum, file) => sum + linesOf(file), 0) <= SMALL_CHANGE;
+  const risky = new Set(files.filter(({ risk }) => risk === "high" && !isSmall).map(({ path }) => path));
+  const parts = chunks.length > 0 ? chunks : [{ name: null, files: files.map(({ path }) => path) }];
+  const lanes = parts.flatMap(({ name: chunk, files: all }) => {
+    const shares = count ? Array.from({ length: count }, () => all) : [all, all.filter((path) => risky.has(path))];
+    return shares.flatMap((files, index): Lane[] => {
+      const called = selected.filter(({ causes }) => causes?.some((path) => files.includes(path)) ?? true);
+      const directions = called.map(({ name }) => name);
+      const direction = MAIN.find((name) => directions.includes(name)) ?? directions.at(-1);
+      if (!direction || files.length === 0) return [];
+      const id = ["broad", chunk, `lane${index + 1}`].filter(Boolean).join("-");
+      const why = index > 0 && !count ? { why: "a second reader, for the files of high risk" } : {};
+      return [{ id, direction, directions, lane: index + 1, chunk, files, model, effort, ...why }];
+    });
+  });
+  return { directions: selected.map(({ name, why }) => ({ name, lanes: count ?? 1, why })), dropped, lanes };
 }

@@ -27,8 +27,12 @@ export type PlannedFile = ReviewPlan["files"][number];
 
 /** One lane job. */
 export const laneSchema = z.object({
-  id: z.string().describe("`<direction>[-<chunk>]-lane<i>`, unique in the round."),
-  direction: z.enum(DIRECTIONS),
+  id: z
+    .string()
+    .describe("`<direction>[-<chunk>]-lane<i>`, or with `broad` for the direction. It is unique in the round."),
+  direction: z.enum(DIRECTIONS).describe("For a broad lane, that of a claim which names none."),
+  directions: z.array(z.enum(DIRECTIONS)).optional().describe("Only for a broad lane, which takes all of these."),
+  why: z.string().optional().describe("The reason for a second broad lane."),
   lane: z.number().describe("From 1, within its direction and chunk."),
   chunk: z.string().nullable().describe("Null when the change is not partitioned, and for `contracts`."),
   files: z.array(z.string()).describe("Paths of `plan.files`, never none."),

@@ -1,4 +1,4 @@
-import { checkCitation, type Place, type Quotable } from "../../findings/citation.ts";
+import { checkCitation, findQuote, type Place, type Quotable } from "../../findings/citation.ts";
 import { fingerprintOf } from "../../findings/fingerprint.ts";
 import { truncate } from "../../text/terminal.ts";
 import type { Finding } from "../finding.ts";
@@ -62,8 +62,9 @@ const NO_TRIGGER =
 /** What a lane said, at the place where its quote really stands, or debunked if it fails what code can check. */
 export async function checkClaim(round: Round, lane: Lane, reported: Reported): Promise<Finding> {
   const { file, line, severity, claim } = reported;
+  const direction = lane.directions?.find((name) => name === reported.direction) ?? lane.direction;
   const said = newClaim({
-    direction: lane.direction,
+    direction,
     source: "lane",
     raised_by: lane.id,
     severity,
@@ -72,14 +73,19 @@ export async function checkClaim(round: Round, lane: Lane, reported: Reported): 
     quote: reported.quote ?? "",
     claim,
     trigger: NO_TRIGGER.test(reported.trigger ?? "") ? null : reported.trigger,
-    fix: reported.fix?.trim() || "The lane proposed none.",
+    fix: reported.fix.trim() || "The lane proposed none.",
     evidence: reported.evidence ?? "",
   });
   const place = await checkCitation(said, quotable(round));
   if ("invented" in place) return turnDown(said, "debunked", `Its citation does not hold: ${place.invented}.`);
   const placed = await placeAt(round, said, place);
-  const lacksTrigger = placed.trigger === null && isAboutBehaviour(lane.direction);
-  return lacksTrigger ? turnDown(placed, "debunked", "It names no concrete trigger.") : placed;
+  if (isAboutBehaviour(direction))
+    return placed.trigger === null ? turnDown(placed, "debunked", "It names no concrete trigger.") : placed;
+  if (!lane.directions) return placed;
+  const rule = reported.standard ?? "";
+  const source = round.prepared.standards.find(({ path, text }) => path && findQuote(text, rule, null))?.path;
+  if (!source) return turnDown(placed, "debunked", "It is about style, and cites no written standard.");
+  return { ...placed, evidence: `${source} says: ${rule}` };
 }
 
 export function quotable({ head, base, prepared }: Round): Quotable {

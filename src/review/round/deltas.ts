@@ -1,6 +1,7 @@
-import { type Finding, isOpen } from "../finding.ts";
+import { type Finding, isAtLeast, isOpen } from "../finding.ts";
 import type { RoundFacts } from "../result.ts";
 import type { Round } from "./context.ts";
+import { kindOf } from "./directions.ts";
 import type { Earlier, Retrial } from "./earlier.ts";
 import { type Link, mergeLinked } from "./merge.ts";
 import { describeRecord, pathNow, recall } from "./recall.ts";
@@ -8,16 +9,50 @@ import { describeRecord, pathNow, recall } from "./recall.ts";
 const isOf = ({ continues }: Finding, { round, finding }: Earlier) =>
   continues?.round === round && continues.finding_id === finding.finding_id;
 
-/** Notes which earlier finding an open one is again. */
-export async function linkToEarlier(round: Round, finding: Finding, all: Earlier[]): Promise<Finding> {
+/** Notes which earlier finding an open one is again. One whose code is unchanged keeps the verdict that it had. */
+export async function linkToEarlier(
+  round: Round,
+  finding: Finding,
+  claims: Finding[],
+  all: Earlier[],
+): Promise<Finding> {
   if (!isOpen(finding) || finding.continues) return finding;
   // What code found is worded the same each time, and needs no matcher.
   const isKin = (one: Earlier) =>
     finding.source === "lane" || (one.file === finding.file && one.claim === finding.claim);
   const candidates = all.filter(isKin).reverse();
   const same =
-    finding.source === "lane" ? await recall(round, "earlier", finding, candidates, describeRecord) : candidates[0];
-  return same ? { ...finding, continues: { round: same.round, finding_id: same.finding.finding_id } } : finding;
+    finding.source === "lane"
+      ? (aloneAtItsPlace(finding, claims, candidates) ??
+        (await recall(round, "earlier", finding, candidates, describeRecord)))
+      : candidates[0];
+  if (!same) return finding;
+  const continues = { round: same.round, finding_id: same.finding.finding_id };
+  // A proof is kept only by running its probe again.
+  if (finding.source !== "lane" || same.finding.proof === "executed" || !isUnchanged(same, finding))
+    return { ...finding, continues };
+  const { severity, disposition, reason, proof, origin, route, escalation, permanent_check } = same.finding;
+  const verdict = { severity, disposition, reason, proof, origin, route, escalation, permanent_check };
+  return { ...finding, ...verdict, source: "earlier-round", continues };
+}
+
+/** It quotes the same code as a finding that was judged and not fixed, and claims no worse. */
+function isUnchanged({ finding: then, isJudged, isOutstanding, wasFixed }: Earlier, now: Finding): boolean {
+  const isGraver = !isAtLeast(then.severity, now.severity) && then.claim !== now.claim;
+  return isJudged && isOutstanding && !wasFixed && !isGraver && isSameCode(then, now);
+}
+
+function isSameCode(a: Finding, b: Finding): boolean {
+  const keyOf = ({ file, fingerprint, direction }: Finding) =>
+    JSON.stringify([file, fingerprint?.definition, fingerprint?.code, kindOf(direction)]);
+  return keyOf(a) === keyOf(b);
+}
+
+/** Where each round has one claim on the same code, they are the same claim in other words. */
+function aloneAtItsPlace(finding: Finding, claims: Finding[], all: Earlier[]): Earlier | null {
+  const [only, ...more] = all.filter((one) => isSameCode(one.finding, finding));
+  const isAlone = claims.filter((one) => isOpen(one) && one.source === "lane" && isSameCode(one, finding)).length === 1;
+  return only && more.length === 0 && isAlone && isUnchanged(only, finding) ? only : null;
 }
 
 /** Adds each proof that still fails. Where a lane has found that defect again, the two become one finding. */
@@ -59,7 +94,9 @@ export async function findResolved(
     const again = findings.filter((one) => isOf(one, earlier));
     const survivors = again.map((one) => findings.find(({ finding_id: id }) => id === one.duplicate_of) ?? one);
     const wasSought =
-      source === "leftover" || source === "standards" || prepared.lanes.some((lane) => lane.direction === direction);
+      source === "leftover" ||
+      source === "standards" ||
+      prepared.plan.directions.some(({ name }) => name === direction);
     if (!earlier.isOutstanding || survivors.some(isOpen)) continue;
     if (!passes && !(complete && earlier.isInScope && wasSought)) continue;
 

@@ -1,5 +1,7 @@
+import { groupBy, unique } from "../../system/collections.ts";
 import { blocks, codeBlock, markdownCode } from "../../text/markdown.ts";
 import { truncate } from "../../text/terminal.ts";
+import type { Finding } from "../finding.ts";
 import { type ChangedFile, definitionsAt, type Span } from "./change.ts";
 
 const CONTEXT_LINES = 6;
@@ -20,6 +22,43 @@ export function diffsText(files: ChangedFile[], budget: number): string {
   );
 }
 
+const NEARBY_LINES = 15;
+const LONGEST_CITED = 20_000;
+
+/** For each cited file, the definitions that the claims are about, with what the change did to them. */
+export function citedCode(change: Map<string, ChangedFile>, claims: Finding[]): string {
+  const parts = [...groupBy(claims, ({ file }) => file)].map(([path, inFile]) => {
+    const file = change.get(path);
+    const spans = inFile.flatMap(({ line, end_line, side }) => {
+      if (!file || line === null) return [];
+      const cited = { start: line, end: (end_line ?? line) + 1 };
+      const now = side === "base" ? file.hunks.find(({ before }) => before.end > line)?.after : cited;
+      return now ? surroundings(file, now, NEARBY_LINES) : [];
+    });
+    if (file)
+      return `### ${describeFile(file)}\n\n${codeBlock(numberedDiff(file, spans.length > 0 ? spans : undefined))}`;
+    const excerpts = inFile
+      .flatMap(({ excerpt }) => excerpt ?? [])
+      .map(({ first_line, text }) => {
+        return text
+          .split("\n")
+          .map((line, index) => `${first_line + index}  ${line}`)
+          .join("\n");
+      });
+    return (
+      excerpts.length > 0 && `### ${markdownCode(path)} (unchanged)\n\n${codeBlock(unique(excerpts).join("\n...\n"))}`
+    );
+  });
+  const others = [...change.keys()].filter((path) => !claims.some(({ file }) => file === path)).map(markdownCode);
+  return blocks(
+    ...parts.map(
+      (part) =>
+        part && (part.length > LONGEST_CITED ? `${part.split("\n", 1)[0]}\n\nToo long to show. Open the file.` : part),
+    ),
+    others.length > 0 && `The change also touches ${truncate(others.join(", "), 1000)}.`,
+  );
+}
+
 export function describeFile({ path, old_path, status, added, removed, risk, risk_reason }: ChangedFile): string {
   const how = old_path ? `renamed from ${markdownCode(old_path)}` : status;
   return `${markdownCode(path)} (${how}, +${added} -${removed}, ${risk} risk: ${risk_reason})`;
@@ -31,38 +70,40 @@ function whereItChanged({ status, hunks }: ChangedFile): string {
   return `Its diff does not fit here. Open the file: it changed at lines ${truncate(places.join(", "), 300)}.`;
 }
 
-/** Each line has its number, which for a removed line is the old one. A hunk is shown with its whole definition. */
-export function numberedDiff(file: ChangedFile): string {
+/**
+ * Each line has its number, which for a removed line is the old one. Only `shown`, which are lines of the head, and what
+ * was removed among them, are given: by default each hunk with its whole definition.
+ */
+export function numberedDiff(
+  file: ChangedFile,
+  shown = file.hunks.map(({ after }) => surroundings(file, after)),
+): string {
   const { before, after, hunks } = file;
   const rows: string[] = [];
-  const add = (lines: string[], { start, end }: Span, mark: string) => {
+  let hasGap = false;
+  const add = (lines: string[], { start, end }: Span, mark: string, at?: number) => {
     for (let line = start; line < Math.min(end, lines.length + 1); line++) {
-      rows.push(`${line} ${mark}${truncate(lines[line - 1] ?? "", LONGEST_LINE)}`);
+      const isShown = shown.some((span) => span.start <= (at ?? line) && (at ?? line) < span.end);
+      if (isShown && hasGap && rows.length > 0) rows.push("...");
+      if (isShown) rows.push(`${line} ${mark}${truncate(lines[line - 1] ?? "", LONGEST_LINE)}`);
+      hasGap = !isShown;
     }
   };
   let next = 1;
-  let shownEnd = 1;
   for (const hunk of hunks) {
-    const around = surroundings(file, hunk.after);
-    if (around.start > Math.max(shownEnd, next)) {
-      add(after.lines, { start: next, end: shownEnd }, " ");
-      if (rows.length > 0) rows.push("...");
-      next = around.start;
-    }
     add(after.lines, { start: next, end: hunk.after.start }, " ");
-    add(before.lines, hunk.before, "-");
+    add(before.lines, hunk.before, "-", hunk.after.start);
     add(after.lines, hunk.after, "+");
     next = hunk.after.end;
-    shownEnd = Math.max(shownEnd, around.end);
   }
-  add(after.lines, { start: next, end: shownEnd }, " ");
+  add(after.lines, { start: next, end: after.lines.length + 1 }, " ");
   return rows.join("\n");
 }
 
-function surroundings({ after }: ChangedFile, span: Span): Span {
+function surroundings({ after }: ChangedFile, span: Span, margin = CONTEXT_LINES): Span {
   const whole = definitionsAt(after, span).filter(({ line, end_line }) => end_line - line < LONGEST_DEFINITION);
   return {
-    start: Math.min(span.start - CONTEXT_LINES, whole[0]?.line ?? span.start),
-    end: Math.max(span.end + CONTEXT_LINES, (whole.at(-1)?.end_line ?? 0) + 1),
+    start: Math.min(span.start - margin, whole[0]?.line ?? span.start),
+    end: Math.max(span.end + margin, (whole.at(-1)?.end_line ?? 0) + 1),
   };
 }

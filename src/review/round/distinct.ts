@@ -1,23 +1,49 @@
 import { BadProbeError, type Probe } from "../../findings/probe.ts";
 import { observe } from "../../findings/run-probe.ts";
-import type { Finding } from "../finding.ts";
+import { groupBy } from "../../system/collections.ts";
+import { type Finding, isOpen } from "../finding.ts";
+import { provingProbe } from "../proved-fix.ts";
 import type { Round } from "./context.ts";
+import { applyRulings } from "./dispositions.ts";
 import type { StationAnswer } from "./station-role.ts";
 
 /**
  * The answer without the merges that running disproves. Two proved findings are one defect only if the survivor's fix
- * mends the other too; otherwise fixing the survivor would leave a bug that no report shows.
+ * mends the other too; otherwise fixing the survivor would leave a bug that no report shows. That holds however they
+ * were joined, so this looks at the groups that the answer would make, and not at its rows.
  */
-export async function withoutWrongMerges(round: Round, findings: Finding[], answer: StationAnswer) {
-  const probeOf = (id: string | null) =>
-    findings.find(({ finding_id, proof }) => finding_id === id && proof === "executed")?.probe;
-  const checked = answer.dispositions.map(async (row) => {
-    const [own, survivors] = [probeOf(row.finding_id), probeOf(row.duplicate_of)];
-    if (row.disposition !== "duplicate-of" || !own || !survivors) return row;
-    const isApart = await stillFails(round, { ...own, fix: survivors.fix });
-    return isApart ? { ...row, disposition: "confirmed" as const, duplicate_of: null, severity: null } : row;
+export async function withoutWrongMerges(
+  round: Round,
+  findings: Finding[],
+  answer: StationAnswer,
+): Promise<StationAnswer> {
+  const proofs = new Map(findings.map((one) => [one.finding_id, isOpen(one) ? provingProbe(one) : null]));
+  const wasOpen = new Set(findings.filter(isOpen).map(({ finding_id }) => finding_id));
+  const merged = applyRulings(findings, answer, false).filter((one) => one.duplicate_of && wasOpen.has(one.finding_id));
+  /** What each member of a group is to be a duplicate of. Null for one that stays. */
+  const homes = new Map<string, string | null>();
+  const split = async ([survivor, members]: [string, Finding[]]) => {
+    const kept = [survivor];
+    homes.set(survivor, null);
+    for (const { finding_id } of members) {
+      const own = proofs.get(finding_id);
+      const mends = async (id: string) =>
+        !own || !(await stillFails(round, { ...own, fix: proofs.get(id)?.fix ?? [] }));
+      const home = kept[(await round.run.all(kept.map(mends))).indexOf(true)] ?? null;
+      homes.set(finding_id, home);
+      if (!home) kept.push(finding_id);
+    }
+  };
+  const groups = [...groupBy(merged, ({ duplicate_of }) => duplicate_of ?? "")];
+  await round.run.all(groups.filter(([, members]) => members.some((one) => proofs.get(one.finding_id))).map(split));
+
+  const rows = [...homes].map(([finding_id, home]) => {
+    const said = answer.dispositions.find((row) => row.finding_id === finding_id);
+    if (!home && said && said.disposition !== "duplicate-of") return said;
+    const disposition = home ? ("duplicate-of" as const) : ("confirmed" as const);
+    return { finding_id, disposition, duplicate_of: home, reason: null, severity: null, route: said?.route ?? null };
   });
-  return { ...answer, dispositions: await round.run.all(checked) };
+  return { ...answer, dispositions: [...rows, ...answer.dispositions] };
 }
 
 function stillFails({ run, prepared, head }: Round, probe: Probe): Promise<boolean> {

@@ -7,7 +7,7 @@ import { placeAt, quotable } from "./claims.ts";
 import type { Round } from "./context.ts";
 import { pathNow, type Recorded } from "./recall.ts";
 
-/** A finding of an earlier round that this one has to account for. No lane is told of it. */
+/** A finding of an earlier round that this one has to account for. */
 export interface Earlier extends Recorded {
   round: number;
   finding: Finding;
@@ -15,6 +15,8 @@ export interface Earlier extends Recorded {
   isOutstanding: boolean;
   /** Its fix was applied, and the files have changed since. */
   wasFixed: boolean;
+  /** Its round was complete, and refuted what this one would. */
+  isJudged: boolean;
   /** This round's paths leave it in. */
   isInScope: boolean;
   base: string;
@@ -48,9 +50,9 @@ export function readEarlier(round: Round): Promise<Earlier[]> {
         const isInScope =
           plan.paths.length === 0 || String(plan.paths) === String(stored.plan.paths) || round.change.has(file);
         const record = { file, line, claim, fingerprint, commit: stored.branch_commit, base: stored.base_commit };
-        return [
-          { ...record, round: stored.round ?? 0, finding, isOutstanding: !resolved.has(key), wasFixed, isInScope },
-        ];
+        const isJudged = stored.complete && stored.plan.refute_level === plan.refute_level;
+        const state = { isOutstanding: !resolved.has(key), wasFixed, isJudged, isInScope };
+        return [{ ...record, ...state, round: stored.round ?? 0, finding }];
       }),
     );
   });

@@ -1,16 +1,18 @@
 import { z } from "zod";
 import { pathSpellings } from "../../findings/citation.ts";
-import { withDependencies } from "../../findings/prepare.ts";
 import { describeSeverities } from "../../findings/refute.ts";
 import { defineRole } from "../../runs/role.ts";
 import { blocks, markdownCode } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
 import { count, truncate } from "../../text/terminal.ts";
 import { SEVERITIES } from "../finding.ts";
-import type { Lane } from "../plan/prepared.ts";
+import { DIRECTIONS, type Lane } from "../plan/prepared.ts";
+import broadPrompt from "./broad-lane.md";
+import { runningCode } from "./compare.ts";
 import type { Round } from "./context.ts";
 import { diffsText } from "./diff-text.ts";
-import { goalOf, isAboutBehaviour } from "./directions.ts";
+import { checklistOf, goalOf, isAboutBehaviour } from "./directions.ts";
+import type { Earlier } from "./earlier.ts";
 import lanePrompt from "./lane.md";
 import type { Neighbours } from "./neighbours.ts";
 import * as sections from "./sections.ts";
@@ -22,7 +24,7 @@ export const severitySchema = z.preprocess(
 
 const words = z.string().nullable().default(null);
 
-const reported = z.object({
+const claim = z.object({
   file: z.string(),
   line: z.int().nullable().default(null),
   quote: words,
@@ -30,15 +32,16 @@ const reported = z.object({
   trigger: words,
   evidence: words,
   severity: severitySchema,
-  fix: words,
+  // A model is asked for one. A program's answer without it still counts.
+  fix: z.preprocess((text) => text ?? "", z.string()).default(""),
 });
+const sortedClaim = claim.extend({ direction: z.enum(DIRECTIONS).nullable().default(null), standard: words });
 
-const role = defineRole(
-  "lane",
-  z.object({ findings: z.array(reported), files_reviewed: z.array(z.string()), notes: words }),
-);
+export type Reported = z.infer<typeof claim> & Partial<z.infer<typeof sortedClaim>>;
 
-export type Reported = z.infer<typeof reported>;
+const roleOf = (finding: z.ZodType<Reported>) =>
+  defineRole("lane", z.object({ findings: z.array(finding), files_reviewed: z.array(z.string()), notes: words }));
+const [narrowRole, broadRole] = [roleOf(claim), roleOf(sortedClaim)];
 
 /** What is found out for the lanes, with no model. */
 export interface Briefing {
@@ -46,6 +49,7 @@ export interface Briefing {
   /** A prompt section on what the project's own gates report, or empty. */
   gates: string;
   canRunCode: boolean;
+  earlier: Earlier[];
 }
 
 export interface Reading {
@@ -59,34 +63,55 @@ export interface Reading {
 /** A host's checkouts with dependencies are all made at once, where plain ones are made as it asks for them. */
 const MOST_PREPARED_FOR_HOST = 16;
 
-export async function walkLane(round: Round, lane: Lane, briefing: Briefing): Promise<Reading> {
+/** Has every lane read its files. Those that a broad lane leaves unread go to a second reader. */
+export async function walkLanes(round: Round, briefing: Briefing): Promise<Reading[]> {
   const { run, prepared } = round;
-  const shell = briefing.canRunCode && isAboutBehaviour(lane.direction);
-  const isCrowded = run.agentFor(role.name).backend === "host" && prepared.lanes.length > MOST_PREPARED_FOR_HOST;
-  const result = await run.ask({
-    id: `lane/${lane.id}`,
-    role,
-    prompt: promptFor(round, lane, { ...briefing, canRunCode: shell }),
-    input: { direction: lane.direction, lane: lane.lane, files: lane.files, chunk: lane.chunk },
-    model: lane.model,
-    effort: lane.effort,
-    retries: 1,
-    shell,
-    ...(shell && !isCrowded && { prepare: withDependencies(run.workspace, prepared.plan.commands) }),
-  });
-  if (result.status !== "done") return { lane, answered: false, findings: [], unread: lane.files, notes: "" };
-
-  const { findings, files_reviewed, notes } = result.answer;
-  const read = new Set(files_reviewed.flatMap((path) => [path, ...pathSpellings(path)]));
-  const unread = lane.files.filter((path) => !read.has(path));
-  if (unread.length > 0) {
-    const what = truncate(unread.join(", "), 300);
+  const walk = async (lane: Lane) => {
+    const first = await walkLane(round, lane, briefing);
+    if (!lane.directions || !first.answered || first.unread.length === 0) return [first];
+    const second = await walkLane(round, { ...lane, id: `${lane.id}-gap`, files: first.unread }, briefing);
+    return [
+      { ...first, lane: { ...lane, files: lane.files.filter((path) => !first.unread.includes(path)) }, unread: [] },
+      second,
+    ];
+  };
+  const readings = (await run.all(prepared.lanes.map(walk))).flat();
+  for (const { lane, unread } of readings.filter(({ answered, unread }) => answered && unread.length > 0)) {
     run.notes.notChecked(
-      what,
+      truncate(unread.join(", "), 300),
       `${lane.id} left ${count(unread.length, "file")} unread. Review again, with smaller --chunks if it recurs`,
     );
   }
-  return { lane, answered: true, findings, unread, notes: notes?.trim() ?? "" };
+  return readings;
+}
+
+async function walkLane(round: Round, lane: Lane, briefing: Briefing): Promise<Reading> {
+  const { run, prepared } = round;
+  const { direction, directions, files, chunk } = lane;
+  const shell = briefing.canRunCode && isAboutBehaviour(direction);
+  const isCrowded = run.agentFor("lane").backend === "host" && prepared.lanes.length > MOST_PREPARED_FOR_HOST;
+  const result = await run.ask({
+    id: `lane/${lane.id}`,
+    role: directions ? broadRole : narrowRole,
+    prompt: promptFor(round, lane, { ...briefing, canRunCode: shell }),
+    input: { direction, lane: lane.lane, files, chunk, ...(directions && { directions }) },
+    model: lane.model,
+    effort: lane.effort,
+    retries: 1,
+    ...(shell && runningCode(round)),
+    ...(isCrowded && { prepare: undefined }),
+  });
+  if (result.status !== "done") return { lane, answered: false, findings: [], unread: files, notes: "" };
+
+  const { findings, files_reviewed, notes } = result.answer;
+  const read = new Set(files_reviewed.flatMap((path) => [path, ...pathSpellings(path)]));
+  return {
+    lane,
+    answered: true,
+    findings,
+    unread: files.filter((path) => !read.has(path)),
+    notes: notes?.trim() ?? "",
+  };
 }
 
 /** The files that a lane skipped, and those of a failed lane that no other lane of its direction read. */
@@ -113,32 +138,43 @@ const APPROACHES = [
 const BAR =
   'Each finding needs a concrete trigger, and one without is thrown away. "`average([])` divides by zero, and returned 0 before" is a finding. "This could be more robust", a better name and a preferred design are not.';
 
-function promptFor(round: Round, lane: Lane, { neighbours, gates, canRunCode }: Briefing): string {
+const COMPARE =
+  "Running beats reasoning. For behaviour that existed before, give the `compare` helper one script that prints the results of many inputs, odd ones above all: it shows where the old and the new code differ. Keep scratch files out of the checkout. ";
+
+function promptFor(round: Round, lane: Lane, { neighbours, gates, canRunCode, earlier }: Briefing): string {
   const { prepared, change } = round;
-  const { direction } = lane;
+  const { direction, directions } = lane;
   const files = sections.changedFiles(round, lane.files);
   const others = [...change.keys()].filter((path) => !lane.files.includes(path)).map(markdownCode);
-  const shell = `If you can run commands, \`git show ${prepared.base_commit}:PATH\` prints a file as it was, and trying an input on the old and the new code beats reasoning about it. Keep scratch files and caches out of the checkout.`;
-  return fillTemplate(lanePrompt, {
-    direction,
-    goal: goalOf(direction, prepared),
-    approach: APPROACHES[(lane.lane - 1) % APPROACHES.length] ?? "",
+  const standards = sections.standardsSection(round, directions ?? [direction], lane.files);
+  const shared = {
     purpose: sections.purposeSection(prepared),
     others:
       others.length > 0
         ? ` The change also touches files that other readers have: ${truncate(others.join(", "), 2000)}.`
         : "",
-    shell: canRunCode ? shell : "",
+    compare: canRunCode ? COMPARE : "",
     diff: diffsText(files, DIFF_BUDGET),
     context: blocks(
       isAboutBehaviour(direction) && sections.neighboursSection(neighbours, lane.files),
-      sections.standardsSection(prepared, [direction], lane.files),
+      standards,
       sections.specsSection(prepared, files),
       sections.lessonsSection(prepared),
       gates,
       sections.ledgerSection(prepared),
+      directions && sections.earlierSection(earlier, lane.files),
     ),
-    bar: isAboutBehaviour(direction) ? BAR : "In this direction, `trigger` may be null.",
     severities: describeSeverities(sections.SEVERITY_MEANINGS).replaceAll("\n", "\n  "),
+  };
+  if (directions) {
+    const asked = directions.filter((name) => isAboutBehaviour(name) || standards || name === direction);
+    return fillTemplate(broadPrompt, { ...shared, checklist: checklistOf(asked, prepared.focus) });
+  }
+  return fillTemplate(lanePrompt, {
+    ...shared,
+    direction,
+    goal: goalOf(direction, prepared),
+    approach: APPROACHES[(lane.lane - 1) % APPROACHES.length] ?? "",
+    bar: isAboutBehaviour(direction) ? BAR : "In this direction, `trigger` may be null.",
   });
 }

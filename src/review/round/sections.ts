@@ -6,6 +6,7 @@ import type { Severity } from "../finding.ts";
 import type { PreparedReview, SourceText } from "../plan/prepared.ts";
 import type { ChangedFile } from "./change.ts";
 import type { Round } from "./context.ts";
+import type { Earlier } from "./earlier.ts";
 import type { Neighbours } from "./neighbours.ts";
 
 /* The Markdown sections that the prompts of a round are made of. One with nothing to say is empty. */
@@ -49,13 +50,40 @@ export function purposeSection({ spec }: PreparedReview): string {
   return section("What the change is for", weight, quoted(spec));
 }
 
-export function standardsSection({ standards }: PreparedReview, directions: string[], paths: string[]): string {
-  const own = standards.filter(
+const INSTRUCTIONS = /(?:^|\/)(?:AGENTS|CLAUDE|CONTRIBUTING)\.md$/;
+const LONGEST_QUOTED_INSTRUCTIONS = 1500;
+
+/**
+ * At standard depth the checklist stands in for the built-in standards, and long instructions, which are mostly about
+ * other things, are only named if the checkout has them as they were read.
+ */
+export function standardsSection({ prepared, head, base }: Round, directions: string[], paths: string[]): string {
+  const own = prepared.standards.filter(
     (one) =>
       one.directions.some((name) => directions.includes(name)) &&
       (one.files?.some((file) => paths.includes(file)) ?? true),
   );
-  return section("The project's standards", blocks(...own.map(quoted)));
+  const isUnchanged = (path: string) =>
+    head.entries.has(path) && head.entries.get(path)?.id === base.entries.get(path)?.id;
+  const inBrief = (one: SourceText) => {
+    if (!one.path) return "";
+    const isNamed =
+      INSTRUCTIONS.test(one.path) && one.text.length > LONGEST_QUOTED_INSTRUCTIONS && isUnchanged(one.path);
+    return isNamed ? `Those in ${markdownCode(one.path)}.` : quoted(one);
+  };
+  return section("The project's standards", blocks(...own.map(prepared.plan.depth === "standard" ? inBrief : quoted)));
+}
+
+/** A claim that is repeated word for word is known again by code, and costs no job. */
+export function earlierSection(earlier: Earlier[], paths: string[]): string {
+  const known = earlier.filter(({ isOutstanding, finding }) => {
+    return isOutstanding && finding.source !== "leftover" && paths.includes(finding.file);
+  });
+  const rows = known.map(({ finding: { file, line, quote, claim, trigger, severity, direction } }) =>
+    JSON.stringify({ file, line, quote, claim, trigger, severity, direction }),
+  );
+  const rule = "Check each. If it is still true, report it again with these very words. If not, leave it out.";
+  return section("Found in an earlier round", rule, rows.length > 0 ? codeBlock(rows.join("\n"), "json") : "");
 }
 
 export function specText({ summary, detail }: Spec): string {

@@ -5,8 +5,10 @@ import { truncate } from "../../text/terminal.ts";
 import { type Finding, isOpen } from "../finding.ts";
 import type { Health, RoundFacts } from "../result.ts";
 import { awaitsVerdict } from "./claims.ts";
+import { runningCode } from "./compare.ts";
 import type { Round } from "./context.ts";
-import { diffsText } from "./diff-text.ts";
+import { citedCode, diffsText } from "./diff-text.ts";
+import { isAboutBehaviour } from "./directions.ts";
 import { applyRulings, definitionOfDone } from "./dispositions.ts";
 import { withoutWrongMerges } from "./distinct.ts";
 import * as sections from "./sections.ts";
@@ -17,6 +19,7 @@ export interface Evidence {
   health: Health;
   /** A prompt section on what the project's own gates report, or empty. */
   gates: string;
+  canRunCode: boolean;
 }
 
 type Consolidated = Pick<RoundFacts, "findings" | "definition_of_done" | "intentional_deviations">;
@@ -58,10 +61,17 @@ function warnOfOverruledProofs({ run }: Round, before: Finding[], after: Finding
 const DIFF_BUDGET = 60_000;
 const MOST_FILES = 200;
 
-async function ask(round: Round, id: string, findings: Finding[], criteria: string[], { health, gates }: Evidence) {
+async function ask(
+  round: Round,
+  id: string,
+  findings: Finding[],
+  criteria: string[],
+  { health, gates, canRunCode }: Evidence,
+) {
   const { run, prepared } = round;
   const open = findings.filter(isOpen);
   const claims = open.map(asClaim);
+  const runsCode = canRunCode && open.some((one) => awaitsVerdict(one) && isAboutBehaviour(one.direction));
   const cited = new Set(open.map(({ file }) => file));
   const files = sections.changedFiles(round).sort((a, b) => Number(cited.has(b.path)) - Number(cited.has(a.path)));
   const stages = Object.entries(health).map(([stage, { status, detail, output }]) =>
@@ -72,17 +82,22 @@ async function ask(round: Round, id: string, findings: Finding[], criteria: stri
   const prompt = fillTemplate(stationPrompt, {
     purpose: sections.purposeSection(prepared),
     decisions: sections.section("Recorded decisions", prepared.decisions ? sections.quoted(prepared.decisions) : ""),
-    diff: diffsText(files.slice(0, MOST_FILES), DIFF_BUDGET),
+    // Only the Definition of Done is about the change as a whole.
+    diff:
+      criteria.length > 0
+        ? diffsText(files.slice(0, MOST_FILES), DIFF_BUDGET)
+        : truncate(citedCode(round.change, open), DIFF_BUDGET),
+    compare: runsCode ? " Where a script can show it, run the trigger, with the `compare` helper or your shell." : "",
     health: blocks(...stages),
     context: blocks(
       sections.standardsSection(
-        prepared,
+        round,
         open.map(({ direction }) => direction),
         [...cited],
       ),
       gates,
     ),
-    claims: codeBlock(JSON.stringify(claims, null, 2), "json"),
+    claims: codeBlock(claims.map((claim) => JSON.stringify(claim)).join("\n"), "json"),
     severities: describeSeverities(sections.SEVERITY_MEANINGS),
     done:
       sections.section("Definition of Done", walk, criteria.map((criterion) => `- ${criterion}`).join("\n")) ||
@@ -94,6 +109,7 @@ async function ask(round: Round, id: string, findings: Finding[], criteria: stri
     prompt,
     input: { claims, definition_of_done: criteria },
     retries: 1,
+    ...(runsCode && runningCode(round)),
   });
   return result.status === "done" ? result.answer : null;
 }

@@ -1,4 +1,4 @@
-import { needsAttention } from "../conclude.ts";
+import { looksForBugs, needsAttention } from "../conclude.ts";
 import type { Finding } from "../finding.ts";
 import type { ReviewResult, RoundFacts } from "../result.ts";
 import { roundNumbers, withRoundsLock, writeRound } from "../rounds.ts";
@@ -29,7 +29,12 @@ export function storeRound(round: Round, facts: RoundFacts): Promise<ReviewResul
 /** The earlier round is held to this one's `fail_on` too, so a lenient round cannot help a strict one to approve. */
 function isCleanTwin(previous: ReviewResult, now: RoundFacts): boolean {
   const rangeOf = ({ tree, base_commit, plan }: RoundFacts) => JSON.stringify([tree, base_commit, plan.paths]);
-  return previous.clean && !needsAttention({ ...previous, fail_on: now.fail_on }) && rangeOf(previous) === rangeOf(now);
+  return (
+    previous.clean &&
+    looksForBugs(previous.plan) &&
+    !needsAttention({ ...previous, fail_on: now.fail_on }) &&
+    rangeOf(previous) === rangeOf(now)
+  );
 }
 
 /** What a person did about a finding while the round was incomplete outlasts its resumption. */

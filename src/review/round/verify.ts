@@ -4,14 +4,12 @@ import { fillTemplate } from "../../text/template.ts";
 import { type Finding, isAtLeast, type Severity } from "../finding.ts";
 import { awaitsVerdict } from "./claims.ts";
 import type { Round } from "./context.ts";
-import { diffsText } from "./diff-text.ts";
+import { citedCode } from "./diff-text.ts";
+import { isAboutBehaviour } from "./directions.ts";
 import { ruleProbeSection } from "./gates.ts";
 import type { Briefing } from "./lane.ts";
 import refuterContext from "./refuter-context.md";
 import * as sections from "./sections.ts";
-
-const DIFF_BUDGET = 30_000;
-const MOST_FILES = 30;
 
 const NOTES: Record<string, string> = {
   "code-style":
@@ -22,8 +20,9 @@ const NOTES: Record<string, string> = {
 };
 
 /** Sends a claim at or above the refute level to a fresh refuter, which gets none of the lane's evidence. */
-export async function verify(round: Round, finding: Finding, briefing: Briefing): Promise<Finding> {
+export async function verify(round: Round, finding: Finding, all: Finding[], briefing: Briefing): Promise<Finding> {
   const { plan, base_commit } = round.prepared;
+  if (plan.depth === "standard" && !isAboutBehaviour(finding.direction)) return finding;
   if (!awaitsVerdict(finding) || !plan.refute_level || !isAtLeast(finding.severity, plan.refute_level)) return finding;
   const { finding_id, file, line, quote, severity, claim, trigger } = finding;
   const said = await refute(
@@ -33,7 +32,7 @@ export async function verify(round: Round, finding: Finding, briefing: Briefing)
       base: base_commit,
       commands: plan.commands,
       severities: sections.SEVERITY_MEANINGS,
-      context: contextFor(round, finding, briefing),
+      context: contextFor(round, finding, all, briefing),
     },
   );
   const { verdict, reason, proof, origin, probe, probe_result: result } = said;
@@ -47,21 +46,29 @@ export async function verify(round: Round, finding: Finding, briefing: Briefing)
   return { ...finding, disposition: verdict, reason, proof, origin, severity: shown ?? severity, probe, probe_result };
 }
 
-function contextFor(round: Round, { file, direction, side }: Finding, { neighbours }: Briefing): string {
+function contextFor(round: Round, finding: Finding, all: Finding[], { neighbours }: Briefing): string {
   const { prepared } = round;
-  const cited = sections.changedFiles(round, [file]);
-  const others = sections.changedFiles(round).filter(({ path }) => path !== file);
+  const { file, direction, side, fingerprint } = finding;
   const removed = side === "base" && "Its quote and line are from the old version of the file.";
+  const repeats = all.filter((one) => one.duplicate_of === finding.finding_id && one.claim !== finding.claim);
+  const ofDefinition = neighbours.map((one) => {
+    return { ...one, callers: one.callers.filter(({ name }) => name === fingerprint?.definition) };
+  });
   return fillTemplate(refuterContext, {
     direction,
     base: prepared.base_commit,
     note: blocks(NOTES[direction], removed),
     purpose: sections.purposeSection(prepared),
-    diff: diffsText([...cited, ...others].slice(0, MOST_FILES), DIFF_BUDGET),
+    diff: citedCode(round.change, [finding]),
     context: blocks(
-      sections.neighboursSection(neighbours, [file]),
-      sections.standardsSection(prepared, [direction], [file]),
-      sections.specsSection(prepared, cited),
+      sections.section(
+        "The same claim, from other readers",
+        "Your verdict settles these too, so debunk the claim only if none of them holds.",
+        sections.bullets(repeats.map(({ claim, trigger }) => `${claim} Trigger: ${trigger}`)),
+      ),
+      sections.neighboursSection(ofDefinition, [file]),
+      sections.standardsSection(round, [direction], [file]),
+      sections.specsSection(prepared, sections.changedFiles(round, [file])),
       ruleProbeSection(round),
     ),
   }).trim();

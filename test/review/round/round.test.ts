@@ -42,7 +42,13 @@ describe("a round", () => {
     expect(JSON.stringify(agent.asked("refuter"))).not.toContain("own reasoning");
 
     const { usage: _, ...stored } = result;
-    expect(JSON.parse(repo.read(`${ROUND}/review.json`))).toEqual(stored);
+    const paths = {
+      handoff_json: `${ROUND}/review.json`,
+      handoff_md: `${ROUND}/review.md`,
+      probes_dir: `${ROUND}/probes`,
+    };
+    expect(JSON.parse(repo.read(`${ROUND}/review.json`))).toEqual({ ...stored, ...paths });
+    expect(result.handoff_json).toBe(join(repo.root, ROUND, "review.json"));
     expect(repo.read(`${ROUND}/review.md`)).toContain("proved by a probe");
     expect(JSON.parse(repo.read(`${ROUND}/probes/critical-MAJ-1/probe.json`))).toMatchObject(probe());
     expect(repo.git("status", "--porcelain")).toBe("?? plans/");
@@ -172,26 +178,28 @@ describe("a round", () => {
     });
   });
 
-  it("starts a refuter while another direction still reads", async () => {
-    let release;
-    const refuterStarted = new Promise((resolve) => {
-      release = resolve;
-    });
-    const lane = async (job) => {
-      if (job.input.direction === "tests") await refuterStarted;
-      return lanes({ critical: [claim()] })(job);
-    };
-    const refuter = () => {
-      release();
-      return { verdict: "debunked", reason: "No caller passes an empty list.", probe: null };
-    };
-    const { code, roles } = await review(regression(), { lane, refuter }, [
-      "--directions",
-      "critical,tests",
-      "--lanes",
-      "1",
-    ]);
-    expect([code, roles]).toEqual([0, ["lane", "lane", "refuter"]]);
+  it("merges across directions before refuting: by code at one place, and by one grouper elsewhere", async () => {
+    const elsewhere = claim({ line: 2, quote: "const total", claim: "The guard is gone." });
+    const { roles, agent, result } = await review(
+      regression(),
+      {
+        lane: lanes({
+          critical: [claim()],
+          correctness: [claim({ claim: "It divides by 0." })],
+          security: [elsewhere],
+        }),
+        grouper: ({ input }) => {
+          const ids = input.claims.map(({ finding_id }) => finding_id);
+          return { groups: [{ survivor_id: ids[0], member_ids: ids }] };
+        },
+      },
+      ["--directions", "critical,correctness,security", "--lanes", "1"],
+    );
+    expect(roles).toEqual(["lane", "lane", "lane", "grouper", "refuter", "station"]);
+    expect(agent.asked("grouper")[0].input.claims).toHaveLength(2);
+    for (const words of ["gives NaN", "divides by 0", "guard is gone"])
+      expect(agent.asked("refuter")[0].prompt).toContain(words);
+    expect(result.funnel).toMatchObject({ confirmed: 1, duplicates: 2 });
   });
 
   it("leaves claims below the refute level to the station, and lets the refuter set the severity", async () => {
@@ -235,12 +243,7 @@ describe("a round", () => {
   it("runs through a host, with each stage's jobs offered together", async () => {
     const script = { ...AGREEABLE, lane: lanes({ critical: [claim()] }), refuter: confirms(probe()) };
     const { code, rounds, json } = await playHost(regression().root, ["review", "--directions", "critical"], script);
-    expect(rounds.map((jobs) => jobs.map(({ role }) => role))).toEqual([
-      ["lane", "lane"],
-      ["grouper"],
-      ["refuter"],
-      ["station"],
-    ]);
+    expect(rounds.map((jobs) => jobs.map(({ role }) => role))).toEqual([["lane", "lane"], ["refuter"], ["station"]]);
     expect([code, json().round, json().funnel.duplicates]).toEqual([2, 1, 1]);
   });
 });

@@ -13,7 +13,7 @@ describe("the station", () => {
       {
         lane: lanes({
           critical: [claim()],
-          correctness: [claim({ claim: "The empty case is gone.", severity: "BLOCKER" })],
+          correctness: [claim({ quote: "const total", claim: "The empty case is gone.", severity: "BLOCKER" })],
         }),
         refuter: ({ input }) => confirms(input.claim.severity === "MAJOR" ? probe() : null)(),
         station: () => ({
