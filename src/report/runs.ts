@@ -64,20 +64,22 @@ export const submitViews = viewsOf<SubmitResult>(({ run_id, job_id, pending }, {
 
 export const jobViews = viewsOf<HostJob & { run_id: string }>((job, { code, heading, plain }) => {
   const withDraft = (file: string, ...words: string[]) =>
-    code(joinWords(["signalbox", "jobs", ...words, join(job.drafts, file)]));
+    joinWords(["signalbox", "jobs", ...words, join(job.drafts, file)]);
+  // A skill may run `signalbox jobs` and write drafts unasked, so that form takes the place of the prompt's own.
+  const prompt = job.tools.reduce(
+    (text, { name, command }) =>
+      text.replace(joinWords([...command, "FILE"]), () => withDraft("input.json", "call", job.run_id, job.id, name)),
+    job.prompt,
+  );
   const wishes = [job.model && `model ${job.model}`, job.effort && `effort ${job.effort}`].filter(Boolean).join(", ");
   return blocks(
     heading(`Job ${job.id}`),
     [
       `- Role: ${plain(job.role)}${wishes && ` (${plain(wishes)})`}`,
       `- Checkout (${job.access}): ${code(job.cwd)}`,
-      ...job.tools.map(
-        ({ name }) =>
-          `- To use ${plain(name)}, write its input to this file and run: ${withDraft("input.json", "call", job.run_id, job.id, name)}`,
-      ),
-      `- To answer, write the JSON to this file and run: ${withDraft("answer.json", "submit", job.run_id, job.id)}`,
+      `- To answer, write the JSON to this file and run: ${code(withDraft("answer.json", "submit", job.run_id, job.id))}`,
     ].join("\n"),
-    printable(job.prompt).trimEnd(),
+    printable(prompt).trimEnd(),
   );
 });
 

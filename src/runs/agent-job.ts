@@ -33,7 +33,8 @@ export function toAgentJob(job: Job<unknown>, placement: Placement, settings: Se
     command: [...(toolCommand ?? []), name],
   }));
   const helpers = tools.map(
-    (tool) => `- \`${joinWords(tool.command)}\`\n  ${tool.description}\n  Input: ${JSON.stringify(tool.input_schema)}`,
+    (tool) =>
+      `- \`${joinWords([...tool.command, "FILE"])}\`\n  ${tool.description}\n  Input: ${JSON.stringify(tool.input_schema)}`,
   );
   // A host may hand the prompt alone to a subagent, which starts in the user's working tree.
   const place = settings.backend === "host" ? `at ${cwd}` : "in your working folder";

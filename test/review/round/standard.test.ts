@@ -95,6 +95,11 @@ describe("a standard review", () => {
     const journal = () => readFileSync(join(stateFolder(), "runs", run_id, "journal.jsonl"), "utf8");
     expect(journal()).not.toContain("mean=NaN");
 
+    const shown = (await call(["jobs", "show", run_id, pending[0].id])).stdout;
+    expect(shown.match(/.*jobs call.*/g)).toEqual([
+      expect.stringMatching(/^- `signalbox jobs call .* compare .*input\.json/),
+    ]);
+
     const content =
       'const { mean } = require("./src/stats.js"); for (const list of [[], [1, 3]]) console.log(mean(list));';
     const script = { files: [{ path: "try.js", content }], command: ["node", "try.js"] };
