@@ -42,7 +42,7 @@ export function readFlags(source: Source): Declared[] {
 function ownerAt(source: Source, offset: number): string | undefined {
   let definition = source.definitionAt(offset);
   while (definition?.holder && definition.holder.kind !== "type") definition = definition.holder;
-  return definition?.name;
+  return definition?.kind === "variable" && !definition.holder ? undefined : definition?.name;
 }
 
 function flag(body: string, at: number, about?: Span, value?: string): Declared {

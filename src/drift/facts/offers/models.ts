@@ -3,7 +3,7 @@ import type { Declared, Placed, Source } from "./source.ts";
 const MODEL_BASE = /^(?:BaseModel|BaseSettings|TypedDict|NamedTuple|Struct|Schema)$/;
 const MODEL_MARK = /@(?:\w+\.)?(?:dataclass|define|frozen|attrs|s|Serializable|ConfigurationProperties)\b/;
 const SETTINGS_TYPE = /(?:Config|Configuration|Options|Opts|Settings)$/;
-/** Go's and Rust's fields become keys by their tags and derives alone. */
+/** Elsewhere a field becomes a key by its annotation alone. */
 const NAMES_ARE_KEYS = new Set(["javascript", "python", "kt"]);
 const RENAMED =
   /(?:\b(?:JsonProperty|JsonPropertyName|JsonAlias|SerialName|SerializedName|Json|YamlMember)\((?:\w+ ?= ?)?|\b(?:validation_)?alias ?= ?)["']([\w.-]+)["']/g;

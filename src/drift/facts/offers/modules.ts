@@ -1,6 +1,6 @@
+import { runnerOf } from "../../../project/manifest.ts";
 import { unique } from "../../../system/collections.ts";
 import type { Declared, Source } from "./source.ts";
-import { isMakefile } from "./targets.ts";
 
 const DOTTED = /^[ \t]*(?:@\w+ )?import[ \t]+(?:static )?([\w.]*\w)/gm;
 
@@ -23,7 +23,7 @@ const IMPORTS: Record<string, RegExp> = {
 
 /** For a makefile, the files that it includes. */
 export function readImports({ path, code, dialect }: Source): string[] {
-  if (isMakefile(path)) {
+  if (runnerOf(path) === "make") {
     const lines = code.replaceAll("\\\n", " ").match(/(?<=^ *[-s]?include[ \t]).*/gm) ?? [];
     return unique(lines.flatMap((line) => line.match(/(?:\$\([^)]*\)+|\S)+/g) ?? []));
   }

@@ -1,4 +1,5 @@
 import { isSavedReport } from "../../../project/file-roles.ts";
+import { isManifest } from "../../../project/manifest.ts";
 import { languageOf } from "../../../syntax/languages.ts";
 import { lineFinder } from "../../../text/lines.ts";
 import type { Offer, Offers } from "../offer.ts";
@@ -10,7 +11,7 @@ import { readEnvironment } from "./environment.ts";
 import { readFlags } from "./flags.ts";
 import { isGenerated } from "./generated.ts";
 import { readLookups } from "./lookups.ts";
-import { readManifest } from "./manifests.ts";
+import { readPackage } from "./manifests.ts";
 import { readModels } from "./models.ts";
 import { readImports, readReexports } from "./modules.ts";
 import { readParameters } from "./parameters.ts";
@@ -20,7 +21,6 @@ import { readSettingsFile } from "./settings-files.ts";
 import { type Declared, type Reader, Source } from "./source.ts";
 import { readStructTags } from "./struct-tags.ts";
 import { readSwitches } from "./switches.ts";
-import { isMakefile, readTargets } from "./targets.ts";
 
 const isCode = ({ language }: Source) => language.isCode;
 const isAny = () => true;
@@ -36,7 +36,7 @@ const READERS: [applies: (source: Source) => boolean, read: Reader][] = [
   [isCode, readEnvironment],
   [isCode, readRegistered],
   [isCode, readLookups],
-  [isCode, readModels],
+  [isIn("javascript", "python", "kt", "java", "c-sharp"), readModels],
   [(source) => isCode(source) || isIn("json")(source), readSchemas],
   [isIn("javascript", "python", "rust"), readReexports],
   [isIn("kt", "java"), readAccessors],
@@ -44,13 +44,13 @@ const READERS: [applies: (source: Source) => boolean, read: Reader][] = [
   [isIn("rust"), readDerives],
   [isAny, readSwitches],
   [isAny, readSettingsFile],
-  [isAny, readTargets],
-  [isAny, readManifest],
+  [isAny, readPackage],
 ];
 
 /** What a file offers, in the order of its lines. Depends on nothing but the arguments, and is plain JSON. */
 export async function readOffers(path: string, text: string): Promise<Offers> {
-  const language = languageOf(isMakefile(path) ? "Makefile" : path, text);
+  // A manifest in no language of its own, such as `go.mod`, is read as plain configuration.
+  const language = languageOf(path, text) ?? (isManifest(path) ? languageOf("Makefile") : undefined);
   if (!language || isSavedReport(path, text)) return { offers: [], imports: [], isGenerated: false };
   const source = await Source.read(path, text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"), language);
   const found = await Promise.all(READERS.map(([applies, read]) => (applies(source) ? read(source) : [])));

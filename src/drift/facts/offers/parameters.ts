@@ -15,7 +15,7 @@ const TRAILING_NAME = /(?<=\S[\s*&$]+)\w+(?=\s*(?:\[\w*\])?$)|(?<=^\$)\w+/;
 const RECEIVER = /^(?:self|cls|this|_)$/;
 
 const OPTIONS = String.raw`(?:\w*[oO]ptions|opts?|kwargs|kwds|config|settings)`;
-const READS_MEMBER = new RegExp(String.raw`\b${OPTIONS}\??\.([a-zA-Z]\w+)\b(?!\(|\s*=[^=])`, "g");
+const READS_MEMBER = new RegExp(String.raw`\b${OPTIONS}\??\.([a-zA-Z]\w*)\b(?!\(|\s*=[^=])`, "g");
 const READS_BY_NAME =
   /\b(?:kwargs|kwds|kw|options|opts)(?:\.(?:get|pop|fetch|delete)\(|\[)["':](\w+)(?!\w|["']?\] ?=[^=])/g;
 const DESTRUCTURES = new RegExp(String.raw`\} ?= ?(?:this\.|context\.)?${OPTIONS}\b(?!\.)`, "g");

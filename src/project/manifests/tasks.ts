@@ -1,0 +1,19 @@
+import type { Reader } from "./fields.ts";
+
+/** A pattern rule keeps its `%`, and a computed target its `$`. */
+export const makefile: Reader = (text) => {
+  const rules = text.replaceAll("\\\n", " ").matchAll(/^([^\s#:=][^#:=\n]*)::?(?![:=])([^#\n]*).*((?:\n\t.*)*)/gm);
+  const targets = [...rules].flatMap(([, names = "", needs = "", recipe = ""]) =>
+    (names.match(/\S+/g) ?? []).map((name): [string, string] => [name, (needs + recipe).trim()]),
+  );
+  return { scripts: new Map(targets) };
+};
+
+export const justfile: Reader = (text) => {
+  const recipes = text.matchAll(
+    /^(?:@?([a-z_][\w-]*)(?: [^:\n]*)?:(?!=)|(?:alias|mod\??) +([\w-]+))(.*(?:\n[ \t].*)*)/gim,
+  );
+  return {
+    scripts: new Map(Array.from(recipes, ([, recipe, alias, body = ""]) => [recipe ?? alias ?? "", body.trim()])),
+  };
+};
