@@ -1,5 +1,5 @@
 import { readManifest, runnerOf } from "../../../project/manifest.ts";
-import { escapeRegExp } from "../../../text/names.ts";
+import { escapeRegExp, wholeWord } from "../../../text/names.ts";
 import { lowestAllowed } from "../../versions.ts";
 import type { Declared, Source } from "./source.ts";
 
@@ -22,7 +22,7 @@ export function readPackage({ path, text }: Source): Declared[] {
   const offer = (kind: Declared["kind"], name: string, section: RegExp): Declared => {
     const place = new RegExp(String.raw`(?<=^|["'/:>{[]|^\s+)${escapeRegExp(name)}(?![\w.-])`, "gm");
     place.lastIndex = Math.max(0, text.search(section));
-    return { name, kind, at: place.exec(text)?.index ?? text.search(place) };
+    return { name, kind, at: place.exec(text)?.index ?? text.search(wholeWord(name)) };
   };
   const scripts = [...manifest.scripts].filter(([name]) => !/^\.[A-Z_]+$/.test(name));
   return [
