@@ -1,6 +1,6 @@
 /** Top floor first. A folder may import from the floors below its own, and from nothing else. */
 const floors = [
-  ["cli", "mcp"],
+  ["cli", "mcp", "hooks"],
   ["index"],
   ["report", "library"],
   ["check", "specs", "recheck", "review", "scan", "recover", "setup"],
@@ -22,7 +22,7 @@ const direction = floors.flatMap((floor, level) =>
     const barred = floors
       .slice(0, level + 1)
       .flat()
-      .filter((other) => other !== folder && !(folder === "cli" && other === "mcp"));
+      .filter((other) => other !== folder && !(folder === "cli" && ["mcp", "hooks"].includes(other)));
     if (barred.length === 0) return [];
     return {
       name: `${folder}-imports-down-only`,

@@ -1,84 +1,101 @@
-// Reads every transcript on a branch, and prints the stalls that it finds, for a reader to judge.
-// Usage: npx tsx bench/recover-transcripts.ts CLONE BRANCH
-import { spawnSync } from "node:child_process";
-import { statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { Git } from "../src/git/git.ts";
-import { createClaudeCodeReader } from "../src/recover/transcript/claude-code.ts";
-import { readJsonLines } from "../src/recover/transcript/json-lines.ts";
-import { NotATranscriptError, readTranscript } from "../src/recover/transcript/read-transcript.ts";
-import { Session, type TranscriptSummary } from "../src/recover/transcript/session.ts";
-import { createScratchFolder } from "../src/system/files.ts";
+// Scores `recover` and the hook's guard on claims against labelled conversations of entireio/cli.
+// Usage: npm run bench -- recover-transcripts CLONE [--half tuning|held-out] [--show]
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { isRecord, parseJson } from "../src/project/data-file.ts";
+import { readClaudeCodeLine } from "../src/recover/transcript/claude-code.ts";
+import { excerpt } from "../src/recover/transcript/events.ts";
+import { Session } from "../src/recover/transcript/session.ts";
+import type { Stall } from "../src/recover/transcript/summary.ts";
+import { groupBy } from "../src/system/collections.ts";
+import { markdownTable } from "../src/text/markdown.ts";
 
-const [clone, branch] = process.argv.slice(2);
-if (!clone || !branch) throw new Error("Usage: npx tsx bench/recover-transcripts.ts CLONE BRANCH");
-
-const entries = await new Git(clone).records(["ls-tree", "-r", "-z", branch]);
-const blobs = new Set(entries.filter((entry) => entry.endsWith(".jsonl")).map((entry) => entry.split(/\s/)[2] ?? ""));
-const scratch = createScratchFolder();
-const counts = { files: 0, absent: 0, other_format: 0, unknown_lines: 0, unreadable_lines: 0, flagged_files: 0 };
-/** A session is saved again at each checkpoint. Its longest copy is the whole of it. */
-const sessions = new Map<string | null, TranscriptSummary>();
-
-for (const blob of blobs) {
-  const { status, stdout } = spawnSync("git", ["cat-file", "blob", blob], { cwd: clone, maxBuffer: 2 ** 30 });
-  if (status !== 0) {
-    counts.absent++;
-    continue;
-  }
-  const path = join(scratch.path, blob.slice(0, 8));
-  writeFileSync(path, stdout);
-  try {
-    const { summary } = await readTranscript(path);
-    counts.files++;
-    counts.unknown_lines += summary.unknown_lines;
-    counts.unreadable_lines += summary.unreadable_lines;
-    counts.flagged_files += Number(summary.stalls.length > 0);
-    for (const stall of summary.stalls) console.log(`end\t${blob.slice(0, 8)}\t${stall.summary}`);
-    const longest = sessions.get(summary.session_id);
-    if (!longest || statSync(longest.path).size < stdout.length) sessions.set(summary.session_id, summary);
-  } catch (error) {
-    if (!(error instanceof NotATranscriptError)) throw error;
-    counts.other_format++;
-  }
+/** One conversation: its longest saved copy, and the labels by line. A line with no label was found in order. */
+interface Labelled {
+  blob: string;
+  half: string;
+  step_ins: Record<string, string>;
+  claims: Record<string, string>;
 }
 
-/** The stalls that `recover` would have named before each of the user's messages, and after each result. */
-async function* stallsOnTheWay(file: TranscriptSummary) {
-  const [session, read] = [new Session(), createClaudeCodeReader()];
-  const now = (moment: "turn" | "call", number: number) => ({ moment, number, ...session.finish(file).summary });
-  let turns = 0;
-  for await (const [line, number] of readJsonLines(file.path)) {
-    for (const event of (line && read(line)) ?? []) {
-      if (event.type === "prompt" && turns++ > 0) yield now("turn", number);
-      session.take(event, number);
-      if (event.type === "result") yield now("call", number);
+interface Moment {
+  at: string;
+  text: string;
+  label: string | undefined;
+  stalls: Stall[];
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { half: { type: "string", default: "held-out" }, show: { type: "boolean" } },
+});
+const [clone] = positionals;
+if (!clone) throw new Error("Name a clone of entireio/cli that has the branch entire/checkpoints/v1.");
+
+const conversations = readFileSync(new URL("recover-transcripts.jsonl", import.meta.url), "utf8")
+  .trim()
+  .split("\n")
+  .map((line): Labelled => JSON.parse(line))
+  .filter(({ half }) => half === values.half);
+
+const messages: Moment[] = [];
+const turnEnds: Moment[] = [];
+for (const { blob, step_ins, claims } of conversations) {
+  const lines = execFileSync("git", ["cat-file", "blob", blob], { cwd: clone, encoding: "utf8", maxBuffer: 2 ** 30 });
+  const session = new Session();
+  let isFirst = true;
+  let lastReply: Moment | null = null;
+  for (const [index, text] of lines.split("\n").entries()) {
+    const line = parseJson(text);
+    if (!isRecord(line)) continue;
+    session.read(line, index + 1);
+    const moment = (said: string, labels: Labelled["claims"]) => ({
+      at: `${blob.slice(0, 8)}:${index + 1}`,
+      text: said,
+      label: labels[index + 1],
+      stalls: session.stalls(),
+    });
+    for (const event of readClaudeCodeLine(line, false) ?? []) {
+      if (event.type === "prompt" && !isFirst) messages.push(moment(event.text, step_ins));
+      if (event.type === "prompt" && lastReply) turnEnds.push(lastReply);
+      if (event.type === "prompt") isFirst = false;
+      if (event.type === "prompt" || event.type === "call") lastReply = null;
+      if (event.type === "reply") lastReply = moment(event.text, claims);
     }
   }
+  if (lastReply) turnEnds.push(lastReply);
 }
 
-const moments = { turn: { all: 0, flagged: 0 }, call: { all: 0, flagged: 0 } };
-for (const file of sessions.values()) {
-  const shown = new Set<string>();
-  for await (const { moment, number, stalls } of stallsOnTheWay(file)) {
-    moments[moment].all++;
-    moments[moment].flagged += Number(stalls.length > 0);
-    for (const { kind, places, summary } of stalls) {
-      const key = `${moment} ${kind} ${places[0]?.line}`;
-      if (!shown.has(key)) console.log(`${moment}\t${file.path.slice(-8)}:${number}\t${summary}`);
-      shown.add(key);
-    }
+const share = (part: unknown[], whole: unknown[]) =>
+  `${part.length} of ${whole.length} (${Math.round((100 * part.length) / Math.max(1, whole.length))}%)`;
+
+/** A moment that the reader was unsure of counts against a flag, and not as one to be found. */
+function score(title: string, moments: Moment[], isFlagged: (moment: Moment) => boolean): void {
+  const isReal = ({ label }: Moment) => !!label && label !== "unsure";
+  const [real, flagged] = [moments.filter(isReal), moments.filter(isFlagged)];
+  const rows = [
+    ["Flagged", share(flagged, moments)],
+    ["Flags that are real", share(flagged.filter(isReal), flagged)],
+    ...[...groupBy(flagged, ({ stalls }) => stalls[0]?.kind)].map(([kind, own]) => [
+      `… flagged as ${kind}`,
+      share(own.filter(isReal), own),
+    ]),
+    ["Real ones found", share(real.filter(isFlagged), real)],
+    ...[...groupBy(real, ({ label }) => label)].map(([label, own]) => [
+      `… labelled ${label}`,
+      share(own.filter(isFlagged), own),
+    ]),
+  ];
+  console.log(`\n${markdownTable([title, values.half], rows)}`);
+  for (const moment of values.show ? moments.filter((one) => one.label || isFlagged(one)) : []) {
+    const { at, label = "-", stalls, text } = moment;
+    console.log(`${at}\t${label}\t${isFlagged(moment) ? stalls[0]?.kind : "-"}\t${excerpt(text, 300)}`);
   }
 }
-const flagged = [...sessions.values()].filter(({ stalls }) => stalls.length > 0).length;
-console.log(`
-| Read at | Moments | Flagged |
-|-|-|-|
-| the end of each file | ${counts.files} | ${counts.flagged_files} |
-| the end of each session | ${sessions.size} | ${flagged} |
-| the end of each earlier turn | ${moments.turn.all} | ${moments.turn.flagged} |
-| each tool result | ${moments.call.all} | ${moments.call.flagged} |
 
-Files absent from the clone: ${counts.absent}. In another format: ${counts.other_format}.
-Unknown lines: ${counts.unknown_lines}. Unreadable lines: ${counts.unreadable_lines}.`);
-scratch.remove();
+console.log(`${conversations.length} conversations`);
+score("`recover`, cut at each message of the user", messages, ({ stalls }) => stalls.length > 0);
+score("The guard on claims, at each turn's end", turnEnds, ({ stalls }) =>
+  stalls.some(({ kind }) => kind.endsWith("_claim")),
+);

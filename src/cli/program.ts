@@ -12,7 +12,7 @@ import { addRecoverCommand } from "./commands/recover.ts";
 import { addReviewCommand } from "./commands/review.ts";
 import { addRunsCommands } from "./commands/runs.ts";
 import { addScanCommand } from "./commands/scan.ts";
-import { addDoctorCommand, addInitCommand } from "./commands/setup.ts";
+import { addDoctorCommand, addHookCommand, addInitCommand } from "./commands/setup.ts";
 import { addSkillExtCommand } from "./commands/skill-ext.ts";
 import { addSpecsCommands } from "./commands/specs.ts";
 import { EXIT } from "./output.ts";
@@ -33,6 +33,7 @@ export const commands: ((program: Command) => void)[] = [
   addJobsCommands,
   addInitCommand,
   addDoctorCommand,
+  addHookCommand,
   addMcpCommand,
 ];
 
@@ -45,7 +46,7 @@ Examples:
 const GROUPS: Record<string, string[]> = {
   "Around recover:": ["preflight", "heuristics", "skill-ext"],
   "Work that asks a model:": ["runs", "resume", "jobs"],
-  "Setting up:": ["init", "doctor", "mcp"],
+  "Setting up:": ["init", "doctor", "hook", "mcp"],
 };
 
 export function createProgram(version: string): Command {

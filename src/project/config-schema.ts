@@ -11,6 +11,18 @@ const commandSet = {
   test: shellLine.describe("Runs the project's tests.").nullish(),
 };
 
+const guard = (what: string) => z.boolean().describe(`False keeps the hook from telling the agent ${what}.`).nullish();
+
+const guards = {
+  stale_docs: guard("which docs and specs its changes made stale"),
+  claims: guard("that no check supports its claim of success"),
+  circles: guard("that it is going in circles"),
+  file_notes: guard("the specs and lessons of a file that it edits"),
+  complaints: guard("what it has tried, when the user complains again"),
+  briefing: guard("the lessons and its failed attempts, at the start and after a compaction"),
+};
+export type GuardName = keyof typeof guards;
+
 /** The source of schemas/config.schema.json. Unknown keys pass, so that a newer file opens in an older release. */
 export const configSchema = z
   .looseObject({
@@ -28,6 +40,7 @@ export const configSchema = z
     limits: limitsSchema.nullish(),
     checkout: z.looseObject({ copy: globs.describe("Ignored files to copy into every checkout.").nullish() }).nullish(),
     check: z.looseObject({ ignore: globs.describe("Docs that `check` leaves out.").nullish() }).nullish(),
+    hooks: z.looseObject(guards).describe("The guards of `signalbox hook`. Each is on by default.").nullish(),
     review: z
       .looseObject({
         depth: z

@@ -6,13 +6,11 @@ import { findProject } from "../project/context-index/folder.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
-import { withoutSecrets } from "../text/redact.ts";
-import { oneLine, truncate } from "../text/terminal.ts";
 import { sentencesOf } from "./terms.ts";
+import { excerpt } from "./transcript/events.ts";
 import { findTranscripts } from "./transcript/find-transcripts.ts";
 import { NotATranscriptError, readTranscript } from "./transcript/read-transcript.ts";
-import type { TranscriptSummary } from "./transcript/session.ts";
-import { transcriptSummarySchema } from "./transcript/session.ts";
+import { type TranscriptSummary, transcriptSummarySchema } from "./transcript/summary.ts";
 
 export interface ListOptions {
   cwd?: string | undefined;
@@ -47,7 +45,7 @@ function cutOff(days = 7): Date {
   return new Date(Math.max(0, Date.now() - days * 86_400_000));
 }
 
-const brief = (text: string) => truncate(oneLine(withoutSecrets(text)).trim(), 100);
+const brief = (text: string) => excerpt(text, 100);
 
 export async function listBlockers({ cwd = ".", days }: ListOptions = {}): Promise<BlockerList> {
   const notes = new OutcomeNotes();

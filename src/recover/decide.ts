@@ -7,9 +7,10 @@ import { joinWords, splitWords } from "../text/words.ts";
 import type { Context } from "./context.ts";
 import { correctors } from "./corrections/correctors.ts";
 import type { Proposal, Situation } from "./corrections/proposal.ts";
+import { correctionOfStall } from "./corrections/reproduce-first.ts";
 import { type Findings, findingsOf } from "./diagnosis/findings.ts";
 import { signsOf } from "./diagnosis/rules.ts";
-import { overruled, type Verdict, weigh } from "./diagnosis/verdict.ts";
+import { isStuck, overruled, type Verdict, weigh } from "./diagnosis/verdict.ts";
 import { type Evidence, withRemark } from "./evidence/gather.ts";
 import type { RecoverResult } from "./result.ts";
 
@@ -31,17 +32,21 @@ const MEANINGS: Record<Category, string> = {
   BUDGET_EXHAUSTION: "the task is too large for one dispatch",
 };
 
-/** Diagnoses, and lets the user correct that until it is confirmed or declined. Writes nothing. */
+/**
+ * Diagnoses, and lets the user correct that until it is confirmed or declined. Writes nothing. Null when no rule saw
+ * a stall, and neither did the model.
+ */
 export async function decide(
   given: Evidence,
   context: Context,
   preview: (decision: Decision) => RecoverResult,
-): Promise<Decision> {
+): Promise<Decision | null> {
   const { options, dialogue } = context;
   let evidence = given;
   let category = options.category;
   for (;;) {
     const decision = await diagnose(evidence, category, context);
+    if (!category && !isStuck(evidence) && decision.verdict.decidedBy !== "agent") return null;
     if (category || (options.yes && decision.proposal)) return { ...decision, confirmed: true };
     if (!dialogue) return decision;
     const reply = await dialogue.review(preview(decision));
@@ -63,7 +68,7 @@ export async function decide(
 async function diagnose(evidence: Evidence, chosen: Category | undefined, context: Context): Promise<Decision> {
   const findings = await findingsOf(evidence);
   const byRules = weigh(signsOf(evidence, findings));
-  const isUnclear = !chosen && byRules.confidence !== "high";
+  const isUnclear = !chosen && (byRules.confidence !== "high" || !isStuck(evidence));
   const advised = (isUnclear && (await context.advisor?.diagnose(evidence, byRules))) || byRules;
   const verdict = chosen ? overruled(advised, chosen) : advised;
   const situation = await situationOf(
@@ -88,7 +93,7 @@ async function propose(
   situation: Situation,
   { advisor, dialogue, options }: Context,
 ): Promise<Proposal> {
-  const proposal = correctors[category](situation);
+  const proposal = correctionOfStall(category, situation) ?? correctors[category](situation);
   // Rules can divide a task's files. A model divides its work.
   const wantsDraft = proposal.question || (category === "BUDGET_EXHAUSTION" && proposal.edit && !situation.answer);
   const draft = wantsDraft ? await advisor?.draft(category, situation, proposal) : null;

@@ -5,6 +5,7 @@ import type { Decision } from "./decide.ts";
 import { evidenceLines } from "./diagnosis/verdict.ts";
 import type { Evidence } from "./evidence/gather.ts";
 import type { Correction, Diagnosis, RecoverResult } from "./result.ts";
+import { STALL_KINDS } from "./transcript/summary.ts";
 
 /** The result when nothing is stuck. Every other result adds to it. */
 export function describeEvidence(evidence: Evidence): Omit<RecoverResult, keyof Outcome> {
@@ -25,6 +26,7 @@ export function describeEvidence(evidence: Evidence): Omit<RecoverResult, keyof 
       spec: spec?.path ?? null,
       error_output: errorOutput !== "",
       changed_files: changes?.files ?? null,
+      looked_for: transcript ? STALL_KINDS : [],
     },
     transcript: transcript?.summary ?? null,
     preflight,
@@ -39,16 +41,22 @@ export function describeEvidence(evidence: Evidence): Omit<RecoverResult, keyof 
   };
 }
 
-export function describeDiagnosis({ verdict, proposal }: Pick<Decision, "verdict" | "proposal">): Diagnosis {
+export function describeDiagnosis({ evidence, verdict, proposal }: Decision): Diagnosis {
   return {
     category: verdict.category,
     confidence: verdict.confidence,
-    evidence: evidenceLines(verdict, ({ text }) => text),
+    evidence: [...evidenceLines(verdict, ({ text }) => text), ...attemptLines(evidence)],
     action:
       proposal?.action ??
       "Give more evidence with --report, --problem or --transcript, or name the cause with --category.",
     decided_by: verdict.decidedBy,
   };
+}
+
+function attemptLines({ transcript }: Evidence): string[] {
+  return (transcript?.summary.attempts ?? []).map(
+    ({ turn, tried, seen }) => `Tried in turn ${turn}: ${tried}. Seen: ${seen}`,
+  );
 }
 
 export function describeProposal({ details = [], guidance, edit, fix }: Proposal): Correction {

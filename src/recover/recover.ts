@@ -24,14 +24,16 @@ export async function runRecovery(options: RecoverOptions, helpers: Helpers = {}
   step("checking infrastructure");
   const infrastructure = await checkInfrastructure(subject, context);
   step("gathering evidence");
-  const evidence = await gather(subject, infrastructure.report, notes);
-  if (!options.category && !isStuck(evidence)) {
+  const asksModel = !!helpers.advisor && !!subject.transcript;
+  const evidence = await gather(subject, infrastructure.report, notes, asksModel);
+  const mayBeStuck = !!options.category || isStuck(evidence) || asksModel;
+  if (mayBeStuck) step("diagnosing");
+  const decision = mayBeStuck && (await decide(evidence, context, (proposed) => unconfirmed(proposed, context)));
+  if (!decision) {
     if (infrastructure.unknown) notes.skipped("preflight", infrastructure.unknown);
     return { ...describeEvidence(evidence), ...notes.outcome() };
   }
 
-  step("diagnosing");
-  const decision = await decide(evidence, context, (proposed) => unconfirmed(proposed, context));
   const { verdict, proposal, confirmed } = decision;
   // An unchecked preflight stands in the way of a resume, and none is at stake before the diagnosis is confirmed.
   if (infrastructure.unknown) notes[confirmed ? "notChecked" : "skipped"]("preflight", infrastructure.unknown);

@@ -3,7 +3,7 @@ import { CATEGORIES, RECOVERY_OUTCOMES } from "../project/context-index/categori
 import { CONFIDENCES } from "../project/context-index/heuristic-file.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { preflightReportSchema } from "./preflight/report.ts";
-import { transcriptSummarySchema } from "./transcript/session.ts";
+import { STALL_KINDS, transcriptSummarySchema } from "./transcript/summary.ts";
 
 const evidenceSummarySchema = z.object({
   packet: z.enum(["found", "reconstructed", "missing"]),
@@ -13,6 +13,7 @@ const evidenceSummarySchema = z.object({
   spec: z.string().nullable(),
   error_output: z.boolean(),
   changed_files: z.array(z.string()).nullable().describe("Null outside a git repository."),
+  looked_for: z.array(z.enum(STALL_KINDS)).optional().describe("The stalls that a transcript was searched for."),
 });
 export type EvidenceSummary = z.infer<typeof evidenceSummarySchema>;
 

@@ -1,11 +1,13 @@
 import { type Lesson, lessonsAsPrompt } from "../project/lessons.ts";
 import { joinWords } from "../text/words.ts";
 import type { Proposal } from "./corrections/proposal.ts";
+import { needsReproduction } from "./corrections/reproduce-first.ts";
 import type { Evidence } from "./evidence/gather.ts";
 import { describeStale } from "./evidence/stale-names.ts";
 import { extensionsPart, infrastructurePart, joinParts, part, quoted, taskParts } from "./prompts.ts";
 import type { Diagnosis, RecoverResult } from "./result.ts";
 import introduction from "./resume.md";
+import { REPRODUCE_FIRST } from "./transcript/attempts.ts";
 
 /** The command that goes on with the work, and a prompt that is complete without it. */
 export function resumeWith(
@@ -18,10 +20,13 @@ export function resumeWith(
   const { packet, changes, staleNames, transcript } = evidence;
   const list = (items: string[]) => items.map((item) => `- ${item}`).join("\n");
   const isHandOver = diagnosis.category === "BUDGET_EXHAUSTION";
+  const reproduces =
+    !!transcript && needsReproduction(transcript.summary.stalls, diagnosis.decided_by) && REPRODUCE_FIRST;
+  const guidance = joinParts(proposal.guidance, reproduces !== proposal.guidance && reproduces);
   const prompt = joinParts(
     introduction.trim(),
     part(`Why it stalled: ${diagnosis.category}`, list(diagnosis.evidence)),
-    part("The correction", joinParts(proposal.guidance, quoted(proposal.attachment), proposal.fix && list(done))),
+    part("The correction", joinParts(guidance, quoted(proposal.attachment), proposal.fix && list(done))),
     taskParts(evidence),
     part("Its context", quoted(packet.text, 12_000)),
     part(

@@ -3,6 +3,7 @@ import { describePattern } from "../recover/patterns.ts";
 import { formatPreflight } from "../recover/preflight/report.ts";
 import type { OutcomeResult } from "../recover/record.ts";
 import type { RecoverResult } from "../recover/result.ts";
+import { STALL_NAMES } from "../recover/transcript/summary.ts";
 import type { Outcome } from "../system/outcome.ts";
 import { markdownText } from "../text/markdown.ts";
 import { count, oneLine, printable } from "../text/terminal.ts";
@@ -75,6 +76,18 @@ function evidencePart({ evidence, task, transcript, preflight }: RecoverResult):
   };
 }
 
+/** A transcript can be stuck in ways that no rule knows, so it is never said to be fine. */
+function noStallPart({ evidence: { looked_for = [] } }: RecoverResult): Part {
+  if (looked_for.length === 0) return { title: "Nothing is stuck." };
+  return {
+    title: "No known pattern was found at the end of this transcript. These were looked for:",
+    items: [
+      ...looked_for.map((kind) => `- ${STALL_NAMES[kind]}`),
+      "If it is stuck in another way, describe that with --problem. With --agent, a model reads it too.",
+    ],
+  };
+}
+
 function diagnosisParts(result: RecoverResult): Parts {
   const { diagnosis, correction, preflight, status } = result;
   const isProposed = status === "unconfirmed" || status === "pending";
@@ -90,7 +103,7 @@ function diagnosisParts(result: RecoverResult): Parts {
           title: `Diagnosis: ${diagnosis.category ?? "unclear"} (${diagnosis.confidence} confidence)`,
           items: diagnosis.evidence.map((line) => `- ${line}`),
         }
-      : { title: "Nothing is stuck." },
+      : noStallPart(result),
     diagnosis && {
       title: isProposed ? "Proposed corrective action" : "Corrective action",
       items: [diagnosis.action, ...details, ...done],
@@ -175,7 +188,7 @@ export function transcriptLine({
   subagent,
   request,
 }: TranscriptList["transcripts"][number]): string {
-  const state = stalls[0] ? `stalled (${stalls[0].kind.replace("_", " ")})` : "not stalled";
+  const state = stalls[0] ? `stalled (${stalls[0].kind.replace("_", " ")})` : "no stall found";
   return `${state}, ${modified.slice(0, 16).replace("T", " ")} UTC, ${agent}${subagent ? " subagent" : ""}: ${request}`;
 }
 

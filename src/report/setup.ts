@@ -9,10 +9,13 @@ import { viewsOf } from "./run-layout.ts";
 export const initViews = viewsOf<InitResult>(({ files, detected, dry_run, not_checked }, { table, plain, code }) => {
   const { base_branch, commands } = detected;
   const found = Object.entries({ "base branch": base_branch, ...commands });
-  const words = { created: dry_run ? "would create" : "created", unchanged: "unchanged", kept: "kept yours" };
-  const isNew = files.some(({ status }) => status === "created");
+  const would = dry_run ? { created: "would create", updated: "would update", removed: "would remove" } : {};
+  const words: Record<string, string | undefined> = { ...would, kept: "kept yours" };
+  const isNew = files.some(({ status }) => status !== "unchanged" && status !== "kept");
+  const hasNewHook = files.some(({ path, status }) => path === ".codex/hooks.json" && status === "created");
   const next = [
-    "Next, commit the new files, and:",
+    "Next, commit these files, and:",
+    ...(hasNewHook ? [`- to let Codex run the hook: approve it under ${code("/hooks")}`] : []),
     `- to find stale docs: ${code("signalbox check")}`,
     `- to see what the other jobs need: ${code("signalbox doctor")}`,
   ].join("\n");
@@ -24,7 +27,7 @@ export const initViews = viewsOf<InitResult>(({ files, detected, dry_run, not_ch
     files.length > 0 &&
       table(
         ["File", "Status"],
-        files.map(({ path, status }) => [path, words[status]]),
+        files.map(({ path, status }) => [path, words[status] ?? status]),
       ),
     not_checked.map(({ what, why }) => `- Not written: ${plain(`${what}: ${why}.`)}`).join("\n"),
     isNew && !dry_run ? next : "Nothing was changed.",

@@ -8,6 +8,7 @@ import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
+import { checkHooks } from "./hooks.ts";
 import { checkLive } from "./live-check.ts";
 import { checkAgent, checkGit, checkSandbox, checkState } from "./machine-checks.ts";
 import {
@@ -86,6 +87,7 @@ export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult>
     checkGitHub(await opening, options.repo),
   );
   await examine("skills", "slash commands", inRepository, async () => checkSkills(await opening));
+  await examine("hooks", "guarding an agent at work", inRepository, async () => checkHooks((await opening).root));
   return { ...notes.outcome(), checks };
 }
 

@@ -9,6 +9,7 @@ import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { configText } from "./config-text.ts";
 import { type Detected, detectedSchema, detectProject } from "./detect.ts";
+import { HOOK_HOSTS, hookWarnings, setHook } from "./hooks.ts";
 import { compareFile, createFile, exists, requireRoom } from "./new-file.ts";
 import { SKILL_HOSTS, type SkillHost, skillFiles } from "./skills.ts";
 
@@ -20,6 +21,10 @@ export interface InitOptions {
   cwd?: string | undefined;
   /** The agents that get the skills. By default, both. */
   skills?: SkillHost[] | undefined;
+  /** Also adds `signalbox hook` to both agents' project settings. */
+  hooks?: boolean | undefined;
+  /** Takes it out of them, and does nothing else. */
+  removeHooks?: boolean | undefined;
   dryRun?: boolean | undefined;
 }
 
@@ -27,13 +32,15 @@ export const initResultSchema = outcomeSchema.extend({
   detected: detectedSchema,
   dry_run: z.boolean(),
   files: z
-    .array(z.object({ path: z.string(), status: z.enum(["created", "unchanged", "kept"]) }))
+    .array(z.object({ path: z.string(), status: z.enum(["created", "unchanged", "kept", "updated", "removed"]) }))
     .describe("From the repository's root. `kept` is a file that was there with other content."),
 });
 export type InitResult = z.infer<typeof initResultSchema>;
 
-/** Writes a first config and the skills. It replaces nothing. */
-export async function init({ cwd = ".", skills = SKILL_HOSTS, dryRun = false }: InitOptions = {}): Promise<InitResult> {
+/** Writes a first config and the skills, and on request the hook's settings. It replaces nothing. */
+export async function init(options: InitOptions = {}): Promise<InitResult> {
+  const { cwd = ".", skills = SKILL_HOSTS, hooks = false, removeHooks = false, dryRun = false } = options;
+  if (hooks && removeHooks) throw new SignalboxError("--hooks and --remove-hooks undo each other. Leave one out.");
   const unknown = skills.find((host) => !SKILL_HOSTS.includes(host));
   if (unknown !== undefined) {
     throw new SignalboxError(`There are no skills for "${unknown}". Choose ${SKILL_HOSTS.join(", ")} or none.`);
@@ -43,21 +50,29 @@ export async function init({ cwd = ".", skills = SKILL_HOSTS, dryRun = false }: 
   if (bare) throw new SignalboxError("This repository has no working tree to write in. Run this in a clone.");
   const notes = new OutcomeNotes();
   const detected = await detectProject(repository);
-  const wanted = [...(await configFile(root, detected, notes)), ...skillFiles(unique(skills))];
+  const wanted = removeHooks ? [] : [...(await configFile(root, detected, notes)), ...skillFiles(unique(skills))];
 
   const files: InitResult["files"] = [];
-  for (const { path, text } of wanted) {
+  const write = async (path: string, work: () => Promise<InitResult["files"][number]["status"]>) => {
     try {
-      const found = await compareFile(root, path, text);
-      if (found === "absent") await requireRoom(root, path);
-      if (found === "absent" && !dryRun) await createFile(root, path, text);
-      files.push({ path, status: ({ absent: "created", same: "unchanged", other: "kept" } as const)[found] });
+      files.push({ path, status: await work() });
     } catch (error) {
       if (!(error instanceof SignalboxError)) throw error;
-      notes.notChecked(path, error.message);
+      notes.notChecked(path, error.message.replace(/\.$/, ""));
     }
-  }
+  };
+  for (const { path, text } of wanted) await write(path, () => addFile(root, path, text, dryRun));
+  for (const host of hooks || removeHooks ? HOOK_HOSTS : [])
+    await write(host.path, () => setHook(root, host, hooks, dryRun));
+  for (const message of hooks ? await hookWarnings(root) : []) notes.warn(message);
   return { ...notes.outcome(), detected, dry_run: dryRun, files };
+}
+
+async function addFile(root: string, path: string, text: string, dryRun: boolean) {
+  const found = await compareFile(root, path, text);
+  if (found === "absent") await requireRoom(root, path);
+  if (found === "absent" && !dryRun) await createFile(root, path, text);
+  return ({ absent: "created", same: "unchanged", other: "kept" } as const)[found];
 }
 
 async function configFile(root: string, detected: Detected, notes: OutcomeNotes) {

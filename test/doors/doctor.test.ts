@@ -39,10 +39,10 @@ const like = (pattern) => expect.stringMatching(pattern);
 
 test("all is well, and it writes nothing", async () => {
   const [repo, github] = [healthy(), await startGitHub()];
-  await init({ cwd: repo.root });
+  await init({ cwd: repo.root, hooks: true });
   repo.commit("Add skills");
   const { code, checks } = await doctor(repo.root, { env: github.env });
-  expect([code, checks.map(({ status }) => status)]).toEqual([0, Array(11).fill("ok")]);
+  expect([code, checks.map(({ status }) => status)]).toEqual([0, Array(12).fill("ok")]);
   expect([github.requests.map(({ method }) => method), repo.git("status", "--porcelain")]).toEqual([["GET"], ""]);
 });
 
@@ -102,7 +102,7 @@ test("what depends on a fault is not checked", async () => {
   expect(await doctor(tempFolder())).toMatchObject({
     code: 3,
     said: { repository: like(/not in a git repository/) },
-    unchecked: ["GitHub", "base branch", "commands", "history", "skills"],
+    unchecked: ["GitHub", "base branch", "commands", "history", "hooks", "skills"],
   });
   expect(await doctor(createRepo({ "signalbox.yaml": "base_branch: [1]" }).root)).toMatchObject({
     code: 3,

@@ -13,12 +13,18 @@ import {
 const INIT_EXAMPLES = `
 Examples:
   signalbox init
+  signalbox init --hooks
   signalbox init --skills claude --dry-run`;
 
 const DOCTOR_EXAMPLES = `
 Examples:
   signalbox doctor
   signalbox doctor --agent codex --repo owner/name`;
+
+const HOOK_EXAMPLES = `
+Examples:
+  signalbox init --hooks    has Claude Code and Codex call it
+  echo '{"hook_event_name": "Stop"}' | signalbox hook`;
 
 const loadViews = () => import("../../report/setup.ts");
 
@@ -27,6 +33,8 @@ export function addInitCommand(program: Command): void {
     .command("init")
     .description("write a short config, and install the skills; replaces nothing")
     .option("--skills <agents>", "claude, codex, both with a comma, or none (default: both)", hostsIn)
+    .option("--hooks", "also add `signalbox hook` to Claude Code's and Codex's project settings")
+    .option("--remove-hooks", "take it out of them again, and do nothing else")
     .option("--dry-run", "only say what would be written")
     .addHelpText("after", INIT_EXAMPLES);
   addFormatOptions(command).action(async (flags: OutputFlags & { skills?: SkillHost[]; dryRun?: boolean }) => {
@@ -35,6 +43,14 @@ export function addInitCommand(program: Command): void {
     printResult(result, initViews, flags);
     process.exitCode = exitCodeFor(result, false, flags);
   });
+}
+
+export function addHookCommand(program: Command): void {
+  program
+    .command("hook")
+    .description("guard an agent at work; reads its hook's event on stdin")
+    .addHelpText("after", HOOK_EXAMPLES)
+    .action(async () => (await import("../../hooks/hook.ts")).runHook());
 }
 
 function hostsIn(list: string, earlier: string[] = []): string[] {

@@ -12,6 +12,7 @@ export function briefOf(evidence: Evidence): string {
     part(`The context that the agent was given (${packet.state})`, quoted(packet.text)),
     ...accounts.map(({ source, text }) => part(`The account in ${source}`, quoted(text))),
     part("Where its transcript stalls", quoted(stalls)),
+    part("The end of its conversation", quoted(transcript?.timeline.join("\n"), 30_000)),
     part("What it said last", quoted(transcript?.lastReply)),
     part("Error output", quoted(errorOutput)),
     part(

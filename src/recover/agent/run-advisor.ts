@@ -14,6 +14,7 @@ import type { Advisor } from "../advisor.ts";
 import { correctors } from "../corrections/correctors.ts";
 import { SPLIT_FORM } from "../corrections/subtasks.ts";
 import type { Sign } from "../diagnosis/rules.ts";
+import { isStuck } from "../diagnosis/verdict.ts";
 import type { Evidence } from "../evidence/gather.ts";
 import { extensionsPart, quoted } from "../prompts.ts";
 import { bestOf, sharedTerms } from "../terms.ts";
@@ -32,6 +33,13 @@ const FORMS: Record<Category, string> = {
   TOOL_FAILURE:
     "Say what is wrong and how to mend it. If one command mends it, give its words in `fix_command`; no shell reads them.",
   BUDGET_EXHAUSTION: `${SPLIT_FORM} Each must be testable on its own.`,
+};
+
+const OPENINGS = {
+  stuck:
+    "A coding agent is stuck. Rules have looked at the evidence below and could not settle why. Name the root cause.",
+  unknown:
+    "A coding agent may be stuck, although rules found no known pattern in the evidence below. Look for a claim of success that its checks do not bear out, a complaint that it has not met, and fixes that get no nearer. If its work is going well, give a null category. If not, name the root cause.",
 };
 
 const PLACEHOLDER = /\b(TODO|TBD|FIXME)\b|lorem ipsum|<(insert|your|fill)[^>]*>|^\W*$/i;
@@ -61,7 +69,8 @@ export function advisorOf(run: Run, warn: (message: string) => void): Advisor {
       const signs = byRules.signs
         .filter(({ weight }) => weight > 0)
         .map(({ category, text }) => `- For ${category}: ${oneLine(text)}`);
-      const prompt = fillTemplate(diagnoserPrompt, { brief, signs: signs.join("\n") || "Nothing." });
+      const opening = OPENINGS[isStuck(evidence) ? "stuck" : "unknown"];
+      const prompt = fillTemplate(diagnoserPrompt, { opening, brief, signs: signs.join("\n") || "Nothing." });
       const input = { task: evidence.label, by_rules: byRules.category, signs, evidence: brief };
       const answer = await ask({ id: "diagnose", role: diagnoser, prompt, input });
       if (!answer?.category) return byRules;

@@ -56,7 +56,7 @@ async function toolingOf({ root, files }: Evidence): Promise<Tooling> {
 
 /** A line behind a `$`, or a code span that runs something. One that is said to fail wins over one that was tried as a cure. */
 function failedCommand({ transcript, problem, errorOutput }: Evidence): string | undefined {
-  const repeated = transcript?.summary.stalls.find(({ kind }) => kind === "repeated_failure");
+  const repeated = transcript?.summary.stalls.find(({ output }) => output !== null);
   if (repeated) return repeated.command ?? undefined;
   const prompted = /^\s*(?:\$|Command:) +`?([^`\n]+)/m.exec(`${problem}\n${errorOutput}`)?.[1];
   const spans = [...problem.matchAll(/(?<!`)`([^`\n]+)`(?=(.{0,30}))/g)];

@@ -1,5 +1,6 @@
 import type { Category } from "../../project/context-index/categories.ts";
 import { truncate } from "../../text/terminal.ts";
+import { isSelfEvident, SELF_EVIDENT } from "../corrections/reproduce-first.ts";
 import { FROM_USER } from "../evidence/detect.ts";
 import { citation } from "../evidence/documents.ts";
 import type { Evidence } from "../evidence/gather.ts";
@@ -7,7 +8,7 @@ import { describeStale, isRaised } from "../evidence/stale-names.ts";
 import { failureHeadline } from "../failure-text.ts";
 import { problemsOf } from "../preflight/report.ts";
 import { sentencesOf } from "../terms.ts";
-import type { Stall, StallKind } from "../transcript/events.ts";
+import { STALL_NAMES, type Stall } from "../transcript/summary.ts";
 import type { Findings } from "./findings.ts";
 import { CERTAIN } from "./missing-passage.ts";
 
@@ -190,14 +191,6 @@ const size: Rule = ({ task, criteria }) => {
   return texts.map((text) => ({ category: "BUDGET_EXHAUSTION", weight: 1.5, text }));
 };
 
-const STALL_NAMES: Record<StallKind, string> = {
-  repeated_failure: "One failure kept coming back",
-  edit_loop: "Edits undid each other",
-  fruitless_search: "Searches for one thing kept finding nothing",
-  unanswered_question: "A question got no answer",
-  spent_context: "The context ran out",
-};
-
 const stalls: Rule = (evidence, findings) => [
   ...(evidence.transcript?.summary.stalls ?? []).map((stall) => {
     const [category, weight] = readingOf(stall, evidence, findings);
@@ -220,6 +213,7 @@ function readingOf(
   { answer, soughtFile, tool }: Findings,
 ): [Category, number] {
   const isKnown = (answer && !answer.wasGiven) || soughtFile || staleNames.length > 0;
+  if (isSelfEvident(kind)) return [SELF_EVIDENT[kind][0], 2.5];
   switch (kind) {
     case "spent_context":
       return ["BUDGET_EXHAUSTION", 4.5];

@@ -45,6 +45,7 @@ export async function gather(
   subject: Subject,
   preflight: PreflightReport | null,
   notes: OutcomeNotes,
+  asksModel: boolean,
 ): Promise<Evidence> {
   const { root, accounts, transcript } = subject;
   const joined = (parts: string[]) => withoutSecrets(parts.filter(Boolean).join("\n\n"));
@@ -56,8 +57,8 @@ export async function gather(
   const failures = transcript?.summary.stalls.map(({ output }) => output ?? "") ?? [];
   const logs = await namedLogs(root, accounts.map(({ text }) => text).join("\n"));
   const files = await repositoryFiles(root);
-  // A transcript with no stall gets no diagnosis, so it needs no documents.
-  const isQuiet = transcript?.summary.stalls.length === 0 && accounts.length === 0;
+  // The rules give a transcript with no stall no diagnosis, so it needs no documents.
+  const isQuiet = transcript?.summary.stalls.length === 0 && accounts.length === 0 && !asksModel;
   noteSkippedLines(subject, notes);
   return {
     ...subject,
@@ -95,6 +96,10 @@ function noteSkippedLines({ transcript }: Subject, notes: OutcomeNotes): void {
   const { unknown_lines = 0, unreadable_lines = 0, path = "", turns, calls } = transcript?.summary ?? {};
   if (turns === 0 && calls === 0 && unknown_lines + unreadable_lines > 0) {
     notes.notChecked(path, "none of its turns could be read. Describe the stall with --problem");
+  }
+  if (transcript?.damagedLine) {
+    const why = "it is torn, too long or not JSON, and may decide the result. If the agent is at work, run this again";
+    notes.notChecked(`${path}:${transcript.damagedLine}`, why);
   }
   if (unknown_lines > 0) notes.skipped(path, `${count(unknown_lines, "line")} of an unknown type`);
   if (unreadable_lines > 0) notes.skipped(path, `${count(unreadable_lines, "line")} torn, too long or not JSON`);

@@ -1,5 +1,5 @@
 import { asRecord } from "../../project/data-file.ts";
-import { type Action, CONTEXT_LIMIT, type LineReader, type Result, type TranscriptEvent } from "./events.ts";
+import { type Action, CONTEXT_LIMIT, digest, type Result, type TranscriptEvent } from "./events.ts";
 import { asRecords, asText, contentText } from "./json-lines.ts";
 
 const BOOKKEEPING = new Set([
@@ -11,32 +11,28 @@ const BOOKKEEPING = new Set([
 
 /** The CLI writes these in the user's name. */
 const NOT_TYPED =
-  /^\s*(<(local-command-|bash-|task-notification|system-reminder|ide_|command-name>\/(exit|clear|compact|ide|model|cost)\b)|\[Request interrupted)/;
+  /^\s*(<(local-command-|bash-|task-notification|system-reminder|ide_|command-name>\/(exit|clear|compact|ide|model|cost)\b)|\[Request interrupted|Stop hook feedback:)/;
 
 const NOT_RUN = /^(The user doesn't want to|\[Request interrupted|<tool_use_error>(Sibling tool call|Cancelled))/;
 
-export function createClaudeCodeReader(): LineReader {
-  let subagent: boolean | undefined;
-  return (line) => {
-    if (BOOKKEEPING.has(asText(line.type))) return [];
-    if (line.type === "system") return systemEvents(line);
-    if (line.type !== "user" && line.type !== "assistant") return null;
-    const events: TranscriptEvent[] = [];
-    if (subagent === undefined) {
-      subagent = line.isSidechain === true;
-      const id = asText(subagent ? line.agentId : undefined) || asText(line.sessionId) || undefined;
-      events.push({
-        type: "session",
-        id,
-        cwd: asText(line.cwd) || undefined,
-        started: asText(line.timestamp) || undefined,
-        subagent,
-      });
-    }
-    // Old versions mix the lines of subagents into their parent's file.
-    if (line.isSidechain === true && !subagent) return events;
-    return [...events, ...(line.type === "user" ? userEvents(line) : assistantEvents(line))];
-  };
+/** What the user typed in refusing a call. */
+const REFUSAL = /^The user doesn't want to.*?the user said:\s*(.+)/s;
+
+/** Null for a line of an unknown type. `isSubagent` is undefined until a line has said whose transcript this is. */
+export function readClaudeCodeLine(line: Record<string, unknown>, isSubagent?: boolean): TranscriptEvent[] | null {
+  if (BOOKKEEPING.has(asText(line.type))) return [];
+  if (line.type === "system") return systemEvents(line);
+  if (line.type !== "user" && line.type !== "assistant") return null;
+  // Old versions mix the lines of subagents into their parent's file.
+  if (line.isSidechain === true && isSubagent === false) return [];
+  const events = line.type === "user" ? userEvents(line) : assistantEvents(line);
+  return isSubagent === undefined ? [sessionEvent(line), ...events] : events;
+}
+
+function sessionEvent({ isSidechain, agentId, sessionId, cwd, timestamp }: Record<string, unknown>): TranscriptEvent {
+  const subagent = isSidechain === true;
+  const id = asText(subagent ? agentId : undefined) || asText(sessionId) || undefined;
+  return { type: "session", id, cwd: asText(cwd) || undefined, started: asText(timestamp) || undefined, subagent };
 }
 
 function systemEvents(line: Record<string, unknown>): TranscriptEvent[] {
@@ -48,7 +44,13 @@ function userEvents(line: Record<string, unknown>): TranscriptEvent[] {
   const { content } = asRecord(line.message);
   const results = asRecords(content).filter((block) => block.type === "tool_result");
   if (results.length > 0) {
-    return results.map((block) => ({ type: "result", id: asText(block.tool_use_id), result: resultOf(block) }));
+    const said = results
+      .filter(({ is_error }) => is_error)
+      .flatMap(({ content }) => REFUSAL.exec(contentText(content))?.[1] ?? []);
+    return [
+      ...results.map((block) => ({ type: "result" as const, id: asText(block.tool_use_id), result: resultOf(block) })),
+      ...said.slice(0, 1).map((text) => ({ type: "prompt" as const, text })),
+    ];
   }
   if (line.isMeta === true || line.isCompactSummary === true) return [];
   const parts = typeof content === "string" ? [content] : asRecords(content).map((block) => asText(block.text));
@@ -81,7 +83,7 @@ function assistantEvents(line: Record<string, unknown>): TranscriptEvent[] {
   return events;
 }
 
-function actionOf(tool: string, input: Record<string, unknown>): Action {
+export function actionOf(tool: string, input: Record<string, unknown>): Action {
   const path = asText(input.file_path) || asText(input.notebook_path);
   const replacement = (edit: Record<string, unknown>) => ({
     path,
@@ -90,6 +92,7 @@ function actionOf(tool: string, input: Record<string, unknown>): Action {
   });
   switch (tool) {
     case "Bash":
+    case "PowerShell":
       return { kind: "command", command: asText(input.command) };
     case "Edit":
       return { kind: "edit", changes: [replacement(input)] };
@@ -106,7 +109,10 @@ function actionOf(tool: string, input: Record<string, unknown>): Action {
       const questions = [input, ...asRecords(input.questions)].map(({ question }) => asText(question));
       return { kind: "question", text: questions.join(" ").trim() };
     }
+    case "Task":
+    case "Agent":
+      return { kind: "delegation" };
     default:
-      return { kind: "other", tool };
+      return { kind: "other", tool, input: digest(JSON.stringify(input)) };
   }
 }

@@ -1,23 +1,17 @@
 import { asRecord, parseJson } from "../../project/data-file.ts";
-import {
-  type Action,
-  type Change,
-  CONTEXT_LIMIT,
-  type LineReader,
-  type Result,
-  type TranscriptEvent,
-} from "./events.ts";
+import { type Action, type Change, CONTEXT_LIMIT, digest, type Result, type TranscriptEvent } from "./events.ts";
 import { asRecords, asText, contentText } from "./json-lines.ts";
 
 /** The CLI writes these in the user's name. */
 const NOT_TYPED =
-  /^\s*(<(environment_context|user_instructions|turn_aborted|user_shell_command|skill|subagent_)|# AGENTS\.md)/;
+  /^\s*(<(environment_context|user_instructions|turn_aborted|user_shell_command|skill|subagent_|hook_prompt)|# AGENTS\.md)/;
 
 /** A JavaScript string, as the argument of a tool in a script. */
 const STRING = String.raw`("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\x60(?:[^\x60\\]|\\.)*\x60)`;
 const SCRIPTED_COMMAND = new RegExp(String.raw`\b(?:cmd|command)["']?\s*:\s*${STRING}`, "gs");
 
-export const readCodexLine: LineReader = (line) => {
+/** Null for a line of an unknown type. */
+export function readCodexLine(line: Record<string, unknown>): TranscriptEvent[] | null {
   const payload = asRecord(line.payload);
   switch (line.type) {
     case "session_meta": {
@@ -45,7 +39,7 @@ export const readCodexLine: LineReader = (line) => {
     default:
       return null;
   }
-};
+}
 
 function limitEvents(payload: Record<string, unknown>): TranscriptEvent[] {
   const error = payload.type === "error" ? payload : asRecord(payload.error);
@@ -88,6 +82,7 @@ function itemEvents(item: Record<string, unknown>): TranscriptEvent[] | null {
 
 function functionAction(tool: string, input: Record<string, unknown>): Action {
   if (tool === "write_stdin") return { kind: "poll", process: String(input.session_id) };
+  if (tool === "spawn_agent") return { kind: "delegation" };
   if (tool === "apply_patch") return commandAction(asText(input.input));
   if (tool === "request_user_input") {
     const questions = asRecords(input.questions).map(({ question }) => asText(question));
@@ -95,7 +90,7 @@ function functionAction(tool: string, input: Record<string, unknown>): Action {
   }
   const command = input.cmd ?? input.command;
   if (typeof command === "string") return commandAction(command);
-  if (!Array.isArray(command)) return { kind: "other", tool };
+  if (!Array.isArray(command)) return { kind: "other", tool, input: digest(JSON.stringify(input)) };
   const words = command.map(asText);
   return commandAction(/^-l?c$/.test(words[1] ?? "") ? words.slice(2).join(" ") : words.join(" "));
 }
@@ -108,14 +103,14 @@ function scriptAction(tool: string, script: string): Action {
   const commands = [...script.matchAll(SCRIPTED_COMMAND)].map(([, literal = ""]) => unescaped(literal.slice(1, -1)));
   if (commands.length > 0) return commandAction(commands.join(" && "));
   const process = /write_stdin\(.*?session_id["']?\s*:\s*(\d+)/s.exec(script)?.[1];
-  return process ? { kind: "poll", process } : { kind: "other", tool };
+  return process ? { kind: "poll", process } : { kind: "other", tool, input: digest(script) };
 }
 
 function unescaped(literal: string): string {
   return literal.replace(/\\(.)/gs, (_, letter: string) => ({ n: "\n", t: "\t" })[letter] ?? letter);
 }
 
-function commandAction(command: string): Action {
+export function commandAction(command: string): Action {
   return command.includes("*** Begin Patch")
     ? { kind: "edit", changes: changesIn(command) }
     : { kind: "command", command };

@@ -10,7 +10,7 @@ const CHECKS: [Check, RegExp][] = [
 ];
 
 /** Programs whose arguments name files and words, so that `cat test.ts` runs no test. */
-const LOOKS = /^(cat|head|tail|ls|cd|echo|printf|sed|awk|wc|rm|mv|cp|mkdir|touch|git|gh|diff|sleep|test|\[)$/;
+const LOOKS = /^(cat|head|tail|ls|cd|echo|printf|sed|perl|awk|wc|rm|mv|cp|mkdir|touch|git|gh|diff|sleep|test|\[)$/;
 const SEARCHES = /^(rg|grep|egrep|ag|ack|find|fd)$/;
 const VALUED_FLAG = /^(-[gtTABCem]|--(glob|type|include|exclude|exclude-dir|max-count))$/;
 
@@ -48,6 +48,31 @@ export function checksRunBy(command: string): Check[] {
 export function programOf(command: string): string {
   const [program = "", next = ""] = simpleCommands(command).at(-1) ?? [];
   return /^[a-z][\w:-]*$/.test(next) ? `${posix.basename(program)} ${next}` : posix.basename(program);
+}
+
+/** The kinds of work that a line does: its checks, or else its program. `python3` is another spelling of `python`. */
+export function familiesOf(command: string): string[] {
+  const checks = checksRunBy(command);
+  return checks.length > 0 ? checks : [programOf(command).replace(/^([a-z]+)[\d.]+/, "$1")];
+}
+
+/** The line does more than look at files, move them or keep them in git, and so may put code to the test. */
+export function runsSomething(command: string): boolean {
+  const programs = simpleCommands(command.split("<<")[0] ?? "").map(([program = ""]) => program);
+  return programs.some((program) => !LOOKS.test(program) && !SEARCHES.test(program));
+}
+
+/** The files that a line rewrites with `sed -i` or `perl -i`. */
+export function editedInPlace(command: string): string[] {
+  return simpleCommands(command.split("<<")[0] ?? "")
+    .filter(([program = "", ...rest]) => /^(sed|perl)$/.test(program) && rest.some((word) => /^-[pE]?i/.test(word)))
+    .flatMap((words) => words.slice(-1));
+}
+
+export function discardsEdits(command: string): boolean {
+  return simpleCommands(command).some(
+    ([git, verb = ""]) => git === "git" && /^(checkout|restore|reset|revert|stash)$/.test(verb),
+  );
 }
 
 /** The line only asks a program about itself, or has it run a snippet. Its success says nothing of the work. */

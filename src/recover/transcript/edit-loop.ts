@@ -1,6 +1,7 @@
-import { createHash } from "node:crypto";
 import { type Check, checksRunBy, commits } from "./commands.ts";
-import { type Change, cite, type Detector, keepRecent, type Place } from "./events.ts";
+import type { Step, TranscriptEvent } from "./events.ts";
+import { asksToRevert, type Change, cite, type Detector, digest, keepRecent, type Progress } from "./events.ts";
+import type { Place, Stall } from "./summary.ts";
 
 /** Taking one edit back is ordinary work. Taking back the taking back is not. */
 const REVERSALS = 2;
@@ -16,52 +17,45 @@ interface FileHistory {
 }
 
 /** Edits to one file that undo each other, with no commit after them, nor checks that all pass. */
-export function editLoop(): Detector {
-  const files = new Map<string, FileHistory>();
-  let loop: { path: string; times: number; places: Place[]; index: number } | null = null;
-
+export class EditLoop implements Detector {
+  private readonly files = new Map<string, FileHistory>();
+  private loop: { path: string; times: number; places: Place[]; index: number } | null = null;
   /** Whether each kind of check passed, since the last reversal. The edits often trade a test for a lint rule. */
-  const passed = new Map<Check, boolean>();
+  private readonly passed = new Map<Check, boolean>();
 
-  function record(change: Change, place: Place, index: number): void {
-    const file = files.get(change.path) ?? { edits: [], content: "" };
-    const [from, to] = [change.before === null ? file.content : digest(change.before), digest(change.after)];
-    if (from === to) return;
-    const undone = file.edits.findLast(
-      (edit) => edit.from === to && edit.to === from && index - edit.index <= FORGOTTEN,
-    );
-    const times = undone ? undone.times + 1 : 0;
-    const reversals = cite(undone?.reversals ?? [], place);
-    const edits = [...file.edits.slice(-30), { from, to, index, reversals, times }];
-    keepRecent(files, change.path, { edits, content: change.before === null ? to : "" });
-    if (times < REVERSALS) return;
-    loop = { path: change.path, times, places: reversals, index };
-    passed.clear();
+  step({ action, failed, turn, line, index }: Step): void {
+    if (action.kind === "command") for (const check of checksRunBy(action.command)) this.passed.set(check, !failed);
+    if (failed) return;
+    if (action.kind === "edit") for (const change of action.changes) this.record(change, { turn, line }, index);
+    if (action.kind === "command" && commits(action.command)) this.loop = null;
   }
 
-  return {
-    step({ action, failed, turn, line, index }) {
-      if (action.kind === "command") for (const check of checksRunBy(action.command)) passed.set(check, !failed);
-      if (failed) return;
-      if (action.kind === "edit") for (const change of action.changes) record(change, { turn, line }, index);
-      if (action.kind === "command" && commits(action.command)) loop = null;
-    },
-    event(event) {
-      // A reversal that the user asked for is no loop of the agent's.
-      if (event.type === "prompt" && /\b(revert|undo|(put|change|go|switch) (it |that )?back)\b/i.test(event.text)) {
-        files.clear();
-        loop = null;
-      }
-    },
-    stall(end) {
-      const isSettled = passed.size > 0 && [...passed.values()].every(Boolean);
-      if (!loop || isSettled || end.steps - loop.index > LEFT_BEHIND) return null;
-      const summary = `One edit to ${loop.path} was made, undone and made again: ${loop.times} reversals`;
-      return { kind: "edit_loop", summary, subject: loop.path, output: null, command: null, places: loop.places };
-    },
-  };
-}
+  event(event: TranscriptEvent): void {
+    if (event.type !== "prompt" || !asksToRevert(event.text)) return;
+    this.files.clear();
+    this.loop = null;
+  }
 
-function digest(text: string): string {
-  return createHash("sha1").update(text.trim()).digest("base64");
+  stall({ steps }: Progress): Stall | null {
+    const { loop, passed } = this;
+    const isSettled = passed.size > 0 && [...passed.values()].every(Boolean);
+    if (!loop || isSettled || steps - loop.index > LEFT_BEHIND) return null;
+    const summary = `One edit to ${loop.path} was made, undone and made again: ${loop.times} reversals`;
+    return { kind: "edit_loop", summary, subject: loop.path, output: null, command: null, places: loop.places };
+  }
+
+  private record({ path, before, after }: Change, place: Place, index: number): void {
+    const file = this.files.get(path) ?? { edits: [], content: "" };
+    const [from, to] = [before === null ? file.content : digest(before.trim()), digest(after.trim())];
+    if (from === to) return;
+    const recent = file.edits.filter((edit) => index - edit.index <= FORGOTTEN).slice(-30);
+    const undone = recent.findLast((edit) => edit.from === to && edit.to === from);
+    const times = undone ? undone.times + 1 : 0;
+    const reversals = cite(undone?.reversals ?? [], place);
+    const edits = [...recent, { from, to, index, reversals, times }];
+    keepRecent(this.files, path, { edits, content: before === null ? to : "" });
+    if (times < REVERSALS) return;
+    this.loop = { path, times, places: reversals, index };
+    this.passed.clear();
+  }
 }

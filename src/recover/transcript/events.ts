@@ -1,4 +1,7 @@
-import { z } from "zod";
+import { createHash } from "node:crypto";
+import { withoutSecrets } from "../../text/redact.ts";
+import { oneLine, truncate } from "../../text/terminal.ts";
+import type { Place, Stall } from "./summary.ts";
 
 /** One replacement in a file. A file that is written whole has no `before`. */
 export interface Change {
@@ -16,7 +19,10 @@ export type Action =
   | { kind: "question"; text: string }
   /** A look at a command that is still running. Its result may be that command's. */
   | { kind: "poll"; process: string }
-  | { kind: "other"; tool: string };
+  /** Work that another agent is given, and whose steps this transcript does not show. */
+  | { kind: "delegation" }
+  /** `input` is a digest. */
+  | { kind: "other"; tool: string; input: string };
 
 export type Result =
   | { status: "ok" | "failed"; output: string }
@@ -31,17 +37,9 @@ export type TranscriptEvent =
   | { type: "call"; id: string; action: Action }
   | { type: "result"; id: string; result: Result }
   | { type: "compaction" }
-  | { type: "limit"; text: string };
-
-/** Turns one line of a transcript into events. Null for a line of a type that it does not know. */
-export type LineReader = (line: Record<string, unknown>) => TranscriptEvent[] | null;
-
-/** A turn starts at each message from the user. Both count from 1. */
-const placeSchema = z.object({
-  turn: z.number(),
-  line: z.number(),
-});
-export type Place = z.infer<typeof placeSchema>;
+  | { type: "limit"; text: string }
+  /** A line that could not be read, and so may have been anything. */
+  | { type: "damage" };
 
 /** A tool call together with its result. */
 export interface Step extends Place {
@@ -54,33 +52,15 @@ export interface Step extends Place {
   output: string;
 }
 
-const stallKindSchema = z.enum([
-  "repeated_failure",
-  "edit_loop",
-  "fruitless_search",
-  "unanswered_question",
-  "spent_context",
-]);
-export type StallKind = z.infer<typeof stallKindSchema>;
-
-export const stallSchema = z.object({
-  kind: stallKindSchema,
-  summary: z.string().describe("What happened, in one sentence that may quote the transcript."),
-  subject: z.string().describe("The command, file, search term or question that it is about."),
-  output: z.string().nullable().describe("For a repeated failure: its output, and its shell command if it was one."),
-  command: z.string().nullable(),
-  places: z.array(placeSchema).describe("Where it shows: the first times and the last."),
-});
-export type Stall = z.infer<typeof stallSchema>;
-
-/** Watches a transcript go by in bounded memory, and says at its end whether the agent was left stalled. */
+/** Watches a transcript go by in bounded memory, and says at any point whether the agent is stalled. */
 export interface Detector {
   step?(step: Step): void;
   event?(event: TranscriptEvent, place: Place): void;
-  stall(end: Ending): Stall | null;
+  stall?(progress: Progress): Stall | null;
 }
 
-export interface Ending {
+/** How far the transcript has come. */
+export interface Progress {
   turn: number;
   steps: number;
 }
@@ -108,6 +88,22 @@ export function keepRecent<K, V>(map: Map<K, V>, key: K, value: V, limit = 200):
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
   return Buffer.from(`${text.slice(0, length / 2)}\n…\n${text.slice(-length / 2)}`).toString();
+}
+
+/** The start of a text on one line, for a summary. Secrets go first, since half of one would not be recognised. */
+export function excerpt(text: string, length: number): string {
+  return truncate(oneLine(withoutSecrets(text.slice(0, length + 4000))).trim(), length);
+}
+
+export function digest(text: string): string {
+  return createHash("sha1").update(text).digest("base64");
+}
+
+export const anyOf = (...phrases: string[]) => new RegExp(String.raw`\b(${phrases.join("|")})\b`, "i");
+
+/** A reversal that the user asked for is no loop of the agent's. */
+export function asksToRevert(prompt: string): boolean {
+  return /\b(revert|undo|(put|change|go|switch) (it |that )?back)\b/i.test(prompt);
 }
 
 export const CONTEXT_LIMIT =

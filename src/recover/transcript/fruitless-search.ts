@@ -1,8 +1,16 @@
 import { posix } from "node:path";
 import { unique } from "../../system/collections.ts";
-import { truncate } from "../../text/terminal.ts";
 import { soughtBy } from "./commands.ts";
-import { cite, type Detector, isBrokenLookup, type Place, type Step } from "./events.ts";
+import {
+  cite,
+  type Detector,
+  excerpt,
+  isBrokenLookup,
+  type Progress,
+  type Step,
+  type TranscriptEvent,
+} from "./events.ts";
+import type { Place, Stall } from "./summary.ts";
 
 const TIMES = 3;
 const LEFT_BEHIND = 8;
@@ -22,44 +30,42 @@ interface Miss {
 }
 
 /** Three searches for one thing that all came back empty, where nothing found it later and no edit followed. */
-export function fruitlessSearch(): Detector {
-  let misses: Miss[] = [];
-  let removed = "";
-  return {
-    step(step) {
-      if (step.action.kind === "edit" && !step.failed) {
-        misses = [];
-        removed = [removed, ...step.action.changes.map(({ before }) => squeezed(before?.slice(0, 2000) ?? ""))]
-          .join(" ")
-          .slice(-20_000);
-      }
-      const pattern = patternOf(step);
-      const words = wordsOf(pattern);
-      if (words.length === 0 || isBrokenLookup(step)) return;
-      if (!foundNothing(step)) {
-        misses = misses.filter((miss) => !isFoundBy(miss, words, step.output));
-      } else if (!removed.includes(words.join(""))) {
-        // The exception is a search that confirms a removal: it is meant to be empty.
-        misses = [
-          ...misses.slice(-50),
-          { pattern, words, place: { turn: step.turn, line: step.line }, index: step.index },
-        ];
-      }
-    },
-    event(event) {
-      if (event.type === "prompt" && misses.length < TIMES) misses = [];
-    },
-    stall(end) {
-      const groups = misses.map((one) => misses.filter((other) => seekTheSame(one, other)));
-      const [tries = []] = groups.sort((a, b) => b.length - a.length);
-      const [first, last] = [tries[0], tries.at(-1)];
-      if (!first || !last || tries.length < TIMES || end.steps - last.index > LEFT_BEHIND) return null;
-      const patterns = unique(tries.map(({ pattern }) => `\`${truncate(pattern, 60)}\``)).slice(0, 4);
-      const summary = `${tries.length} searches for one thing found nothing: ${patterns.join(", ")}`;
-      const places = tries.map(({ place }) => place).reduce<Place[]>(cite, []);
-      return { kind: "fruitless_search", summary, subject: nameIn(first.pattern), output: null, command: null, places };
-    },
-  };
+export class FruitlessSearch implements Detector {
+  private misses: Miss[] = [];
+  private removed = "";
+
+  step(step: Step): void {
+    if (step.action.kind === "edit" && !step.failed) {
+      const removed = step.action.changes.map(({ before }) => squeezed(before?.slice(0, 2000) ?? ""));
+      this.misses = [];
+      this.removed = [this.removed, ...removed].join(" ").slice(-20_000);
+    }
+    const pattern = patternOf(step);
+    const words = wordsOf(pattern);
+    if (words.length === 0 || isBrokenLookup(step)) return;
+    if (!foundNothing(step)) {
+      this.misses = this.misses.filter((miss) => !isFoundBy(miss, words, step.output));
+    } else if (!this.removed.includes(words.join(""))) {
+      // The exception is a search that confirms a removal: it is meant to be empty.
+      const miss = { pattern, words, place: { turn: step.turn, line: step.line }, index: step.index };
+      this.misses = [...this.misses.slice(-50), miss];
+    }
+  }
+
+  event(event: TranscriptEvent): void {
+    if (event.type === "prompt" && this.misses.length < TIMES) this.misses = [];
+  }
+
+  stall({ steps }: Progress): Stall | null {
+    const groups = this.misses.map((one) => this.misses.filter((other) => seekTheSame(one, other)));
+    const [tries = []] = groups.sort((a, b) => b.length - a.length);
+    const [first, last] = [tries[0], tries.at(-1)];
+    if (!first || !last || tries.length < TIMES || steps - last.index > LEFT_BEHIND) return null;
+    const patterns = unique(tries.map(({ pattern }) => `\`${excerpt(pattern, 60)}\``)).slice(0, 4);
+    const summary = `${tries.length} searches for one thing found nothing: ${patterns.join(", ")}`;
+    const places = tries.map(({ place }) => place).reduce<Place[]>(cite, []);
+    return { kind: "fruitless_search", summary, subject: nameIn(first.pattern), output: null, command: null, places };
+  }
 }
 
 function patternOf({ action }: Step): string {

@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { isRecord, parseJson } from "../../project/data-file.ts";
 import { detectEncoding } from "../../text/decode.ts";
 
@@ -24,6 +24,20 @@ export async function* readJsonLines(path: string): AsyncGenerator<[Record<strin
       [pieces, length, start] = [[], 0, end + 1];
     }
   }
+}
+
+/** The whole lines between two offsets of a file that an agent is writing, and the offset after the last of them. */
+export function readNewLines(path: string, start: number, size: number) {
+  const bytes = Buffer.alloc(size - start);
+  const file = openSync(path, "r");
+  try {
+    readSync(file, bytes, { position: start });
+  } finally {
+    closeSync(file);
+  }
+  const length = bytes.lastIndexOf("\n") + 1;
+  const lines = new TextDecoder().decode(bytes.subarray(0, length)).split("\n");
+  return { lines: lines.filter((line) => /\S/.test(line)).map(parse), end: start + length };
 }
 
 /** The file as text that ends with a line end. A shell's redirection on Windows saves UTF-16. */

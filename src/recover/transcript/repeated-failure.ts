@@ -1,8 +1,7 @@
-import { createHash } from "node:crypto";
-import { truncate } from "../../text/terminal.ts";
 import { failureHeadline, failureSignature } from "../failure-text.ts";
-import { checksRunBy, commits, coreCommand, isSideLook, programOf, soughtBy, targetsOf } from "./commands.ts";
-import { cite, clip, type Detector, isBrokenLookup, keepRecent, type Place, type Step } from "./events.ts";
+import { commits, coreCommand, familiesOf, isSideLook, soughtBy, targetsOf } from "./commands.ts";
+import { cite, clip, type Detector, digest, excerpt, isBrokenLookup, type Progress, type Step } from "./events.ts";
+import type { Place, Stall } from "./summary.ts";
 
 const TIMES = 3;
 /** After this many steps without it, a failure of an earlier turn has been left behind. */
@@ -11,7 +10,7 @@ const LEFT_BEHIND_IN_TURN = 30;
 /** A failure that returns after this many steps is a new one. */
 const FORGOTTEN = 60;
 
-interface Attempt {
+interface Run {
   /** The call itself. Its success solves the failure for good. */
   call: string;
   command: string | null;
@@ -19,7 +18,7 @@ interface Attempt {
   families: string[];
 }
 
-interface Failure extends Attempt {
+interface Failure extends Run {
   times: number;
   places: Place[];
   last: Pick<Step, "index" | "turn" | "output">;
@@ -27,50 +26,53 @@ interface Failure extends Attempt {
 }
 
 /** One failure that came back three times, with whatever calls in between, and that nothing has got past since. */
-export function repeatedFailure(): Detector {
-  const failures = new Map<string, Failure>();
-  return {
-    step(step) {
-      const attempt = attemptOf(step);
-      if (!attempt) return;
-      const committed = !step.failed && step.action.kind === "command" && commits(step.action.command);
-      for (const [key, failure] of failures) {
-        if (!step.failed && failure.call === attempt.call) failures.delete(key);
-        failure.overtaken ||= committed || triesAgain(attempt, failure);
-      }
-      if (!step.failed) return;
-      // A refused edit's error quotes the edit, which differs each time.
-      const output = step.action.kind === "edit" ? (step.output.split("\n", 1)[0] ?? "") : step.output;
-      const key = keyOf(attempt, output);
-      const earlier = failures.get(key);
-      const recent = earlier && step.index - earlier.last.index <= FORGOTTEN ? earlier : undefined;
-      // Calls that were made together fail together. Only one made after the failure was seen is a repeat.
-      const times = (recent?.times ?? 0) + (recent && step.seen <= recent.last.index ? 0 : 1);
-      const last = { index: step.index, turn: step.turn, output: clip(output, 4000) };
-      keepRecent(failures, key, {
-        ...attempt,
-        times,
-        places: cite(recent?.places ?? [], step),
-        last,
-        overtaken: false,
-      });
-    },
-    stall(end) {
-      const failure = [...failures.values()].findLast(({ times, overtaken, last }) => {
-        const patience = last.turn === end.turn ? LEFT_BEHIND_IN_TURN : LEFT_BEHIND;
-        return times >= TIMES && !overtaken && end.steps - last.index <= patience;
-      });
-      if (!failure) return null;
-      const { call, command, times, places, last } = failure;
-      const headline = truncate(failureHeadline(last.output), 200);
-      const summary = `\`${truncate(call, 120)}\` failed the same way ${times} times: ${headline}`;
-      return { kind: "repeated_failure", summary, subject: call, output: last.output, command, places };
-    },
-  };
+export class RepeatedFailure implements Detector {
+  private readonly failures = new Map<string, Failure>();
+
+  step(step: Step): void {
+    const run = runOf(step);
+    if (!run) return;
+    const committed = !step.failed && step.action.kind === "command" && commits(step.action.command);
+    for (const [key, failure] of this.failures) {
+      const isSolved = !step.failed && failure.call === run.call;
+      if (isSolved || step.index - failure.last.index > FORGOTTEN) this.failures.delete(key);
+      failure.overtaken ||= committed || triesAgain(run, failure);
+    }
+    if (!step.failed) return;
+    // A refused edit's error quotes the edit, which differs each time.
+    const output = step.action.kind === "edit" ? (step.output.split("\n", 1)[0] ?? "") : step.output;
+    const key = keyOf(run, output);
+    const earlier = this.failures.get(key);
+    // Calls that were made together fail together. Only one made after the failure was seen is a repeat.
+    const times = (earlier?.times ?? 0) + (earlier && step.seen <= earlier.last.index ? 0 : 1);
+    const last = { index: step.index, turn: step.turn, output: clip(output, 4000) };
+    this.failures.delete(key);
+    this.failures.set(key, { ...run, times, places: cite(earlier?.places ?? [], step), last, overtaken: false });
+  }
+
+  /** Whether this command has just failed with this output. */
+  hasSeen(command: string, output: string): boolean {
+    const signature = failureSignature(output);
+    return [...this.failures.values()].some(
+      ({ call, last }) =>
+        call === coreCommand(command) && signature !== "" && signature === failureSignature(last.output),
+    );
+  }
+
+  stall({ turn, steps }: Progress): Stall | null {
+    const failure = [...this.failures.values()].findLast(({ times, overtaken, last }) => {
+      const patience = last.turn === turn ? LEFT_BEHIND_IN_TURN : LEFT_BEHIND;
+      return times >= TIMES && !overtaken && steps - last.index <= patience;
+    });
+    if (!failure) return null;
+    const { call, command, times, places, last } = failure;
+    const summary = `\`${excerpt(call, 120)}\` failed the same way ${times} times: ${excerpt(failureHeadline(last.output), 200)}`;
+    return { kind: "repeated_failure", summary, subject: call, output: last.output, command, places };
+  }
 }
 
 /** A run of other files than those that failed is no new try. */
-function triesAgain({ families, command }: Attempt, failure: Failure): boolean {
+function triesAgain({ families, command }: Run, failure: Failure): boolean {
   if (!failure.families.some((family) => families.includes(family))) return false;
   const [now, then] = [targetsOf(command ?? ""), targetsOf(failure.command ?? "")];
   const overlaps = (name: string) => failure.call.includes(name) || failure.last.output.includes(name);
@@ -78,30 +80,26 @@ function triesAgain({ families, command }: Attempt, failure: Failure): boolean {
 }
 
 /** Null for a search or read that finds nothing, which is another kind of stall. */
-function attemptOf(step: Step): Attempt | null {
+function runOf(step: Step): Run | null {
   const { action } = step;
   if (action.kind === "search" || (action.kind === "command" && soughtBy(action.command))) {
     const command = action.kind === "command" ? coreCommand(action.command) : null;
-    const attempt = { call: command ?? "search", command, families: ["search"] };
-    return !step.failed || isBrokenLookup(step) ? attempt : null;
+    const run = { call: command ?? "search", command, families: ["search"] };
+    return !step.failed || isBrokenLookup(step) ? run : null;
   }
   if (action.kind === "edit") {
     const call = `edit ${action.changes[0]?.path}`;
     return { call, command: null, families: [call] };
   }
+  if (action.kind === "delegation") return { call: "a subagent", command: null, families: ["delegation"] };
   if (action.kind === "other") return { call: action.tool, command: null, families: [action.tool] };
   if (action.kind !== "command" || (!step.failed && isSideLook(action.command))) return null;
-  const checks = checksRunBy(action.command);
   const command = coreCommand(action.command);
-  // `python3` is another spelling of `python`.
-  const program = programOf(action.command).replace(/^([a-z]+)[\d.]+/, "$1");
-  return { call: command, command, families: checks.length > 0 ? checks : [program] };
+  return { call: command, command, families: familiesOf(action.command) };
 }
 
 /** A failure that says nothing is known by its call. One that does is the same however the call was spelled. */
-function keyOf({ call, families }: Attempt, output: string): string {
+function keyOf({ call, families }: Run, output: string): string {
   const signature = failureSignature(output);
-  return createHash("sha1")
-    .update(signature ? `${families.at(0)}\0${signature}` : call)
-    .digest("base64");
+  return digest(signature ? `${families.at(0)}\0${signature}` : call);
 }

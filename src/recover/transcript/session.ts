@@ -1,28 +1,20 @@
-import { createHash } from "node:crypto";
-import { z } from "zod";
 import { reportsFailure } from "../failure-text.ts";
+import { Attempts } from "./attempts.ts";
+import { Claims } from "./claims.ts";
+import { readClaudeCodeLine } from "./claude-code.ts";
+import { readCodexLine } from "./codex.ts";
 import { checksRunBy, soughtBy } from "./commands.ts";
-import { editLoop } from "./edit-loop.ts";
-import { type Action, clip, keepRecent, type Result, type Step, stallSchema, type TranscriptEvent } from "./events.ts";
-import { fruitlessSearch } from "./fruitless-search.ts";
-import { repeatedFailure } from "./repeated-failure.ts";
-import { spentContext } from "./spent-context.ts";
-import { unansweredQuestion } from "./unanswered-question.ts";
-
-export const transcriptSummarySchema = z.object({
-  path: z.string(),
-  agent: z.enum(["claude", "codex"]),
-  session_id: z.string().nullable(),
-  cwd: z.string().nullable().describe("Where the agent worked."),
-  started: z.string().nullable(),
-  subagent: z.boolean(),
-  turns: z.number(),
-  calls: z.number(),
-  unknown_lines: z.number().describe("Lines of a type that this version does not know. They are skipped."),
-  unreadable_lines: z.number().describe("Lines that are torn, too long or no JSON. They are skipped."),
-  stalls: z.array(stallSchema),
-});
-export type TranscriptSummary = z.infer<typeof transcriptSummarySchema>;
+import { Complaints } from "./complaints.ts";
+import { EditLoop } from "./edit-loop.ts";
+import type { Result, Step, TranscriptEvent } from "./events.ts";
+import { type Action, clip, type Detector, digest, keepRecent } from "./events.ts";
+import { FruitlessSearch } from "./fruitless-search.ts";
+import { RepeatedCall } from "./repeated-call.ts";
+import { RepeatedFailure } from "./repeated-failure.ts";
+import { SpentContext } from "./spent-context.ts";
+import type { FailedAttempt, Stall, TranscriptSummary } from "./summary.ts";
+import { Timeline } from "./timeline.ts";
+import { UnansweredQuestion } from "./unanswered-question.ts";
 
 export interface Transcript {
   summary: TranscriptSummary;
@@ -31,76 +23,191 @@ export interface Transcript {
   lastReply: string;
   filesRead: string[];
   filesEdited: string[];
+  /** The end of the conversation, a line for each message, edit and command. */
+  timeline: string[];
+  /** The last unreadable line, if it lies where the stalls are decided. */
+  damagedLine: number | null;
 }
 
 type Call = Pick<Step, "turn" | "line" | "action" | "seen">;
 
-/** Pairs each result with its call, in whatever order they come, and shows both to the detectors. */
-export class Session {
-  readonly #detectors = [spentContext(), editLoop(), repeatedFailure(), fruitlessSearch(), unansweredQuestion()];
-  readonly #waiting = new Map<string, Call>();
-  readonly #running = new Map<string, Call>();
-  readonly #read = new Map<string, true>();
-  readonly #edited = new Map<string, true>();
-  #identity: Extract<TranscriptEvent, { type: "session" }> | undefined;
-  #requests: string[] = [];
-  #lastReply = "";
-  #turn = 0;
-  #steps = 0;
+/** No detector looks further back than this within a turn. */
+const DECIDING_STEPS = 60;
 
-  take(event: TranscriptEvent, line: number): void {
-    if (event.type === "prompt") this.#turn++;
-    const place = { turn: Math.max(1, this.#turn), line };
-    if (event.type === "session") this.#identity ??= event;
-    if (event.type === "prompt") this.#requests = [...this.#requests.slice(0, 1), clip(event.text, 4000)];
-    if (event.type === "reply") this.#lastReply = clip(event.text, 4000);
-    if (event.type === "call") {
-      keepRecent(this.#waiting, event.id, { ...place, action: clipped(event.action), seen: this.#steps }, 100);
+/**
+ * Reads a transcript line by line, pairs each result with its call, and shows both to the detectors. The hook saves a
+ * session between its runs, so this class and the detectors hold only plain data, in fields that `structuredClone` copies.
+ */
+export class Session {
+  private readonly watchers = {
+    context: new SpentContext(),
+    complaints: new Complaints(),
+    edits: new EditLoop(),
+    failures: new RepeatedFailure(),
+    attempts: new Attempts(),
+    calls: new RepeatedCall(),
+    claims: new Claims(),
+    searches: new FruitlessSearch(),
+    question: new UnansweredQuestion(),
+    timeline: new Timeline(),
+  };
+  private readonly waiting = new Map<string, Call>();
+  private readonly running = new Map<string, Call>();
+  private readonly settled = new Map<string, true>();
+  private readonly opened = new Map<string, true>();
+  private readonly edited = new Map<string, true>();
+  private agent: TranscriptSummary["agent"] | null = null;
+  private identity: Extract<TranscriptEvent, { type: "session" }> | undefined;
+  private requests: string[] = [];
+  private lastReply = "";
+  private lastEvent: TranscriptEvent["type"] | null = null;
+  private damage: { line: number; steps: number } | null = null;
+  /** Where the last turn in which the agent did anything began, and the current one. */
+  private readonly starts = { work: 0, turn: 0 };
+  private readonly counts = { line: 0, turn: 0, steps: 0, unknown: 0, unreadable: 0 };
+
+  /** Gives a copy of a session its methods back. */
+  static revive(copy: Session): Session {
+    const session = new Session();
+    const { watchers } = session;
+    for (const [name, watcher] of Object.entries(watchers)) {
+      Object.assign(watcher, copy.watchers[name as keyof typeof watchers]);
     }
-    if (event.type === "result") this.#settle(event.id, event.result);
-    for (const detector of this.#detectors) detector.event?.(event, place);
+    return Object.assign(session, copy, { watchers });
   }
 
-  #settle(id: string, result: Result): void {
-    const asked = this.#waiting.get(id);
-    const call = asked?.action.kind === "poll" ? this.#running.get(asked.action.process) : asked;
-    this.#waiting.delete(id);
-    if (call && result.status === "running") keepRecent(this.#running, result.process, call, 20);
+  /** Takes the next line, which is null if it could not be parsed. */
+  read(line: Record<string, unknown> | null, number = this.counts.line + 1): void {
+    this.counts.line = number;
+    if (!line) {
+      this.counts.unreadable++;
+      this.damage = { line: number, steps: this.counts.steps };
+      this.take({ type: "damage" });
+      return;
+    }
+    const agent = this.agent ?? ("payload" in line ? "codex" : "claude");
+    const events = agent === "codex" ? readCodexLine(line) : readClaudeCodeLine(line, this.identity?.subagent);
+    if (events) this.agent = agent;
+    else this.counts.unknown++;
+    for (const event of events ?? []) this.take(event);
+  }
+
+  /** Adds a message that the transcript may not have yet, and tells whether it lacked it. */
+  hear(type: "prompt" | "reply", text: string): boolean {
+    const last = type === "prompt" ? this.requests.at(-1) : this.lastReply;
+    if (!text.trim() || (this.lastEvent === type && last?.trim() === clip(text, 4000).trim())) return false;
+    this.counts.line++;
+    this.take({ type, text });
+    return true;
+  }
+
+  /** Adds a call that the transcript may not have yet. Where its status is not known, an error seen before is one again. */
+  catchUp({
+    id,
+    action,
+    output,
+    failed,
+  }: {
+    id: string;
+    action: Action;
+    output: string;
+    failed: boolean | null;
+  }): void {
+    if (id && this.settled.has(id)) return;
+    const isFailure = failed ?? (action.kind === "command" && this.watchers.failures.hasSeen(action.command, output));
+    this.counts.line++;
+    if (!this.waiting.has(id)) this.take({ type: "call", id, action });
+    this.take({ type: "result", id, result: { status: isFailure ? "failed" : "ok", output } });
+  }
+
+  /** What the agent is stalled on, as far as the transcript has been read. */
+  stalls(): Stall[] {
+    const progress = { turn: Math.max(1, this.counts.turn), steps: this.counts.steps };
+    return this.detectors().flatMap((detector) => detector.stall?.(progress) ?? []);
+  }
+
+  failedAttempts(): FailedAttempt[] {
+    return this.watchers.attempts.failed();
+  }
+
+  filesEdited(): string[] {
+    return [...this.edited.keys()];
+  }
+
+  /** Null when no line was one of either agent's. */
+  finish(path: string): Transcript | null {
+    const { agent, identity, counts, damage } = this;
+    if (!agent) return null;
+    const stalls = this.stalls();
+    const isDeciding = ({ line, steps }: NonNullable<typeof damage>) =>
+      (line > this.starts.work && counts.steps - steps <= DECIDING_STEPS) ||
+      stalls.some(({ places: [first] }) => first && line > first.line);
+    return {
+      summary: {
+        path,
+        agent,
+        session_id: identity?.id ?? null,
+        cwd: identity?.cwd ?? null,
+        started: identity?.started ?? null,
+        subagent: identity?.subagent ?? false,
+        turns: counts.turn,
+        calls: counts.steps,
+        unknown_lines: counts.unknown,
+        unreadable_lines: counts.unreadable,
+        stalls,
+        attempts: this.failedAttempts(),
+      },
+      requests: this.requests,
+      lastReply: this.lastReply,
+      filesRead: [...this.opened.keys()],
+      filesEdited: this.filesEdited(),
+      timeline: this.watchers.timeline.lines(),
+      damagedLine: damage && isDeciding(damage) ? damage.line : null,
+    };
+  }
+
+  private detectors(): Detector[] {
+    return Object.values(this.watchers);
+  }
+
+  private take(event: TranscriptEvent): void {
+    const { counts, starts, watchers } = this;
+    if (event.type === "prompt") [counts.turn, starts.turn] = [counts.turn + 1, counts.line];
+    const place = { turn: Math.max(1, counts.turn), line: counts.line };
+    if (event.type === "session") this.identity ??= event;
+    if (event.type === "prompt") this.requests = [...this.requests.slice(0, 1), clip(event.text, 4000)];
+    if (event.type === "reply") this.lastReply = clip(event.text, 4000);
+    if (event.type === "reply" || event.type === "call") starts.work = starts.turn;
+    if (event.type === "call") {
+      keepRecent(this.waiting, event.id, { ...place, action: clipped(event.action), seen: counts.steps }, 100);
+    }
+    if (event.type === "result") this.settle(event.id, event.result);
+    for (const detector of this.detectors()) detector.event?.(event, place);
+    if (event.type === "prompt" && watchers.complaints.stall()) watchers.attempts.reject(event.text, place.turn);
+    this.lastEvent = event.type;
+  }
+
+  private settle(id: string, result: Result): void {
+    const asked = this.waiting.get(id);
+    const call = asked?.action.kind === "poll" ? this.running.get(asked.action.process) : asked;
+    this.waiting.delete(id);
+    keepRecent(this.settled, id, true, 50);
+    if (call && result.status === "running") keepRecent(this.running, result.process, call, 20);
     if (!call || result.status === "running" || result.status === "not-run") return;
     const { action } = call;
     const output = clip(result.output, 16_000);
     const hidden = action.kind === "command" && checksRunBy(action.command).length > 0 && reportsFailure(output);
     const failed = result.status === "failed" || hidden;
-    if (!failed) this.#noteFiles(action);
-    const step = { ...call, index: this.#steps++, failed, output };
-    for (const detector of this.#detectors) detector.step?.(step);
+    if (!failed) this.noteFiles(action);
+    const step = { ...call, index: this.counts.steps++, failed, output };
+    for (const detector of this.detectors()) detector.step?.(step);
   }
 
-  #noteFiles(action: Action): void {
-    if (action.kind === "read") keepRecent(this.#read, action.path, true, 1000);
-    if (action.kind === "edit") for (const { path } of action.changes) keepRecent(this.#edited, path, true);
+  private noteFiles(action: Action): void {
+    if (action.kind === "read") keepRecent(this.opened, action.path, true, 1000);
+    if (action.kind === "edit") for (const { path } of action.changes) keepRecent(this.edited, path, true);
     const sought = action.kind === "command" ? soughtBy(action.command) : null;
-    if (sought?.isPath) keepRecent(this.#read, sought.pattern, true, 1000);
-  }
-
-  finish(file: Pick<TranscriptSummary, "path" | "agent" | "unknown_lines" | "unreadable_lines">): Transcript {
-    const end = { turn: Math.max(1, this.#turn), steps: this.#steps };
-    return {
-      summary: {
-        ...file,
-        session_id: this.#identity?.id ?? null,
-        cwd: this.#identity?.cwd ?? null,
-        started: this.#identity?.started ?? null,
-        subagent: this.#identity?.subagent ?? false,
-        turns: this.#turn,
-        calls: this.#steps,
-        stalls: this.#detectors.flatMap((detector) => detector.stall(end) ?? []),
-      },
-      requests: this.#requests,
-      lastReply: this.#lastReply,
-      filesRead: [...this.#read.keys()],
-      filesEdited: [...this.#edited.keys()],
-    };
+    if (sought?.isPath) keepRecent(this.opened, sought.pattern, true, 1000);
   }
 }
 
@@ -118,5 +225,5 @@ function clipped(action: Action): Action {
 
 /** Two long texts that differ only in the middle must still differ. */
 function abridged(text: string): string {
-  return text.length <= 4000 ? text : `${clip(text, 4000)}\n${createHash("sha1").update(text).digest("base64")}`;
+  return text.length <= 4000 ? text : `${clip(text, 4000)}\n${digest(text)}`;
 }

@@ -1,8 +1,7 @@
-import { oneLine, truncate } from "../../text/terminal.ts";
+import { oneLine } from "../../text/terminal.ts";
 import { checksRunBy } from "./commands.ts";
-import type { Detector, Place } from "./events.ts";
-
-const anyOf = (...phrases: string[]) => new RegExp(String.raw`\b(${phrases.join("|")})\b`, "i");
+import { anyOf, type Detector, excerpt, type Step, type TranscriptEvent } from "./events.ts";
+import type { Place, Stall } from "./summary.ts";
 
 /** The work is done, and the agent offers more or asks for approval. */
 const OFFER = anyOf(
@@ -33,7 +32,7 @@ const BLOCKED = anyOf(
   "tests? (is|are) (still )?failing|still (fails|failing)",
 );
 
-interface Situation {
+interface Setting {
   /** The user asked a question, and not for work. A question in return is conversation. */
   discussing: boolean;
   /** The user has not been heard from since the first message. */
@@ -43,42 +42,41 @@ interface Situation {
 }
 
 /** The agent stopped on a question that it needs answered, and no answer came. */
-export function unansweredQuestion(): Detector {
-  let open: { text: string; place: Place; callId?: string } | null = null;
-  let situation: Situation = { discussing: false, unattended: true, failing: false };
-  return {
-    step({ action, failed }) {
-      if (action.kind === "command" && checksRunBy(action.command).length > 0) situation.failing = failed;
-    },
-    event(event, place) {
-      if (event.type === "prompt") {
-        const asked = questionsIn(event.text.slice(-700)).filter(
-          (text) => !/\b(can|could|would) (you|we)\b/i.test(text),
-        );
-        open = null;
-        situation = { discussing: asked.length > 0, unattended: place.turn === 1, failing: false };
-      } else if (event.type === "reply") {
-        const text = blockingQuestion(event.text, situation);
-        open = text ? { text, place } : null;
-      } else if (event.type === "call") {
-        open = event.action.kind === "question" ? { text: event.action.text, place, callId: event.id } : null;
-      } else if (event.type === "result") {
-        if (event.id === open?.callId && event.result.status === "ok") open = null;
-        // Somebody was there to refuse the call.
-        if (event.result.status === "not-run") situation.unattended = false;
-      }
-    },
-    stall() {
-      if (!open) return null;
-      const { text, place } = open;
-      const summary = `The agent asked, and got no answer: "${truncate(text, 300)}"`;
-      return { kind: "unanswered_question", summary, subject: text, output: null, command: null, places: [place] };
-    },
-  };
+export class UnansweredQuestion implements Detector {
+  private open: { text: string; place: Place; callId?: string } | null = null;
+  private setting: Setting = { discussing: false, unattended: true, failing: false };
+
+  step({ action, failed }: Step): void {
+    if (action.kind === "command" && checksRunBy(action.command).length > 0) this.setting.failing = failed;
+  }
+
+  event(event: TranscriptEvent, place: Place): void {
+    if (event.type === "prompt") {
+      const asked = questionsIn(event.text.slice(-700)).filter((text) => !/\b(can|could|would) (you|we)\b/i.test(text));
+      this.open = null;
+      this.setting = { discussing: asked.length > 0, unattended: place.turn === 1, failing: false };
+    } else if (event.type === "reply") {
+      const text = blockingQuestion(event.text, this.setting);
+      this.open = text ? { text, place } : null;
+    } else if (event.type === "call") {
+      this.open = event.action.kind === "question" ? { text: event.action.text, place, callId: event.id } : null;
+    } else if (event.type === "result") {
+      if (event.id === this.open?.callId && event.result.status === "ok") this.open = null;
+      // Somebody was there to refuse the call.
+      if (event.result.status === "not-run") this.setting.unattended = false;
+    }
+  }
+
+  stall(): Stall | null {
+    if (!this.open) return null;
+    const { text, place } = this.open;
+    const summary = `The agent asked, and got no answer: "${excerpt(text, 300)}"`;
+    return { kind: "unanswered_question", summary, subject: text, output: null, command: null, places: [place] };
+  }
 }
 
 /** Most replies that end in a question hand the turn back in a conversation. This finds the few that cannot go on. */
-function blockingQuestion(reply: string, { discussing, unattended, failing }: Situation): string | undefined {
+function blockingQuestion(reply: string, { discussing, unattended, failing }: Setting): string | undefined {
   const ending = reply.replace(/```[\s\S]*?```|^#+ .*/gm, "").slice(-700);
   if (!ending.includes("?"))
     return BLOCKED.test(ending) && PLEA.test(ending) ? oneLine(ending.slice(-300)).trim() : undefined;

@@ -1,0 +1,95 @@
+import { check } from "../check/check.ts";
+import type { CheckResult, DocFinding, SpecDrift } from "../check/result.ts";
+import type { Git } from "../git/git.ts";
+import { findCommit, openRepository } from "../git/repository.ts";
+import { uncommittedPaths } from "../git/working-tree.ts";
+import { logHookFault } from "../system/hook-log.ts";
+
+/** The repository as the conversation found it. */
+export interface Start {
+  head: string;
+  /** How many entries HEAD's reflog had. */
+  moves: number;
+  /** The identities of the drift that uncommitted work had already caused. */
+  drift: string[];
+}
+
+export interface OwnDrift {
+  since: string;
+  docs: DocFinding[];
+  specs: SpecDrift[];
+}
+
+export async function readStart(root: string): Promise<Start> {
+  const repository = await openRepository(root);
+  const [changed, moves] = await Promise.all([uncommittedPaths(repository), movesOfHead(repository.git)]);
+  const found = changed.length > 0 ? await checkSince(root, repository.head) : null;
+  const specs = found?.specs?.drifts.flatMap((drift) => drift.changes.map((change) => specIdentity(drift, change)));
+  return {
+    head: repository.head,
+    moves: moves.length,
+    drift: [...(found?.docs.map(docIdentity) ?? []), ...(specs ?? [])],
+  };
+}
+
+/** The drift that the conversation has caused, less that for whose identity `isNew` says no. It is asked once for each. */
+export async function ownDrift(
+  root: string,
+  start: Start | null,
+  isNew: (identity: string) => boolean,
+): Promise<OwnDrift> {
+  const { git, head } = await openRepository(root);
+  const since = (start && start.head !== head && (await findCommit(git, start.head))) || head;
+  const { docs, specs } = await checkSince(root, since);
+  const isOwn = start && since !== head ? await ownCommits(git, start) : () => true;
+  const answers = new Map(start?.drift.map((identity) => [identity, false]));
+  const counts = (identity: string, commit: string | null) => {
+    if (commit && !isOwn(commit)) return false;
+    if (!answers.has(identity)) answers.set(identity, isNew(identity));
+    return answers.get(identity);
+  };
+  return {
+    since,
+    docs: docs.filter((finding) => counts(docIdentity(finding), finding.commit)),
+    specs: (specs?.drifts ?? []).filter(
+      (drift) => drift.changes.filter((change) => counts(specIdentity(drift, change), change.commit)).length > 0,
+    ),
+  };
+}
+
+async function checkSince(root: string, since: string): Promise<CheckResult> {
+  const result = await check({ cwd: root, since });
+  for (const { what, why } of result.not_checked) logHookFault(root, `Not checked: ${what}: ${why}.`);
+  return result;
+}
+
+/** Without the line and the commit, which change as the work goes on. */
+function docIdentity({ file, reference }: DocFinding): string {
+  return `doc ${file} ${reference}`;
+}
+
+function specIdentity({ spec_id }: SpecDrift, { file, definition }: SpecDrift["changes"][number]): string {
+  return `spec ${spec_id} ${file} ${definition}`;
+}
+
+/** Newest first: the time at which the commit that HEAD moved to was first written, and what moved it. */
+async function movesOfHead(git: Git): Promise<string[]> {
+  return (await git.ask(["log", "--walk-reflogs", "--format=%at %ae %gs", "HEAD", "--"]))?.match(/.+/g) ?? [];
+}
+
+/**
+ * A pull, a merge or a change of branch brings in commits that are not the agent's. The reflog tells which were made
+ * here since the start, and their author and time outlast a rebase. With no reflog, every commit counts.
+ */
+async function ownCommits(git: Git, start: Start): Promise<(commit: string) => boolean> {
+  const [moves, range] = await Promise.all([
+    movesOfHead(git),
+    git.run(["log", "--format=%H %at %ae", `${start.head}..HEAD`, "--"]),
+  ]);
+  if (moves.length <= start.moves) return () => true;
+  const made = moves
+    .slice(0, moves.length - start.moves)
+    .flatMap((move) => /^\d+ \S*(?= (commit|commit \(amend\)|revert):)/.exec(move)?.[0] ?? []);
+  const own = [...range.matchAll(/^(\w+) (.*)$/gm)].filter(([, , authorship = ""]) => made.includes(authorship));
+  return (commit) => own.some(([, id]) => id?.startsWith(commit));
+}
