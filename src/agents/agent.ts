@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { UserConfig } from "../project/run-config-schema.ts";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -77,23 +78,10 @@ export interface Agent {
   ask(job: AgentJob, options: AskOptions): Promise<Reply>;
 }
 
-/** US dollars for a million tokens. */
-export interface Price {
-  input: number;
-  output: number;
-  cache_read?: number | null;
-  cache_write?: number | null;
-}
-
 /** What a backend needs beside the job. It comes only from flags, the environment or the user's own config. */
 export interface AgentSettings {
   command: string[] | null;
-  api: {
-    provider?: "anthropic" | "openai" | null;
-    base_url?: string | null;
-    key_variable?: string | null;
-    prices?: Record<string, Price> | null;
-  };
+  api: NonNullable<UserConfig["api"]>;
 }
 
 export const MAX_ANSWER_BYTES = 2_000_000;

@@ -4,16 +4,16 @@ import { fetchFor } from "../system/http.ts";
 import type { AgentSettings } from "./agent.ts";
 
 /** How one job's requests are sent. */
-export interface Route {
+export interface Endpoint {
   model: LanguageModel;
   providerOptions: Record<string, Record<string, JSONValue>>;
   /** Left unsaid, OpenAI's responses would make every optional input of a tool required. */
   strict?: false;
-  /** Whether this failure showed that the server wants another route, which the next one then is. */
+  /** True when this failure shows that the server wants another endpoint. The provider gives that one from now on. */
   learnFrom?(message: string): boolean;
 }
 
-export type Provider = (model: string, effort: string | null) => Promise<Route>;
+export type Provider = (model: string, effort: string | null) => Promise<Endpoint>;
 
 interface Server {
   baseURL: string;
@@ -55,23 +55,23 @@ function openAiProvider(server: Server): Provider {
   const wants = new Map<string, "responses" | "whole replies">();
   return async (model, effort) => {
     if (isOpenAi || wants.get(model) === "responses") return responses(server, model, effort);
-    const route = await chatCompletions(server, model, effort, !wants.has(model));
+    const endpoint = await chatCompletions(server, model, effort, !wants.has(model));
     const learnFrom = (message: string) => {
       const wanted = message.includes(NOT_STREAMED) ? "whole replies" : /v1\/responses/.test(message) && "responses";
       if (wanted) wants.set(model, wanted);
       return wanted !== false;
     };
-    return { ...route, learnFrom };
+    return { ...endpoint, learnFrom };
   };
 }
 
-async function messages(server: Server, model: string, effort: string | null): Promise<Route> {
+async function messages(server: Server, model: string, effort: string | null): Promise<Endpoint> {
   const { createAnthropic } = await import("@ai-sdk/anthropic");
   const anthropic = { cacheControl: { type: "ephemeral" }, ...(effort && { effort }) };
   return { model: createAnthropic(server)(model), providerOptions: { anthropic } };
 }
 
-async function responses(server: Server, model: string, effort: string | null): Promise<Route> {
+async function responses(server: Server, model: string, effort: string | null): Promise<Endpoint> {
   const { createOpenAI } = await import("@ai-sdk/openai");
   // OpenAI would otherwise keep the code that it was shown. The SDK sends no effort to a model that it does not know.
   const openai = { store: false, ...(effort && { reasoningEffort: effort, forceReasoning: true }) };
@@ -79,7 +79,12 @@ async function responses(server: Server, model: string, effort: string | null): 
   return { model: provider.responses(model), providerOptions: { openai }, strict: false };
 }
 
-async function chatCompletions(server: Server, name: string, effort: string | null, stream: boolean): Promise<Route> {
+async function chatCompletions(
+  server: Server,
+  name: string,
+  effort: string | null,
+  stream: boolean,
+): Promise<Endpoint> {
   const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
   const fetch: Server["fetch"] = async (resource, init) => {
     const response = await server.fetch(resource, init);

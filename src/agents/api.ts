@@ -16,11 +16,10 @@ import {
   type AskOptions,
   type FailureKind,
   NO_USAGE,
-  type Price,
   type Reply,
   type Usage,
 } from "./agent.ts";
-import { openProvider, type Route } from "./api-model.ts";
+import { type Endpoint, openProvider } from "./api-model.ts";
 import instructions from "./api-system.md";
 import { classify, failure } from "./failures.ts";
 import { fileTools } from "./file-tools.ts";
@@ -33,6 +32,9 @@ const LAST_STEP: ModelMessage = { role: "user", content: `This is your last step
 /** Of the price of input, where the user gives none for the cache. Only Anthropic reports writes. */
 const CACHE_SHARES = { read: 0.1, write: 1.25 };
 
+/** US dollars for a million tokens. */
+type Price = NonNullable<AgentSettings["api"]["prices"]>[string];
+
 /** A model behind an HTTP API, in a loop with our own tools. */
 export async function apiAgent({ api }: AgentSettings): Promise<Agent> {
   const provider = await openProvider(api);
@@ -44,15 +46,20 @@ export async function apiAgent({ api }: AgentSettings): Promise<Agent> {
       if (!model)
         throw new SignalboxError(`--agent api has no default model. Name one with --model, for the role ${role} too.`);
       for (let tries = 1; ; tries++) {
-        const route = await provider(model, job.effort);
-        const reply = await converse(route, job, options, api.prices?.[model]);
-        if (!reply.failure || tries > 2 || !route.learnFrom?.(reply.failure.message)) return reply;
+        const endpoint = await provider(model, job.effort);
+        const reply = await converse(endpoint, job, options, api.prices?.[model]);
+        if (!reply.failure || tries > 2 || !endpoint.learnFrom?.(reply.failure.message)) return reply;
       }
     },
   };
 }
 
-async function converse(route: Route, job: AgentJob, options: AskOptions, price: Price | undefined): Promise<Reply> {
+async function converse(
+  endpoint: Endpoint,
+  job: AgentJob,
+  options: AskOptions,
+  price: Price | undefined,
+): Promise<Reply> {
   let usage: Usage = NO_USAGE;
   let cutTo: number | null = null;
   const log: string[] = [];
@@ -66,11 +73,11 @@ async function converse(route: Route, job: AgentJob, options: AskOptions, price:
   try {
     // A reply that is not streamed is silent for minutes, and gateways hang up on that.
     const result = streamText({
-      model: route.model,
-      providerOptions: route.providerOptions,
+      model: endpoint.model,
+      providerOptions: endpoint.providerOptions,
       system: instructions,
       prompt: job.prompt,
-      tools: toolsFor(job, options, route),
+      tools: toolsFor(job, options, endpoint),
       // A retry here keeps the steps already paid for. The run's own retries start the job again.
       maxRetries: 1,
       abortSignal: options.signal,
@@ -132,7 +139,7 @@ function contextThatCut(prompt: string, tokens = 0): number | null {
  * The answer is a tool with nothing to execute, so calling it ends the loop. A forced response format would do that
  * too, but keeps the models of many local servers from calling any tool.
  */
-function toolsFor(job: AgentJob, { tools, signal }: AskOptions, { strict }: Route): ToolSet {
+function toolsFor(job: AgentJob, { tools, signal }: AskOptions, { strict }: Endpoint): ToolSet {
   const working = [...fileTools(job, signal), ...tools].map(({ name, description, input, call }) => [
     name,
     tool({ description, inputSchema: input, strict, execute: (given) => call(given) }),

@@ -2,6 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
+import { parseJson } from "../project/data-file.ts";
 import { type ProcessResult, runProcess } from "../system/process.ts";
 import { type Agent, type AgentJob, MAX_OUTPUT_BYTES, NO_USAGE, type Reply, UNKNOWN_USAGE } from "./agent.ts";
 import { agentEnvironment, loopbackExemption, requireProgram } from "./environment.ts";
@@ -106,7 +107,8 @@ async function loginSettings(): Promise<{ env?: Record<string, string> }> {
 }
 
 function readReply(ended: ProcessResult): Reply {
-  const output = parseResult(ended.stdout);
+  // With `verbose` in the user's own config, it prints every message, and the result last.
+  const output = resultSchema.safeParse([parseJson(ended.stdout)].flat().at(-1)).data;
   if (!output) {
     // It names a flag that it does not know, or a value that it does not take, before any request.
     const misused = /^error: (unknown )?option/im.test(ended.stderr);
@@ -126,13 +128,4 @@ function readReply(ended: ProcessResult): Reply {
   const message = output.result || output.errors.join("; ") || output.subtype;
   const kind = output.subtype === "error_max_budget_usd" ? "budget" : classify(message, output.api_error_status);
   return { ...reply, failure: failure(kind, `claude: ${message}`) };
-}
-
-function parseResult(stdout: string): z.infer<typeof resultSchema> | null {
-  try {
-    // With `verbose` in the user's own config, it prints every message, and the result last.
-    return resultSchema.parse([JSON.parse(stdout)].flat().at(-1));
-  } catch {
-    return null;
-  }
 }

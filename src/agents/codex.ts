@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
+import { parseJson } from "../project/data-file.ts";
 import { type ProcessResult, runProcess } from "../system/process.ts";
 import { type Agent, type AgentJob, MAX_OUTPUT_BYTES, type Reply, UNKNOWN_USAGE } from "./agent.ts";
 import { agentEnvironment, loopbackExemption, requireProgram } from "./environment.ts";
@@ -104,7 +105,8 @@ function overrides({ cwd, effort }: AgentJob, ownServers: string[], toolsUrl?: s
 
 function readReply(ended: ProcessResult): Reply {
   const reply: Reply = { text: "", usage: UNKNOWN_USAGE, log: `${ended.stdout}${ended.stderr}` };
-  for (const event of ended.stdout.split("\n").map(parseEvent)) {
+  for (const line of ended.stdout.split("\n")) {
+    const event = eventSchema.safeParse(parseJson(line)).data;
     if (event?.type === "item.completed") reply.text = event.item.text;
     if (event?.type === "turn.completed") reply.usage = { ...event.usage, cost_usd: null };
     // The HTTP status is only in the message.
@@ -115,12 +117,4 @@ function readReply(ended: ProcessResult): Reply {
   // With no event at all it never began: its config or our flags are at fault, and every job would end the same way.
   const neverBegan = ended.code !== null && !ended.stdout.trim();
   return { ...reply, failure: processFailure("codex", ended, neverBegan ? "fatal" : undefined) };
-}
-
-function parseEvent(line: string): z.infer<typeof eventSchema> | null {
-  try {
-    return eventSchema.parse(JSON.parse(line));
-  } catch {
-    return null;
-  }
 }

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { z } from "zod";
+import { parseJson } from "../project/data-file.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { findExecutable, isExecutable } from "../system/executables.ts";
 import { runProcess } from "../system/process.ts";
@@ -49,9 +50,6 @@ export function commandAgent({ command }: AgentSettings): Agent {
 }
 
 async function readUsage(file: string): Promise<Usage> {
-  try {
-    return usageSchema.parse(JSON.parse(await readFile(file, "utf8")));
-  } catch {
-    return UNKNOWN_USAGE;
-  }
+  const text = await readFile(file, "utf8").catch(() => "");
+  return usageSchema.safeParse(parseJson(text)).data ?? UNKNOWN_USAGE;
 }

@@ -8,6 +8,7 @@ import { decode, decodeExactly, detectEncoding, encode } from "../text/decode.ts
 import { truncate } from "../text/terminal.ts";
 import type { AgentJob, AgentTool } from "./agent.ts";
 import { agentEnvironment } from "./environment.ts";
+import { agentTool } from "./tool.ts";
 
 const PAGE_LINES = 500;
 const PAGE_CHARACTERS = 40_000;
@@ -22,7 +23,7 @@ export function fileTools({ cwd, access }: Pick<AgentJob, "cwd" | "access">, sig
   const git = (args: string[]) => askGit(cwd, args, signal);
 
   const reading = [
-    define(
+    agentTool(
       "read_file",
       "Reads a text file, with line numbers.",
       { path, from_line: z.int().optional() },
@@ -37,10 +38,10 @@ export function fileTools({ cwd, access }: Pick<AgentJob, "cwd" | "access">, sig
         );
       },
     ),
-    define("list_files", "Lists files.", { glob }, (input) =>
+    agentTool("list_files", "Lists files.", { glob }, (input) =>
       git(["ls-files", "--cached", "--others", "--exclude-standard", ...only(input.glob)]),
     ),
-    define(
+    agentTool(
       "search",
       "Finds the lines that match a POSIX extended regular expression.",
       { pattern: z.string(), glob },
@@ -63,11 +64,11 @@ export function fileTools({ cwd, access }: Pick<AgentJob, "cwd" | "access">, sig
 
   return [
     ...reading,
-    define("write_file", "Creates or replaces a file.", { path, content: z.string() }, async (input) => {
+    agentTool("write_file", "Creates or replaces a file.", { path, content: z.string() }, async (input) => {
       await writeSafely(cwd, local(input.path), input.content);
       return "Written.";
     }),
-    define(
+    agentTool(
       "edit_file",
       "Replaces a text that occurs once in a file.",
       { path, old: z.string(), new: z.string() },
@@ -80,21 +81,11 @@ export function fileTools({ cwd, access }: Pick<AgentJob, "cwd" | "access">, sig
         return "Edited.";
       },
     ),
-    define("delete_file", "Deletes a file.", { path }, async (input) => {
+    agentTool("delete_file", "Deletes a file.", { path }, async (input) => {
       await rm(await resolveSafely(cwd, local(input.path)));
       return "Deleted.";
     }),
   ];
-}
-
-function define<Shape extends z.ZodRawShape>(
-  name: string,
-  description: string,
-  shape: Shape,
-  run: (input: z.output<z.ZodObject<Shape>>) => Promise<string>,
-): AgentTool {
-  const input = z.object(shape);
-  return { name, description, input, call: async (given) => run(input.parse(given)) };
 }
 
 async function requireFile(cwd: string, path: string): Promise<Buffer> {

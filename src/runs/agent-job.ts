@@ -13,7 +13,7 @@ const ACCESS = {
   write: "Make your changes by editing its files, and do not commit.",
 };
 
-export interface Placement {
+export interface AttemptPlace {
   id: string;
   cwd: string;
   correction: string | null;
@@ -22,7 +22,7 @@ export interface Placement {
 }
 
 /** The job as its agent gets it. What is added here depends on the attempt, so it is no part of the job's key. */
-export function toAgentJob(job: Job<unknown>, placement: Placement, settings: Settings): AgentJob {
+export function toAgentJob(job: Job<unknown>, placement: AttemptPlace, settings: Settings): AgentJob {
   const { id, cwd, correction, toolCommand } = placement;
   const { name: role, schema } = job.role;
   const access = job.access ?? "read";

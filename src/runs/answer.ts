@@ -1,15 +1,15 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { MAX_ANSWER_BYTES } from "../agents/agent.ts";
+import { describeIssues } from "../agents/tool.ts";
 
-export type Reading<Answer> = { answer: Answer } | { problem: string };
+export type ParsedAnswer<Answer> = { answer: Answer } | { problem: string };
 
 /** An empty object, or a brace with a first key. Prose about code has many other braces. */
 const OBJECT_START = /\{\s*(\}|"[^"\n`{]{1,200}"\s*:)/g;
 const MOST_CANDIDATES = 200;
-const MOST_ISSUES = 8;
 
 /** Finds the answer in what an agent wrote: bare, in a code fence or amid prose. Of several that fit, the last counts. */
-export function readAnswer<Answer>(text: string, schema: z.ZodType<Answer>): Reading<Answer> {
+export function readAnswer<Answer>(text: string, schema: z.ZodType<Answer>): ParsedAnswer<Answer> {
   if (Buffer.byteLength(text) > MAX_ANSWER_BYTES) {
     return { problem: `the answer is larger than ${MAX_ANSWER_BYTES / 1_000_000} MB` };
   }
@@ -27,7 +27,7 @@ export function readAnswer<Answer>(text: string, schema: z.ZodType<Answer>): Rea
   return { problem: longest.problem };
 }
 
-function readObject<Answer>(source: string, schema: z.ZodType<Answer>): Reading<Answer> {
+function readObject<Answer>(source: string, schema: z.ZodType<Answer>): ParsedAnswer<Answer> {
   let value: unknown;
   try {
     value = JSON.parse(source);
@@ -37,15 +37,6 @@ function readObject<Answer>(source: string, schema: z.ZodType<Answer>): Reading<
   const parsed = schema.safeParse(value);
   if (parsed.success) return { answer: parsed.data };
   return { problem: `the answer does not match the schema (${describeIssues(parsed.error)})` };
-}
-
-export function describeIssues({ issues }: z.ZodError): string {
-  const listed = issues
-    .slice(0, MOST_ISSUES)
-    .map(({ path, message }) =>
-      [z.core.toDotPath(path), message.replace(/^Invalid input: /, "")].filter(Boolean).join(": "),
-    );
-  return [...listed, ...(issues.length > MOST_ISSUES ? [`${issues.length - MOST_ISSUES} more`] : [])].join("; ");
 }
 
 function topLevelObjects(text: string): { objects: string[]; cutOff: boolean } {

@@ -11,7 +11,10 @@ export interface NextAttempt {
 }
 
 /** What a job's attempts so far amount to: its result, or how to ask next. A replay decides just as the first run did. */
-export function nextMove(attempts: readonly Attempt[], retries: number): { result: JobResult<unknown> } | NextAttempt {
+export function nextAttempt(
+  attempts: readonly Attempt[],
+  retries: number,
+): { result: JobResult<unknown> } | NextAttempt {
   let next: NextAttempt = { correction: null, passingErrors: 0 };
   let retriesLeft = retries;
   for (const attempt of attempts) {

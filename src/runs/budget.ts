@@ -3,7 +3,7 @@ import { DEFAULT_LIMITS, type StopReason } from "./limits.ts";
 import { totalUsage } from "./progress.ts";
 import type { Settings } from "./settings.ts";
 
-export interface Stop {
+export interface RunStop {
   reason: StopReason;
   why: string;
 }
@@ -14,7 +14,7 @@ const FIRST_GUESS_USD = 3;
 /** Decides whether another job may start. */
 export class Budget {
   /** The first reason for which a job was left. */
-  stop: Stop | null = null;
+  stop: RunStop | null = null;
   readonly #refusal = new AbortController();
   readonly #journal: Journal;
   readonly #settings: Settings;
@@ -54,7 +54,7 @@ export class Budget {
   }
 
   /** Why the job may not be asked now, or null. */
-  obstacle(jobId: string): Stop | null {
+  obstacle(jobId: string): RunStop | null {
     if (this.refused.aborted) return this.refused.reason;
     if (this.remainingUsd <= 0) return this.costReached();
     const { jobs } = this.#journal;
@@ -62,11 +62,11 @@ export class Budget {
     return this.#capReached("max-jobs", this.#settings.maxJobs);
   }
 
-  costReached(): Stop {
+  costReached(): RunStop {
     return this.#capReached("max-cost", this.#settings.maxCost);
   }
 
-  refuse(message: string): Stop {
+  refuse(message: string): RunStop {
     return this.#halt(`the agent refused (${message}). Mend its login, quota or model, then run \`${this.#resume}\``);
   }
 
@@ -75,13 +75,13 @@ export class Budget {
     this.#halt(`the agent keeps failing (${message}). When its server is back, run \`${this.#resume}\``);
   }
 
-  #halt(why: string): Stop {
-    if (!this.refused.aborted) this.#refusal.abort({ reason: "refused", why } satisfies Stop);
+  #halt(why: string): RunStop {
+    if (!this.refused.aborted) this.#refusal.abort({ reason: "refused", why } satisfies RunStop);
     this.stop = this.refused.reason;
     return this.refused.reason;
   }
 
-  #capReached(reason: StopReason, cap: number): Stop {
+  #capReached(reason: StopReason, cap: number): RunStop {
     const stop = {
       reason,
       why: `the run reached --${reason} ${cap}. Run \`${this.#resume}\` with a higher --${reason}`,

@@ -3,8 +3,8 @@ import pLimit, { type LimitFunction } from "p-limit";
 import type { Agent } from "../agents/agent.ts";
 import { backends, noBackendError } from "../agents/backends.ts";
 import { timerDelay } from "../system/process.ts";
-import { backoffSeconds, nextMove } from "./attempts.ts";
-import type { Stop } from "./budget.ts";
+import { backoffSeconds, nextAttempt } from "./attempts.ts";
+import type { RunStop } from "./budget.ts";
 import { Exchange, type RunParts, type Turn } from "./exchange.ts";
 import { type Job, type JobResult, RunPaused } from "./job.ts";
 import { Pace } from "./pace.ts";
@@ -49,7 +49,7 @@ export class Dispatcher {
 
   async dispatch(id: string, job: Job<unknown>, commit: string): Promise<JobResult<unknown>> {
     const tracker = this.#tracker;
-    const replayed = this.#nextMove(id, job);
+    const replayed = this.#nextAttempt(id, job);
     if ("result" in replayed) return this.#count(replayed.result);
     tracker.queued++;
     return this.#slots(async () => {
@@ -68,7 +68,7 @@ export class Dispatcher {
     const { journal, budget, signal } = this.#parts;
     for (;;) {
       signal.throwIfAborted();
-      const move = this.#nextMove(id, job);
+      const move = this.#nextAttempt(id, job);
       if ("result" in move) return move.result;
       const earlier = journal.jobs.get(id)?.attempts ?? [];
       const turn = { id, job, commit, attempt: earlier.length + 1, correction: move.correction };
@@ -95,7 +95,7 @@ export class Dispatcher {
     }
   }
 
-  async #ask(agent: Agent, turn: Turn): Promise<Stop | null> {
+  async #ask(agent: Agent, turn: Turn): Promise<RunStop | null> {
     const { budget, signal } = this.#parts;
     // The run may have stopped while the job waited for room.
     const obstacle = budget.obstacle(turn.id);
@@ -137,10 +137,10 @@ export class Dispatcher {
     this.#tracker.emit("notice", warning);
   }
 
-  #nextMove(id: string, job: Job<unknown>): ReturnType<typeof nextMove> {
+  #nextAttempt(id: string, job: Job<unknown>): ReturnType<typeof nextAttempt> {
     const { attempts = [], forgiven = 0 } = this.#parts.journal.jobs.get(id) ?? {};
     const counted = attempts.filter((attempt, index) => index >= forgiven || attempt.status === "answered");
-    return nextMove(counted, job.retries ?? 0);
+    return nextAttempt(counted, job.retries ?? 0);
   }
 
   #count(result: JobResult<unknown>): JobResult<unknown> {

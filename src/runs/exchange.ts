@@ -6,16 +6,16 @@ import { failure } from "../agents/failures.ts";
 import { timerDelay } from "../system/process.ts";
 import { withoutSecrets } from "../text/redact.ts";
 import { toAgentJob } from "./agent-job.ts";
-import type { Budget, Stop } from "./budget.ts";
+import type { Budget, RunStop } from "./budget.ts";
 import { Checkout } from "./checkout.ts";
 import type { Job } from "./job.ts";
 import { CheckoutPool } from "./job-checkouts.ts";
 import { JobFiles } from "./job-files.ts";
-import type { Journal, Verdict } from "./journal.ts";
+import type { AttemptResult, Journal } from "./journal.ts";
+import { type CheckedReply, checkReply } from "./reply.ts";
 import type { Settings } from "./settings.ts";
 import type { StoredRun } from "./store.ts";
 import { shellTool } from "./tool.ts";
-import { type Judgement, judge } from "./verdict.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** One attempt at one job. */
@@ -51,7 +51,7 @@ export class Exchange {
   }
 
   /** Returns why the run has to stop, if it does. */
-  async askAgent(agent: Agent, turn: Turn): Promise<Stop | null> {
+  async askAgent(agent: Agent, turn: Turn): Promise<RunStop | null> {
     const { workspace, budget, settings, signal } = this.#parts;
     const checkout = await this.#pool.take(turn.commit, turn.job.prepare);
     const agentJob = await this.#describe(turn, checkout.path, settings.backend === "command");
@@ -63,22 +63,22 @@ export class Exchange {
     const { reply, timedOut } = await this.#askInTime(agent, turn.job, agentJob, checkout);
     const seconds = Math.round(performance.now() - started) / 1000;
     const { failure: fault } = reply;
-    let stop: Stop | null = null;
-    let judgement: Judgement;
+    let stop: RunStop | null = null;
+    let checked: CheckedReply;
     if (fault && timedOut) {
-      judgement = {
-        verdict: { status: "timeout", problem: `it took longer than --job-timeout ${settings.jobTimeout}` },
+      checked = {
+        result: { status: "timeout", problem: `it took longer than --job-timeout ${settings.jobTimeout}` },
       };
     } else if (fault && (signal.aborted || budget.refused.aborted)) {
-      judgement = { verdict: { status: "stopped", problem: "the run was stopped" } };
+      checked = { result: { status: "stopped", problem: "the run was stopped" } };
     } else if (fault?.kind === "fatal" || fault?.kind === "budget") {
       stop = fault.kind === "fatal" ? budget.refuse(fault.message) : budget.costReached();
-      judgement = { verdict: { status: "stopped", problem: fault.message } };
+      checked = { result: { status: "stopped", problem: fault.message } };
     } else {
-      judgement = await judge(turn.job, reply, checkout, workspace);
+      checked = await checkReply(turn.job, reply, checkout, workspace);
     }
-    await this.#record(turn, agentJob, reply, judgement.verdict, seconds);
-    if (judgement.pristine && !turn.job.prepare) this.#pool.giveBack(checkout);
+    await this.#record(turn, agentJob, reply, checked.result, seconds);
+    if (checked.pristine && !turn.job.prepare) this.#pool.giveBack(checkout);
     else workspace.discard(checkout);
     return stop;
   }
@@ -125,8 +125,8 @@ export class Exchange {
         ? { text: submission.text, usage: UNKNOWN_USAGE }
         : { text: "", usage: UNKNOWN_USAGE, failure: failure("crashed", `the host gave up: ${submission.gave_up}`) };
     const checkout = await Checkout.open(files.hostCheckout(turn.attempt));
-    const { verdict } = await judge(turn.job, reply, checkout, this.#parts.workspace);
-    await this.#record(turn, offer.job, reply, verdict, null);
+    const { result } = await checkReply(turn.job, reply, checkout, this.#parts.workspace);
+    await this.#record(turn, offer.job, reply, result, null);
     await checkout?.remove();
     return true;
   }
@@ -142,19 +142,19 @@ export class Exchange {
     return agentJob;
   }
 
-  async #record(turn: Turn, job: AgentJob, reply: Reply, verdict: Verdict, seconds: number | null): Promise<void> {
+  async #record(turn: Turn, job: AgentJob, reply: Reply, result: AttemptResult, seconds: number | null): Promise<void> {
     const { usage } = reply;
     // Ctrl-C also ends a git that was inspecting the checkout, which is no fault of the job.
-    if (verdict.status === "changed-checkout") this.#parts.signal.throwIfAborted();
-    this.#parts.journal.append({ type: "attempt", id: turn.id, usage, ...verdict });
+    if (result.status === "changed-checkout") this.#parts.signal.throwIfAborted();
+    this.#parts.journal.append({ type: "attempt", id: turn.id, usage, ...result });
     await this.#files(turn).saveTranscript({
       job_id: turn.id,
       role: job.role,
       attempt: turn.attempt,
       model: job.model,
       effort: job.effort,
-      status: verdict.status,
-      problem: "problem" in verdict ? verdict.problem : null,
+      status: result.status,
+      problem: "problem" in result ? result.problem : null,
       seconds,
       usage,
       prompt: job.prompt,

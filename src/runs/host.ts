@@ -7,7 +7,7 @@ import { removeFolder } from "../system/folders.ts";
 import { readAnswer } from "./answer.ts";
 import { Checkout } from "./checkout.ts";
 import { ensureCheckout } from "./job-checkouts.ts";
-import { hostFolder, JobFiles, type Offer, type Submission } from "./job-files.ts";
+import { hostFolder, JobFiles, type JobOffer, type Submission } from "./job-files.ts";
 import { Journal } from "./journal.ts";
 import { isKey } from "./keys.ts";
 import { type PendingJob, pendingJobSchema, requireRun, type StoredRun } from "./store.ts";
@@ -93,7 +93,7 @@ export async function callTool(
   }
 }
 
-type FoundJob = { run: StoredRun; files: JobFiles; offer: Offer };
+type FoundJob = { run: StoredRun; files: JobFiles; offer: JobOffer };
 
 async function submit({ run, files, offer }: FoundJob, submission: Submission): Promise<SubmitResult> {
   const { id, access } = offer.job;
@@ -110,7 +110,7 @@ async function submit({ run, files, offer }: FoundJob, submission: Submission): 
 }
 
 /** Asks the journal, since the record's list of pending jobs is empty while a `resume` is under way. */
-function isOpen({ folder, record }: StoredRun, { job, attempt }: Offer): boolean {
+function isOpen({ folder, record }: StoredRun, { job, attempt }: JobOffer): boolean {
   const ended = record.status === "complete" || record.status === "incomplete";
   return (
     record.settings.backend === "host" &&

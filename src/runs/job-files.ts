@@ -9,7 +9,7 @@ import { namesIn } from "../system/folders.ts";
 import { readStored, writeStored } from "./stored.ts";
 
 /** What another process needs in order to show a job, check its answer or run its tools. */
-export interface Offer {
+export interface JobOffer {
   attempt: number;
   commit: string;
   job: AgentJob;
@@ -58,11 +58,11 @@ export class JobFiles {
     return join(hostFolder(this.#runFolder), "checkouts", `${this.#id}-${attempt}`);
   }
 
-  saveOffer(offer: Offer): Promise<void> {
+  saveOffer(offer: JobOffer): Promise<void> {
     return writeStored(this.#path("job.json"), offer);
   }
 
-  readOffer(): Promise<Offer | null> {
+  readOffer(): Promise<JobOffer | null> {
     return readStored(this.#path("job.json"));
   }
 

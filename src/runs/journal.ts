@@ -1,6 +1,7 @@
 import { appendFileSync, closeSync, fdatasyncSync, openSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import type { Usage } from "../agents/agent.ts";
+import { parseJson } from "../project/data-file.ts";
 import { remember } from "../system/collections.ts";
 import { hasCode } from "../system/errors.ts";
 import { redactedJson } from "../text/redact.ts";
@@ -10,11 +11,11 @@ import { FORMAT_VERSION, requireKnownVersion, writeAtomically } from "./stored.t
 export type FailureReason = "invalid" | "transient" | "timeout" | "crashed" | "changed-checkout";
 
 /** How asking an agent once ended. A stopped attempt was cut short by the run, and only its cost counts. */
-export type Verdict =
+export type AttemptResult =
   | { status: "answered"; answer: unknown; changes: Changes | null }
   | { status: FailureReason | "stopped"; problem: string };
 
-export type Attempt = Verdict & { usage: Usage };
+export type Attempt = AttemptResult & { usage: Usage };
 
 /** Raise it in a release that rewords a prompt, since a job's key holds its prompt. */
 const WORDING = 2;
@@ -53,7 +54,8 @@ export class Journal {
     const end = bytes.lastIndexOf("\n") + 1;
     if (end < bytes.length) this.#tornAt = end;
     for (const line of bytes.toString("utf8", 0, end).split("\n")) {
-      const entry = parseLine(line);
+      // A damaged line costs only the work that it recorded.
+      const entry = parseJson(line) as Entry | undefined;
       if (entry) this.#apply(entry);
     }
   }
@@ -106,14 +108,5 @@ function readIfPresent(path: string): Buffer {
   } catch (error) {
     if (hasCode(error, "ENOENT")) return Buffer.alloc(0);
     throw error;
-  }
-}
-
-/** A damaged line costs only the work that it recorded. */
-function parseLine(line: string): Entry | null {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return null;
   }
 }

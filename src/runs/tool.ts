@@ -1,8 +1,7 @@
 import { z } from "zod";
 import type { AgentTool } from "../agents/agent.ts";
-import { SignalboxError } from "../system/errors.ts";
+import { agentTool, parseInput } from "../agents/tool.ts";
 import type { ProcessResult } from "../system/process.ts";
-import { describeIssues } from "./answer.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -43,25 +42,15 @@ export function defineTool<Input extends z.ZodObject, Context>(tool: ToolDefinit
   };
 }
 
-function parseInput<Input extends z.ZodObject>(schema: Input, given: unknown): z.output<Input> {
-  const parsed = schema.safeParse(given);
-  if (parsed.success) return parsed.data;
-  throw new SignalboxError(`The tool's input does not match its schema (${describeIssues(parsed.error)}).`);
-}
-
 const SHOWN_OUTPUT = 20_000;
 
 /** For backends whose model has no shell of its own. */
 export function shellTool(workspace: Workspace, checkout: Checkout, readOnly: boolean): AgentTool {
-  const input = z.object({ command: z.string() });
   const files = readOnly ? "The files are read-only; write to $TMPDIR." : "Only the checkout can be written.";
-  return {
-    name: "run_command",
-    description: `Runs a shell command at the top of the checkout, with no network. ${files}`,
-    input,
-    call: async (given) =>
-      describeResult(await workspace.exec(checkout, parseInput(input, given).command, { readOnly })),
-  };
+  const description = `Runs a shell command at the top of the checkout, with no network. ${files}`;
+  return agentTool("run_command", description, { command: z.string() }, async ({ command }) =>
+    describeResult(await workspace.exec(checkout, command, { readOnly })),
+  );
 }
 
 /** How a command ended and the last of what it printed, for a model to read. */

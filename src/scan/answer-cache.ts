@@ -11,7 +11,6 @@ const KEPT_UNUSED_MS = 30 * 24 * 3600 * 1000;
 
 /** The place of one answer. */
 export interface Slot<T> {
-  key: string;
   /** What an earlier scan left here, if `isUsable` accepts it. */
   read(isUsable?: (value: T) => boolean): Promise<T | null>;
   write(value: T): Promise<void>;
@@ -42,7 +41,6 @@ export class AnswerCache {
       return stored.value;
     };
     return {
-      key,
       read: async (isUsable = () => true) => (this.#fresh ? null : run.step(`cache/${key}`, () => load(isUsable))),
       write: (value) =>
         writeStored(path, { value }).catch((error) => run.notes.warn(`An answer was not kept: ${messageOf(error)}`)),

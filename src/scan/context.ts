@@ -11,7 +11,7 @@ import type { Target } from "./plan/target.ts";
 import type { AreaSummary, OpenQuestion } from "./result.ts";
 
 /** Everything that was settled before the run began. It is JSON data, and stored with the run. */
-export interface Brief {
+export interface ScanBrief {
   codename: string;
   /** When the base branch was fetched: for a merge, by the earliest shard. */
   fetchedAt: string;
@@ -47,7 +47,7 @@ export interface Harvest {
 /** What each phase of a scan works with. */
 export interface Scan {
   run: Run;
-  brief: Brief;
+  brief: ScanBrief;
   /** Of the scanned commit. */
   files: CommitFiles;
   cache: AnswerCache;

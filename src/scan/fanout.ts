@@ -7,10 +7,11 @@ import { count } from "../text/terminal.ts";
 import { cite } from "./cite.ts";
 import type { Harvest, Scan } from "./context.ts";
 import { isCandidate, type ScanFinding, setAside } from "./finding.ts";
-import { type JobPlan, type ScannerJob, sizeOf, totalByArea } from "./plan/jobs.ts";
+import { type AreaPart, type JobPlan, sizeOf, totalByArea } from "./plan/jobs.ts";
 import { matcherOf, type PathTest } from "./plan/policy.ts";
 import type { OpenQuestion } from "./result.ts";
 import { scannerJob } from "./scanner.ts";
+import type { Standing } from "./standing.ts";
 
 /** A scanner's answer as it is kept. `cited` pins each file that a finding names, since some lie outside the job. */
 interface KeptAnswer {
@@ -26,15 +27,11 @@ interface JobEnd {
 
 /**
  * One scanner for each job, all at once. One that fails leaves an open question, and the others go on.
- * `progress` can give the harvest at any moment from now on.
+ * `standing` can give the harvest at any moment from now on.
  */
-export async function fanOut(
-  scan: Scan,
-  plan: JobPlan,
-  progress: { harvest: (() => Harvest) | null },
-): Promise<Harvest> {
+export async function fanOut(scan: Scan, plan: JobPlan, standing: Standing): Promise<Harvest> {
   const ends = plan.jobs.map((job) => unanswered(job, "the scan stopped before its scanner answered"));
-  progress.harvest = () => harvestOf(scan, plan, ends);
+  standing.harvest = () => harvestOf(scan, plan, ends);
   const { run, brief } = scan;
   const isHighRisk = await matcherOf(brief.policy.tier3);
   const lessons = await run.step("lessons", () => lessonsOfJobs(run.root, plan.jobs), { input: plan.digest });
@@ -48,7 +45,7 @@ export async function fanOut(
   return harvestOf(scan, plan, ends);
 }
 
-function unanswered(job: ScannerJob, why: string): JobEnd {
+function unanswered(job: AreaPart, why: string): JobEnd {
   return { findings: [], reused: false, question: { area: job.area, job: job.name, why, files: pathsOf(job) } };
 }
 
@@ -68,22 +65,22 @@ function harvestOf({ brief }: Scan, plan: JobPlan, ends: JobEnd[]): Harvest {
   };
 }
 
-const pathsOf = ({ files }: ScannerJob) => files.map(({ path }) => path);
+const pathsOf = ({ files }: AreaPart) => files.map(({ path }) => path);
 
-function lessonsOfJobs(root: string, jobs: ScannerJob[]): Promise<Lesson[][]> {
+function lessonsOfJobs(root: string, jobs: AreaPart[]): Promise<Lesson[][]> {
   const contents = new Map<string, Promise<Buffer | null>>();
   const read: ReadFile = (path) => remember(contents, path, () => readInside(root, path));
   return mapLimited(jobs, 1, (job) => lessonsFor(read, pathsOf(job)));
 }
 
-async function lessonWarnings(root: string, jobs: ScannerJob[]): Promise<string[]> {
+async function lessonWarnings(root: string, jobs: AreaPart[]): Promise<string[]> {
   const warnings: string[] = [];
   const read: ReadFile = (path) => readInside(root, path);
   await lessonsFor(read, jobs.flatMap(pathsOf), (warning) => warnings.push(warning));
   return warnings;
 }
 
-async function scanOne(scan: Scan, job: ScannerJob, lessons: Lesson[], isHighRisk: PathTest): Promise<JobEnd> {
+async function scanOne(scan: Scan, job: AreaPart, lessons: Lesson[], isHighRisk: PathTest): Promise<JobEnd> {
   const { run, files, cache } = scan;
   const request = scannerJob(job, lessons, isHighRisk);
   const source = { area: job.area, job: job.name };

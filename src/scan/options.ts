@@ -46,6 +46,8 @@ export interface Shard {
   count: number;
 }
 
+export const WHOLE: Shard = { index: 1, count: 1 };
+
 export function parseShard(text: string | undefined): Shard | null {
   if (text === undefined) return null;
   const [index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text.trim())?.slice(1).map(Number) ?? [];

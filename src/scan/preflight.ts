@@ -11,14 +11,14 @@ import { messageOf, SignalboxError } from "../system/errors.ts";
 import { findExecutable, isExecutable } from "../system/executables.ts";
 import { isUnder } from "../text/paths.ts";
 import { splitWords } from "../text/words.ts";
-import type { Brief } from "./context.ts";
+import type { ScanBrief } from "./context.ts";
 import { checkScanOptions, DEFAULT_MAX_ISSUES, type ScanOptions } from "./options.ts";
 import { aim, type Orientation, orient, pathInRepository } from "./plan/orient.ts";
 import { nameOf } from "./plan/target.ts";
 import { mergeShards } from "./shards.ts";
 
 /** Settles all that can stop a scan, before a run exists and before any job is paid for. */
-export async function prepareScan(options: ScanOptions): Promise<RunRequest<Brief>> {
+export async function prepareScan(options: ScanOptions): Promise<RunRequest<ScanBrief>> {
   checkScanOptions(options);
   const orientation = await orient(options);
   const { repository, config, policy, slug, consent, now, notes } = orientation;
@@ -55,7 +55,7 @@ export async function prepareScan(options: ScanOptions): Promise<RunRequest<Brie
     save,
     merged: merged?.harvest ?? null,
   };
-  const brief: Brief = {
+  const brief: ScanBrief = {
     ...work,
     codename: `REGRESSION-${now.toISOString().replace(/[-:]|\.\d+/g, "")}`,
     fetchedAt: merged?.fetchedAt ?? now.toISOString(),

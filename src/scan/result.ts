@@ -2,8 +2,7 @@ import { z } from "zod";
 import { PHASES } from "../project/keel/activity.ts";
 import { consentSchema, SCOPES } from "../project/keel/consent.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
-import type { ScanFinding } from "./finding.ts";
-import { findingSchema } from "./finding.ts";
+import { findingSchema, type ScanFinding } from "./finding.ts";
 
 export const areaSummarySchema = z.object({
   name: z.string(),
@@ -14,7 +13,7 @@ export const areaSummarySchema = z.object({
 export type AreaSummary = z.infer<typeof areaSummarySchema>;
 
 /** An area whose scanner gave no answer, or left files unread. */
-const openQuestionSchema = z.object({
+export const openQuestionSchema = z.object({
   area: z.string(),
   job: z.string(),
   why: z.string(),

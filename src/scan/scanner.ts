@@ -7,7 +7,7 @@ import { markdownCode } from "../text/markdown.ts";
 import { fillTemplate } from "../text/template.ts";
 import { count, oneLine } from "../text/terminal.ts";
 import { CONFIDENCES, REPORTED_SEVERITIES, SEVERITIES, TYPES } from "./finding.ts";
-import type { ScannerJob } from "./plan/jobs.ts";
+import type { AreaPart } from "./plan/jobs.ts";
 import type { PathTest } from "./plan/policy.ts";
 import scannerPrompt from "./scanner.md";
 
@@ -30,7 +30,7 @@ const scanner = defineRole("scanner", answer);
 export type Reported = z.infer<typeof reported>;
 
 /** The prompt names no commit and no other job, so that it stays the same while the area's files do. */
-export function scannerJob(job: ScannerJob, lessons: Lesson[], isHighRisk: PathTest): Job<z.infer<typeof answer>> {
+export function scannerJob(job: AreaPart, lessons: Lesson[], isHighRisk: PathTest): Job<z.infer<typeof answer>> {
   const rows = job.files.map(
     ({ path, lines }) => `- ${markdownCode(path)} (${count(lines, "line")}${isHighRisk(path) ? ", high risk" : ""})`,
   );

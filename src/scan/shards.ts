@@ -4,29 +4,28 @@ import { writeAtomically } from "../runs/stored.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { readNamedFile } from "../system/files.ts";
 import type { Omission } from "../system/outcome.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 import { redactedJson } from "../text/redact.ts";
 import type { Harvest, Scan } from "./context.ts";
 import { findingSchema } from "./finding.ts";
+import { WHOLE } from "./options.ts";
 import { totalByArea } from "./plan/jobs.ts";
+import { areaSummarySchema, openQuestionSchema } from "./result.ts";
 
 const FORMAT = "signalbox.scan-shard";
 const VERSION = 1;
 const REMEDY = "Give a file that `scan --save` wrote.";
 
-const omissions = z.array(z.object({ what: z.string(), why: z.string() }));
-
-const shardSchema = z.object({
+const shardSchema = outcomeSchema.pick({ skipped: true, not_checked: true }).extend({
   shard: z.object({ index: z.int().positive(), count: z.int().positive() }),
   commit: z.string().regex(/^[0-9a-f]{40,64}$/),
   /** The digest of the jobs of all shards. */
   plan: z.string(),
   fetched_at: z.iso.datetime(),
-  areas: z.array(z.object({ name: z.string(), files: z.int(), lines: z.int(), jobs: z.int() })),
+  areas: z.array(areaSummarySchema),
   reused_jobs: z.int(),
-  open_questions: z.array(z.object({ area: z.string(), job: z.string(), why: z.string(), files: z.array(z.string()) })),
+  open_questions: z.array(openQuestionSchema),
   findings: z.array(findingSchema),
-  skipped: omissions,
-  not_checked: omissions,
 });
 
 type SavedShard = z.infer<typeof shardSchema> & { path: string };
@@ -40,7 +39,7 @@ export interface MergedShards {
 
 export async function saveShard({ run, brief }: Scan, path: string, plan: string, harvest: Harvest): Promise<void> {
   const shard: z.infer<typeof shardSchema> = {
-    shard: brief.selection.shard ?? { index: 1, count: 1 },
+    shard: brief.selection.shard ?? WHOLE,
     commit: run.commit,
     plan,
     fetched_at: brief.fetchedAt,

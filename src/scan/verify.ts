@@ -10,7 +10,7 @@ import { type Candidate, isCandidate, type ScanFinding, SEVERITIES, setAside, wi
 import refuterContext from "./refuter-context.md";
 
 /** A refuter's verdict as it is kept. */
-interface Verdict extends Pick<ScanFinding, "verdict" | "proof" | "probe" | "probe_output"> {
+interface KeptRefutation extends Pick<ScanFinding, "verdict" | "proof" | "probe" | "probe_output"> {
   severity: keyof typeof SEVERITIES | null;
   reason: string;
   /** The tree of the commit that was judged. */
@@ -30,19 +30,21 @@ export async function verify(scan: Scan, findings: ScanFinding[]): Promise<ScanF
   await requireProbeSandbox(scan);
   const tree = (await scan.run.git.run(["rev-parse", `${scan.run.commit}^{tree}`])).trim();
   const heard = await scan.run.all(
-    findings.map(async (finding) => (isDue(finding) ? judged(finding, await verdictOn(scan, finding, tree)) : finding)),
+    findings.map(async (finding) =>
+      isDue(finding) ? judged(finding, await refutationOf(scan, finding, tree)) : finding,
+    ),
   );
   return withoutSharedSecrets(heard, scan.files);
 }
 
-async function verdictOn(scan: Scan, finding: Candidate, tree: string): Promise<Verdict> {
+async function refutationOf(scan: Scan, finding: Candidate, tree: string): Promise<KeptRefutation> {
   const { run, files, cache } = scan;
   const { finding_id, file, line, quote, severity, description, justification, paths, type } = finding;
   const claim = { finding_id, file, line, quote, severity, claim: description, trigger: justification || null };
   const commands = await commandsFor(scan, paths);
   const context = fillTemplate(refuterContext, { type, paths: JSON.stringify(paths) }).trim();
   const blobs = paths.map((path) => files.entries.get(path)?.id);
-  const slot = cache.slot<Verdict>("refuter", [refuterPrompt, claim, context, commands, blobs]);
+  const slot = cache.slot<KeptRefutation>("refuter", [refuterPrompt, claim, context, commands, blobs]);
   // What is about to be filed has to hold for this very tree. What was set aside stays so while its files do.
   const kept = await slot.read((earlier) => earlier.verdict !== "confirmed" || earlier.tree === tree);
   if (kept) return kept;
@@ -54,11 +56,11 @@ async function verdictOn(scan: Scan, finding: Candidate, tree: string): Promise<
     probe: proved ? said.probe : null,
     probe_output: proved ? (said.probe_result?.output ?? null) : null,
   };
-  const verdict: Verdict = {
+  const verdict: KeptRefutation = {
     ...redactData(words, await secretsAround(finding, files)),
     verdict: said.verdict,
     proof: said.proof,
-    severity: said.severity as Verdict["severity"],
+    severity: said.severity as KeptRefutation["severity"],
     tree,
   };
   if (said.answered) await slot.write(verdict);
@@ -70,7 +72,10 @@ function commandsFor({ run, brief, files }: Scan, paths: string[]): Promise<Proj
   return run.step("commands", () => resolveCommands(sources, { setupNetwork: brief.setupNetwork }), { input: paths });
 }
 
-function judged(finding: Candidate, { verdict, proof, probe, probe_output, severity, reason }: Verdict): ScanFinding {
+function judged(
+  finding: Candidate,
+  { verdict, proof, probe, probe_output, severity, reason }: KeptRefutation,
+): ScanFinding {
   const heard = { ...finding, verdict, proof, probe, probe_output };
   if (verdict === "debunked" || verdict === "unverified") return setAside(heard, verdict, reason);
   // The refuter ran or traced the trigger, and may have corrected it, so its account is the one to file.

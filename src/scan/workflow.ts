@@ -7,7 +7,7 @@ import { redact } from "../text/redact.ts";
 import { oneLine } from "../text/terminal.ts";
 import { aggregate } from "./aggregate.ts";
 import { AnswerCache } from "./answer-cache.ts";
-import type { Brief, Harvest, Scan } from "./context.ts";
+import type { Harvest, Scan, ScanBrief } from "./context.ts";
 import { dedupe } from "./dedupe/dedupe.ts";
 import { readRejections } from "./dedupe/rejected.ts";
 import { fanOut } from "./fanout.ts";
@@ -17,13 +17,12 @@ import { applyMaxIssues, holdSecurity } from "./filing/limits.ts";
 import type { ScanFinding } from "./finding.ts";
 import { Phases } from "./phases.ts";
 import { type JobPlan, planJobs } from "./plan/jobs.ts";
-import { type Progress, reportSoFar } from "./progress.ts";
 import type { ScanResult } from "./result.ts";
 import { saveShard } from "./shards.ts";
-import { type Ending, openedOf, summarise } from "./summary.ts";
+import { openedBy, reportOf, type Standing } from "./standing.ts";
 import { requireProbeSandbox, verify } from "./verify.ts";
 
-export const scanWorkflow: Workflow<Brief, ScanResult> = {
+export const scanWorkflow: Workflow<ScanBrief, ScanResult> = {
   name: "scan",
   roles: ["scanner", "refuter", "matcher"],
   tools: [tryProbe],
@@ -35,48 +34,41 @@ export const scanWorkflow: Workflow<Brief, ScanResult> = {
 
 async function runScan(scan: Scan): Promise<ScanResult> {
   const phases = new Phases(scan.run, scan.brief.policy.activityFolder);
-  const progress: Progress = {
-    phases,
-    harvest: null,
-    findings: null,
-    duplicatesChecked: false,
-    verified: false,
-    filer: null,
-    handoffs: [],
-  };
+  const standing: Standing = { phases, handoffs: [] };
   try {
-    const result = await runPhases(scan, progress);
+    const result = await runPhases(scan, standing);
     await phases.end();
     return result;
   } catch (error) {
-    return endEarly(scan, progress, error);
+    return endEarly(scan, standing, error);
   }
 }
 
 /** An error before the work is planned is a failed precondition. After that, the scan is incomplete and has a report. */
-async function endEarly(scan: Scan, progress: Progress, error: unknown): Promise<ScanResult> {
+async function endEarly(scan: Scan, standing: Standing, error: unknown): Promise<ScanResult> {
   const { run } = scan;
-  const { phases } = progress;
+  const { phases } = standing;
   const interrupted = run.signal.aborted;
   if (error instanceof RunPaused && !interrupted) throw error;
   const cause = interrupted ? "It was interrupted" : oneLine(redact(messageOf(error)));
   if (!interrupted) await phases.end(cause);
-  if (!progress.harvest) throw error;
+  if (!standing.harvest) throw error;
 
   const remedy = `\`signalbox resume ${run.id}\` goes on`;
   run.notes.notChecked(`the scan, from its ${phases.current} phase`, `${cause.replace(/\.$/, "")}. ${remedy}`);
   if (!interrupted && !(error instanceof SignalboxError)) {
     run.notes.warn(`signalbox failed unexpectedly. Please report this: ${(error as Error).stack ?? cause}`);
   }
-  const report = await reportSoFar(scan, progress.harvest(), progress).catch(() => Promise.reject(error));
-  if (!interrupted) return report;
-  run.resultSoFar = report;
+  const report = await reportOf(scan, standing.harvest(), standing).catch(() => Promise.reject(error));
+  const soFar = { ...report, saved: null };
+  if (!interrupted) return soFar;
+  run.resultSoFar = soFar;
   throw error;
 }
 
-async function runPhases(scan: Scan, progress: Progress): Promise<ScanResult> {
+async function runPhases(scan: Scan, standing: Standing): Promise<ScanResult> {
   const { run, brief, cache } = scan;
-  const { phases } = progress;
+  const { phases } = standing;
   await phases.enter("orient");
   for (const { what, why } of brief.notChecked) run.notes.notChecked(what, why);
 
@@ -86,21 +78,26 @@ async function runPhases(scan: Scan, progress: Progress): Promise<ScanResult> {
   const source = brief.merged ?? (await planWork(scan));
 
   await phases.enter("fanout");
-  const harvest: Harvest = "jobs" in source ? await fanOut(scan, source, progress) : source;
+  const harvest: Harvest = "jobs" in source ? await fanOut(scan, source, standing) : source;
   for (const { what, why } of harvest.skipped) run.notes.skipped(what, why);
-  progress.harvest = () => harvest;
+  standing.harvest = () => harvest;
 
   await phases.enter("aggregate");
   const findings = await aggregate(scan, harvest.findings);
-  progress.findings = findings;
-  const ending =
-    brief.save && "jobs" in source
-      ? await saveForMerge(scan, brief.save, source, { ...harvest, findings })
-      : await dedupeAndOpen(scan, findings, progress);
+  standing.findings = findings;
+  if (brief.save && "jobs" in source) {
+    // A shard refutes its own findings, so that the job which holds the GitHub token runs no probe.
+    const verified = await verify(scan, findings);
+    await saveShard(scan, brief.save, source.digest, { ...harvest, findings: verified });
+    standing.findings = verified;
+    standing.settled = true;
+  } else {
+    await dedupeAndOpen(scan, findings, standing);
+  }
 
   await phases.enter("report");
   await cache.forgetUnused();
-  return summarise(scan, harvest, ending, phases.passed);
+  return reportOf(scan, harvest, standing);
 }
 
 async function planWork(scan: Scan): Promise<JobPlan> {
@@ -113,32 +110,22 @@ async function planWork(scan: Scan): Promise<JobPlan> {
   return plan;
 }
 
-/** A shard refutes its own findings, so that the job which holds the GitHub token runs no probe. */
-async function saveForMerge(scan: Scan, file: string, plan: JobPlan, harvest: Harvest): Promise<Ending> {
-  const findings = await verify(scan, harvest.findings);
-  await saveShard(scan, file, plan.digest, { ...harvest, findings });
-  return { findings, duplicatesChecked: false, opened: [], handoffs: [] };
-}
-
-async function dedupeAndOpen(scan: Scan, aggregated: ScanFinding[], progress: Progress): Promise<Ending> {
+async function dedupeAndOpen(scan: Scan, aggregated: ScanFinding[], standing: Standing): Promise<void> {
   const { brief } = scan;
-  await progress.phases.enter("dedupe");
-  const { findings: unfiled, tracker, checked } = await dedupe(scan, aggregated);
-  progress.findings = unfiled;
-  progress.duplicatesChecked = checked;
-  const nothingOpened = { duplicatesChecked: checked, opened: [], handoffs: [] };
-  if (brief.live && !checked) return { ...nothingOpened, findings: unfiled };
-  const verified = holdSecurity(await verify(scan, unfiled), brief, tracker?.isPublic ?? false);
-  progress.findings = verified;
-  progress.verified = true;
+  await standing.phases.enter("dedupe");
+  const { findings: unfiled, filed, checked } = await dedupe(scan, aggregated);
+  standing.findings = unfiled;
+  standing.duplicatesChecked = checked;
+  // A live scan that cannot file pays for no refuter.
+  standing.settled = brief.live && !checked;
+  if (standing.settled) return;
+  const verified = holdSecurity(await verify(scan, unfiled), brief, filed?.isPublic ?? false);
+  standing.findings = brief.live ? verified : applyMaxIssues(verified, brief);
+  standing.settled = true;
 
-  await progress.phases.enter("open");
-  if (!brief.live || !tracker) return { ...nothingOpened, findings: applyMaxIssues(verified, brief) };
-  const filer = new Filer(scan, tracker, verified);
-  progress.filer = filer;
-  const settled = await filer.file();
-  const { findings } = filer;
-  const opened = openedOf(scan, findings, filer.opened);
-  await handOff(scan, opened, settled, progress.handoffs);
-  return { findings, duplicatesChecked: true, opened, handoffs: progress.handoffs };
+  await standing.phases.enter("open");
+  if (!brief.live || !filed) return;
+  standing.filer = new Filer(scan, filed, verified);
+  const isAllFiled = await standing.filer.file();
+  await handOff(scan, openedBy(scan, standing.filer), isAllFiled, standing.handoffs);
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { parseJson } from "../../project/data-file.ts";
 import { toFingerprint } from "../../project/review-ledger.ts";
 
 const markedSchema = z.object({
@@ -25,9 +26,5 @@ export function writeMarker(marker: Marker): string {
 
 export function readMarker(body: string | null): Marker | null {
   const encoded = /^<!-- signalbox:review ([\w+/=]+) -->/.exec(body ?? "")?.[1];
-  try {
-    return encoded ? markerSchema.parse(JSON.parse(Buffer.from(encoded, "base64").toString())) : null;
-  } catch {
-    return null;
-  }
+  return markerSchema.safeParse(parseJson(Buffer.from(encoded ?? "", "base64").toString())).data ?? null;
 }

@@ -4,6 +4,7 @@ import { renamesBetween } from "../../findings/fingerprint.ts";
 import { withCommitFiles } from "../../git/commit-files.ts";
 import type { Git } from "../../git/git.ts";
 import { FETCH_HISTORY, isAncestor, openRepository } from "../../git/repository.ts";
+import { isSameRepository } from "../../github/address.ts";
 import { connectGitHub, type GitHub, type GitHubOptions } from "../../github/client.ts";
 import { failedWith } from "../../github/errors.ts";
 import { getPull } from "../../github/pulls.ts";
@@ -85,7 +86,7 @@ export async function connectToPost(git: Git, options: GitHubOptions): Promise<G
 function pullNumber({ pull_request: reviewed }: ReviewResult, slug: string, wanted: number | undefined): number {
   const number = wanted ?? reviewed?.number;
   if (number === undefined) throw new SignalboxError("The round is not of a pull request. Name one with --pr N.");
-  if (reviewed && (reviewed.number !== number || reviewed.repo.toLowerCase() !== slug.toLowerCase())) {
+  if (reviewed && (reviewed.number !== number || !isSameRepository(reviewed.repo, slug))) {
     throw new SignalboxError(
       `The round is of ${reviewed.repo}#${reviewed.number}, and not of ${slug}#${number}. Check the file, --repo and --pr.`,
     );

@@ -2,10 +2,8 @@ import { findCommit } from "../../git/repository.ts";
 import type { Scan } from "../context.ts";
 import { type Candidate, type Reason, type ScanFinding, setAside } from "../finding.ts";
 import type { KnownIssue } from "./known-issues.ts";
-import { askMatcher } from "./matcher.ts";
-import type { Subject } from "./subject.ts";
-
-const SHOWN_TO_MATCHER = 8;
+import { askMatcher, SHOWN_TO_MATCHER } from "./matcher.ts";
+import type { Recogniser } from "./recogniser.ts";
 
 interface Hit {
   issue: KnownIssue;
@@ -13,20 +11,20 @@ interface Hit {
 }
 
 /** The finding as a duplicate, as a promoted regression, or as new. The run's own issues are not compared. */
-export async function compareWithIssues(scan: Scan, subject: Subject, known: KnownIssue[]): Promise<ScanFinding> {
-  const finding = { ...subject.finding, regression_of: null, matched_by: null };
+export async function compareWithIssues(scan: Scan, recogniser: Recogniser, known: KnownIssue[]): Promise<ScanFinding> {
+  const finding = { ...recogniser.finding, regression_of: null, matched_by: null };
   const issues = known.filter(({ state, marker }) => state !== "void" && marker?.run !== scan.run.id);
-  const byFingerprint = issues.filter((issue) => subject.matchesFingerprint(issue));
+  const byFingerprint = issues.filter((issue) => recogniser.matchesFingerprint(issue));
   const hits: Hit[] = [
     ...byFingerprint.map((issue) => ({ issue, by: "fingerprint" as const })),
-    ...issues.filter((issue) => subject.matchesRule(issue)).map((issue) => ({ issue, by: "rule" as const })),
+    ...issues.filter((issue) => recogniser.matchesRule(issue)).map((issue) => ({ issue, by: "rule" as const })),
   ];
   const outcome = await outcomeOf(scan, finding, withSuccessors(hits, issues));
   if (outcome.reason !== null) return outcome;
 
   // Before a closed issue is promoted, somebody may have reported the defect's return in their own words.
   const others = hits.length > 0 ? issues.filter(({ state }) => state === "open") : issues;
-  const shortlist = subject.likeliest(others, SHOWN_TO_MATCHER).sort((a, b) => a.number - b.number);
+  const shortlist = recogniser.likeliest(others, SHOWN_TO_MATCHER).sort((a, b) => a.number - b.number);
   for (let shown = shortlist, found = outcome; ; ) {
     const records = shown.map(({ number, title, body }) => ({ id: String(number), text: `${title}\n\n${body}` }));
     const match = await askMatcher(scan, "issues", finding, records);

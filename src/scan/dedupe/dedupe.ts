@@ -5,18 +5,18 @@ import type { Scan } from "../context.ts";
 import { isCandidate, type ScanFinding } from "../finding.ts";
 import { compareWithIssues } from "./compare.ts";
 import { type KnownIssues, readKnownIssues } from "./known-issues.ts";
+import { Recogniser } from "./recogniser.ts";
 import { withoutRejected } from "./rejected.ts";
-import { Subject } from "./subject.ts";
 
 /** The repository's issues as they were first read. */
-export interface Tracker extends KnownIssues {
+export interface FiledIssues extends KnownIssues {
   isPublic: boolean;
 }
 
 export interface Deduped {
   findings: ScanFinding[];
   /** Null when there was no candidate to look for, or the issues could not all be read. */
-  tracker: Tracker | null;
+  filed: FiledIssues | null;
   checked: boolean;
 }
 
@@ -24,12 +24,14 @@ export interface Deduped {
 export async function dedupe(scan: Scan, aggregated: ScanFinding[]): Promise<Deduped> {
   const { run } = scan;
   const findings = await withoutRejected(scan, aggregated);
-  const subjects = await run.all(findings.filter(isCandidate).map((finding) => Subject.of(scan, finding, findings)));
-  if (subjects.length === 0) return { findings, tracker: null, checked: true };
-  const tracker = await readTracker(scan, subjects);
-  if (!tracker) return { findings, tracker, checked: false };
-  const compared = await run.all(subjects.map((subject) => compareWithIssues(scan, subject, tracker.issues)));
-  return { findings: [...compared, ...findings.filter((finding) => !isCandidate(finding))], tracker, checked: true };
+  const recognisers = await run.all(
+    findings.filter(isCandidate).map((finding) => Recogniser.of(scan, finding, findings)),
+  );
+  if (recognisers.length === 0) return { findings, filed: null, checked: true };
+  const filed = await readFiled(scan, recognisers);
+  if (!filed) return { findings, filed, checked: false };
+  const compared = await run.all(recognisers.map((recogniser) => compareWithIssues(scan, recogniser, filed.issues)));
+  return { findings: [...compared, ...findings.filter((finding) => !isCandidate(finding))], filed, checked: true };
 }
 
 export function connect({ run, brief }: Scan): Promise<GitHub> {
@@ -37,7 +39,7 @@ export function connect({ run, brief }: Scan): Promise<GitHub> {
   return connectGitHub(run.git, { repo: brief.slug ?? undefined, signal: run.signal, announce });
 }
 
-async function readTracker(scan: Scan, subjects: Subject[]): Promise<Tracker | null> {
+async function readFiled(scan: Scan, recognisers: Recogniser[]): Promise<FiledIssues | null> {
   const { run, brief } = scan;
   const giveUp = (cause: string) => {
     const effect = brief.live
@@ -50,10 +52,10 @@ async function readTracker(scan: Scan, subjects: Subject[]): Promise<Tracker | n
   const read = async () => {
     const github = await connect(scan);
     const isPublic = !(await getRepository(github)).private;
-    return { ...(await readKnownIssues(github, subjects)), isPublic };
+    return { ...(await readKnownIssues(github, recognisers)), isPublic };
   };
   try {
-    return await run.step("issues", read, { input: subjects.map(({ finding }) => finding.finding_id) });
+    return await run.step("issues", read, { input: recognisers.map(({ finding }) => finding.finding_id) });
   } catch (error) {
     if (error instanceof GitHubError) return giveUp(error.message);
     throw error;

@@ -4,7 +4,7 @@ import { readScanMarker } from "../../github/scan-marker.ts";
 import { Trust } from "../../github/trust.ts";
 import { mapLimited } from "../../system/collections.ts";
 import { redact } from "../../text/redact.ts";
-import type { Comparable, Subject } from "./subject.ts";
+import type { Comparable, Recogniser } from "./recogniser.ts";
 
 const KEPT_BODY_LENGTH = 4000;
 /** More than a matcher is shown, since some turn out to have been closed by a stranger. */
@@ -30,12 +30,12 @@ export interface KnownIssues {
 }
 
 /**
- * Reads every issue, or every one that changed since `earlier`, and keeps those that bear on the subjects. Search would
+ * Reads every issue, or every one that changed since `earlier`, and keeps those that bear on the recognisers. Search would
  * be cheaper, but its index lags and it caps its results. Throws `GitHubError` unless it reached the last page.
  */
 export async function readKnownIssues(
   github: GitHub,
-  subjects: Subject[],
+  recognisers: Recogniser[],
   earlier?: KnownIssues,
 ): Promise<KnownIssues> {
   const started = Date.now();
@@ -48,16 +48,16 @@ export async function readKnownIssues(
       newest = Math.max(newest, Date.parse(raw.updated_at ?? raw.created_at));
       known.delete(raw.number);
       const issue = await describe(raw, trust);
-      const bears = (subject: Subject) => subject.closeness(issue) > 0;
-      if (issue.regressionOf !== null || subjects.some(bears)) related.push({ ...issue, raw });
+      const bears = (recogniser: Recogniser) => recogniser.closeness(issue) > 0;
+      if (issue.regressionOf !== null || recognisers.some(bears)) related.push({ ...issue, raw });
     }
   }
 
   const kept = new Set([
     ...related.filter(({ regressionOf }) => regressionOf !== null),
-    ...subjects.flatMap((subject) => [
-      ...related.filter((issue) => subject.matchesFingerprint(issue) || subject.matchesRule(issue)),
-      ...subject.likeliest(related, KEPT_PER_FINDING),
+    ...recognisers.flatMap((recogniser) => [
+      ...related.filter((issue) => recogniser.matchesFingerprint(issue) || recogniser.matchesRule(issue)),
+      ...recogniser.likeliest(related, KEPT_PER_FINDING),
     ]),
   ]);
   await mapLimited([...kept], 4, async ({ raw, ...issue }) => {

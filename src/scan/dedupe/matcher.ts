@@ -4,6 +4,8 @@ import { SignalboxError } from "../../system/errors.ts";
 import type { Scan } from "../context.ts";
 import { type Candidate, placeOf } from "../finding.ts";
 
+export const SHOWN_TO_MATCHER = 8;
+
 /** What a matcher is told of a finding. A refuter changes none of it, so a question asked twice is one job. */
 export function describeFinding({ type, paths, line, fingerprint, quote, description, suggested_fix }: Candidate) {
   const { file, definition } = fingerprint;

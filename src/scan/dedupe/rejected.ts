@@ -4,11 +4,9 @@ import { type LedgerEntry, rejectedInReviews } from "../../project/review-ledger
 import { readInside } from "../../system/files.ts";
 import type { Scan } from "../context.ts";
 import { isCandidate, type ScanFinding, setAside } from "../finding.ts";
-import { askMatcher } from "./matcher.ts";
+import { askMatcher, SHOWN_TO_MATCHER } from "./matcher.ts";
+import { Recogniser } from "./recogniser.ts";
 import { similarity, wordsOf } from "./rule.ts";
-import { Subject } from "./subject.ts";
-
-const SHOWN_TO_MATCHER = 8;
 
 type Rejection = LedgerEntry & { ledger: string };
 
@@ -30,12 +28,14 @@ export async function withoutRejected(scan: Scan, findings: ScanFinding[]): Prom
   if (rejections.length === 0) return findings;
   return scan.run.all(
     findings.map(async (finding) =>
-      isCandidate(finding) ? compareWithLedgers(scan, await Subject.of(scan, finding, findings), rejections) : finding,
+      isCandidate(finding)
+        ? compareWithLedgers(scan, await Recogniser.of(scan, finding, findings), rejections)
+        : finding,
     ),
   );
 }
 
-async function compareWithLedgers(scan: Scan, { finding, files }: Subject, all: Rejection[]): Promise<ScanFinding> {
+async function compareWithLedgers(scan: Scan, { finding, files }: Recogniser, all: Rejection[]): Promise<ScanFinding> {
   const rejectedAs = ({ ledger, finding_id, reason }: Rejection, matched_by: ScanFinding["matched_by"]) =>
     setAside({ ...finding, matched_by }, "rejected", `a review rejected it (${finding_id} in ${ledger}): ${reason}`);
   const same = all.find(({ fingerprint }) => fingerprint && isSameFingerprint(fingerprint, finding.fingerprint, files));

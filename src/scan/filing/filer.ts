@@ -3,7 +3,7 @@ import { apiUrl } from "../../github/address.ts";
 import type { GitHub } from "../../github/client.ts";
 import { failedWith, GitHubError } from "../../github/errors.ts";
 import { closeIssue, createIssue, getOwnIssue } from "../../github/issues.ts";
-import { ensureLabels } from "../../github/labels.ts";
+import { ensureLabels } from "../../github/repository.ts";
 import { replaceScanMarker } from "../../github/scan-marker.ts";
 import { unique } from "../../system/collections.ts";
 import { LockTimeout, sharedLock, withLock } from "../../system/lock.ts";
@@ -11,7 +11,7 @@ import type { Scan } from "../context.ts";
 import { compareWithIssues } from "../dedupe/compare.ts";
 import { connect } from "../dedupe/dedupe.ts";
 import { type KnownIssue, type KnownIssues, readKnownIssues } from "../dedupe/known-issues.ts";
-import { Subject } from "../dedupe/subject.ts";
+import { Recogniser } from "../dedupe/recogniser.ts";
 import { byPriority, type Candidate, isCandidate, placeOf, type ScanFinding, setAside } from "../finding.ts";
 import { issueFor, labelNamed } from "./issue.ts";
 import { overLimit } from "./limits.ts";
@@ -25,8 +25,8 @@ export class Filer {
   readonly opened = new Map<string, { number: number; url: string }>();
   readonly #scan: Scan;
   readonly #first: KnownIssues;
-  readonly #subjects = new Map<ScanFinding, Subject>();
-  readonly #outcomes = new Map<Subject, ScanFinding>();
+  readonly #recognisers = new Map<ScanFinding, Recogniser>();
+  readonly #outcomes = new Map<Recogniser, ScanFinding>();
   readonly #given: ScanFinding[];
   #known: KnownIssues;
 
@@ -40,8 +40,8 @@ export class Filer {
   /** Every finding as it stands now. The candidates that filing has not reached are unchanged. */
   get findings(): ScanFinding[] {
     return this.#given.map((finding) => {
-      const subject = this.#subjects.get(finding);
-      return (subject && this.#outcomes.get(subject)) ?? finding;
+      const recogniser = this.#recognisers.get(finding);
+      return (recogniser && this.#outcomes.get(recogniser)) ?? finding;
     });
   }
 
@@ -51,12 +51,12 @@ export class Filer {
     const findings = this.#given;
     const concerned = findings.filter((finding) => isCandidate(finding) || finding.reason === "open").sort(byPriority);
     for (const finding of concerned) {
-      const subject = await Subject.of(this.#scan, { ...finding, reason: null } as Candidate, findings);
-      this.#subjects.set(finding, subject);
-      this.#outcomes.set(subject, finding);
+      const recogniser = await Recogniser.of(this.#scan, { ...finding, reason: null } as Candidate, findings);
+      this.#recognisers.set(finding, recogniser);
+      this.#outcomes.set(recogniser, finding);
     }
     const hasWork = [...this.#outcomes].some(
-      ([subject, finding]) => isCandidate(finding) || this.#twinsOf(subject).length > 1,
+      ([recogniser, finding]) => isCandidate(finding) || this.#twinsOf(recogniser).length > 1,
     );
     const problem = hasWork ? await this.#fileUnderLock() : null;
     if (problem)
@@ -76,7 +76,7 @@ export class Filer {
       await this.#createAll(github, fresh);
       // The lock does not span machines, so another scan may have filed the same defects meanwhile.
       if (this.opened.size > 0) await this.#refresh(github);
-      for (const subject of this.#outcomes.keys()) await this.#closeTwins(github, subject);
+      for (const recogniser of this.#outcomes.keys()) await this.#closeTwins(github, recogniser);
     };
     try {
       await withLock(lock, { activity: "filing", minutes: 10, signal: run.signal, onWait }, file);
@@ -92,43 +92,43 @@ export class Filer {
   }
 
   /** The candidates that are still new, now that the issues are up to date. Each counts as opened if we did so before. */
-  async #compareAgain(): Promise<[Subject, Candidate][]> {
-    const compared = [...this.#outcomes].map(async ([subject, finding]): Promise<[Subject, Candidate][]> => {
+  async #compareAgain(): Promise<[Recogniser, Candidate][]> {
+    const compared = [...this.#outcomes].map(async ([recogniser, finding]): Promise<[Recogniser, Candidate][]> => {
       if (!isCandidate(finding)) return [];
-      const own = this.#ownIssue(subject);
-      if (own?.marker?.twin_of) this.#giveWay(subject, own.number, own.marker.twin_of);
-      else if (own) this.#record(subject, { ...finding, regression_of: own.regressionOf }, own);
+      const own = this.#ownIssue(recogniser);
+      if (own?.marker?.twin_of) this.#giveWay(recogniser, own.number, own.marker.twin_of);
+      else if (own) this.#record(recogniser, { ...finding, regression_of: own.regressionOf }, own);
       if (own) return [];
-      const outcome = await compareWithIssues(this.#scan, subject, this.#known.issues);
-      this.#outcomes.set(subject, outcome);
-      return isCandidate(outcome) ? [[subject, outcome]] : [];
+      const outcome = await compareWithIssues(this.#scan, recogniser, this.#known.issues);
+      this.#outcomes.set(recogniser, outcome);
+      return isCandidate(outcome) ? [[recogniser, outcome]] : [];
     });
     return (await this.#scan.run.all(compared)).flat();
   }
 
-  async #createAll(github: GitHub, fresh: [Subject, Candidate][]): Promise<void> {
+  async #createAll(github: GitHub, fresh: [Recogniser, Candidate][]): Promise<void> {
     const { run, brief } = this.#scan;
     const room = Math.max(0, brief.maxIssues - this.opened.size);
-    for (const [subject, finding] of fresh.slice(room)) this.#outcomes.set(subject, overLimit(finding, brief));
+    for (const [recogniser, finding] of fresh.slice(room)) this.#outcomes.set(recogniser, overLimit(finding, brief));
     const due = fresh
       .slice(0, room)
-      .map(([subject, finding]) => ({ subject, finding, text: issueFor(this.#scan, finding) }));
+      .map(([recogniser, finding]) => ({ recogniser, finding, text: issueFor(this.#scan, finding) }));
     if (due.length === 0) return;
 
     await ensureLabels(github, unique(due.flatMap(({ text }) => text.labels)).map(labelNamed)).catch((error) => {
       if (!failedWith(error, "forbidden", "not-found")) throw error;
       run.notes.warn("The token may not create labels, so the issues may lack theirs.");
     });
-    for (const { subject, finding, text } of due) {
+    for (const { recogniser, finding, text } of due) {
       const create = async () => {
         const { number, html_url } = await createIssue(github, text);
         return { number, url: html_url };
       };
       try {
         const issue = await run.step(`open/${finding.finding_id}`, () =>
-          create().catch((error) => this.#findAfterLostReply(github, subject, error)),
+          create().catch((error) => this.#findAfterLostReply(github, recogniser, error)),
         );
-        this.#record(subject, finding, issue);
+        this.#record(recogniser, finding, issue);
       } catch (error) {
         if (!failedWith(error, "rejected")) throw error;
         run.notes.notChecked(`filing ${placeOf(finding)}`, error.message);
@@ -139,38 +139,38 @@ export class Filer {
   /** The request is never sent again, since it may have worked. */
   async #findAfterLostReply(
     github: GitHub,
-    subject: Subject,
+    recogniser: Recogniser,
     error: unknown,
   ): Promise<{ number: number; url: string }> {
     if (!failedWith(error, "unavailable")) throw error;
     await sleep(SETTLE_MS, null, { signal: this.#scan.run.signal });
     await this.#refresh(github);
-    const own = this.#ownIssue(subject);
+    const own = this.#ownIssue(recogniser);
     if (!own) throw error;
     return { number: own.number, url: own.url };
   }
 
   /** Of two open issues for one defect the higher-numbered goes, so two scans agree on which without a word. */
-  async #closeTwins(github: GitHub, subject: Subject): Promise<void> {
-    const [oldest, ...younger] = this.#twinsOf(subject);
+  async #closeTwins(github: GitHub, recogniser: Recogniser): Promise<void> {
+    const [oldest, ...younger] = this.#twinsOf(recogniser);
     for (const twin of younger.filter(({ isOurs }) => isOurs)) {
-      if (oldest) await this.#closeAsTwin(github, subject, twin, oldest.number);
+      if (oldest) await this.#closeAsTwin(github, recogniser, twin, oldest.number);
     }
-    const own = this.#ownIssue(subject);
-    const outcome = this.#outcomes.get(subject) as Candidate;
+    const own = this.#ownIssue(recogniser);
+    const outcome = this.#outcomes.get(recogniser) as Candidate;
     if (!own || !this.opened.has(outcome.finding_id)) return;
     // A resumed run files again what GitHub did not list yet, and is then its own twin.
-    this.#record(subject, outcome, own);
+    this.#record(recogniser, outcome, own);
     // The other scan may have quoted other lines, and so given its issue another fingerprint.
     const seenBefore = new Set(this.#first.issues.map(({ number }) => number));
     const rivals = this.#known.issues.filter(
       ({ number, state }) => state === "open" && number < own.number && !seenBefore.has(number),
     );
-    const { reason, issue_number } = await compareWithIssues(this.#scan, subject, rivals);
-    if (reason === "open" && issue_number) await this.#closeAsTwin(github, subject, own, issue_number);
+    const { reason, issue_number } = await compareWithIssues(this.#scan, recogniser, rivals);
+    if (reason === "open" && issue_number) await this.#closeAsTwin(github, recogniser, own, issue_number);
   }
 
-  async #closeAsTwin(github: GitHub, subject: Subject, twin: KnownIssue, original: number): Promise<void> {
+  async #closeAsTwin(github: GitHub, recogniser: Recogniser, twin: KnownIssue, original: number): Promise<void> {
     const written = (await getOwnIssue(github, twin.number)).body ?? "";
     const body = twin.marker ? replaceScanMarker(written, { ...twin.marker, twin_of: original }) : written;
     const note = `Duplicate of #${original}, which another scan filed at the same time.\n\n`;
@@ -181,28 +181,28 @@ export class Filer {
     });
     // A server that does not know that reason refuses it, or records the twin as completed.
     if (closed?.state_reason !== "duplicate") await close("not_planned");
-    if (twin.number === this.#ownIssue(subject)?.number) this.#giveWay(subject, twin.number, original);
+    if (twin.number === this.#ownIssue(recogniser)?.number) this.#giveWay(recogniser, twin.number, original);
     else this.#scan.run.notes.warn(`Closed #${twin.number}, a twin of #${original} that another scan left open.`);
   }
 
-  #twinsOf(subject: Subject): KnownIssue[] {
-    return this.#known.issues.filter((issue) => issue.state === "open" && subject.matchesFingerprint(issue));
+  #twinsOf(recogniser: Recogniser): KnownIssue[] {
+    return this.#known.issues.filter((issue) => issue.state === "open" && recogniser.matchesFingerprint(issue));
   }
 
-  #ownIssue(subject: Subject): KnownIssue | undefined {
+  #ownIssue(recogniser: Recogniser): KnownIssue | undefined {
     return this.#known.issues.find(
-      (issue) => issue.marker?.run === this.#scan.run.id && subject.matchesFingerprint(issue),
+      (issue) => issue.marker?.run === this.#scan.run.id && recogniser.matchesFingerprint(issue),
     );
   }
 
-  #record(subject: Subject, finding: Candidate, { number, url }: { number: number; url: string }): void {
+  #record(recogniser: Recogniser, finding: Candidate, { number, url }: { number: number; url: string }): void {
     this.opened.set(finding.finding_id, { number, url });
-    this.#outcomes.set(subject, { ...finding, issue_number: number });
+    this.#outcomes.set(recogniser, { ...finding, issue_number: number });
   }
 
-  #giveWay(subject: Subject, ours: number, original: number): void {
-    this.opened.delete(subject.finding.finding_id);
+  #giveWay(recogniser: Recogniser, ours: number, original: number): void {
+    this.opened.delete(recogniser.finding.finding_id);
     const why = `#${original} was filed at the same time, so our #${ours} was closed`;
-    this.#outcomes.set(subject, setAside({ ...subject.finding, issue_number: original }, "twin", why));
+    this.#outcomes.set(recogniser, setAside({ ...recogniser.finding, issue_number: original }, "twin", why));
   }
 }

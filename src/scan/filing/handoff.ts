@@ -4,13 +4,13 @@ import type { Handoff, ScanIssue } from "../result.ts";
 
 const NUMBER_WORD = "{issue}";
 const KEPT_OUTPUT = 2000;
+const NOT_RUN = { exit_code: null, output: null };
 
-type Ending = Pick<Handoff, "status" | "exit_code" | "output">;
+type DelegateResult = Pick<Handoff, "status" | "exit_code" | "output">;
 
 export function pendingHandoff({ brief }: Scan, { issue_number, url }: ScanIssue): Handoff {
   const { approved_mutation_scopes } = brief.consent.delegated_agent_scope;
-  const ending: Ending = { status: "pending", exit_code: null, output: null };
-  return { issue_number: issue_number as number, url, approved_mutation_scopes, ...ending };
+  return { issue_number: issue_number as number, url, approved_mutation_scopes, status: "pending", ...NOT_RUN };
 }
 
 /**
@@ -28,19 +28,19 @@ export async function handOff(scan: Scan, opened: ScanIssue[], mayStart: boolean
   }
 }
 
-async function delegateOnce(scan: Scan, delegate: string[], issue: ScanIssue): Promise<Ending> {
+async function delegateOnce(scan: Scan, delegate: string[], issue: ScanIssue): Promise<DelegateResult> {
   const { run } = scan;
   // Nothing shows what a delegate that was cut off had done, and a second one could open a second pull request.
-  const reconcile = async (): Promise<Ending> => ({ status: "interrupted", exit_code: null, output: null });
-  const ending = await run.step(`handoff/${issue.issue_number}`, () => start(scan, delegate, issue), { reconcile });
-  if (ending.status !== "done") {
-    const how = ending.status === "interrupted" ? "was cut off" : `failed (${ending.exit_code ?? ending.output})`;
+  const reconcile = async (): Promise<DelegateResult> => ({ status: "interrupted", ...NOT_RUN });
+  const result = await run.step(`handoff/${issue.issue_number}`, () => start(scan, delegate, issue), { reconcile });
+  if (result.status !== "done") {
+    const how = result.status === "interrupted" ? "was cut off" : `failed (${result.exit_code ?? result.output})`;
     run.notes.notChecked(`the hand-off of #${issue.issue_number}`, `the delegate ${how}. Hand the issue over yourself`);
   }
-  return ending;
+  return result;
 }
 
-async function start({ run, brief }: Scan, delegate: string[], issue: ScanIssue): Promise<Ending> {
+async function start({ run, brief }: Scan, delegate: string[], issue: ScanIssue): Promise<DelegateResult> {
   const number = String(issue.issue_number);
   const scope = brief.consent.delegated_agent_scope;
   const { issue_number, url, title, body, probe } = issue;

@@ -1,4 +1,4 @@
-import type { Label } from "../../github/labels.ts";
+import type { Label } from "../../github/repository.ts";
 import { writeScanMarker } from "../../github/scan-marker.ts";
 import { unique } from "../../system/collections.ts";
 import { oneLine, truncate } from "../../text/terminal.ts";

@@ -5,7 +5,7 @@ import { groupBy, unique } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import type { Omission } from "../../system/outcome.ts";
 import { isUnder } from "../../text/paths.ts";
-import type { Shard } from "../options.ts";
+import { type Shard, WHOLE } from "../options.ts";
 import type { AreaSummary } from "../result.ts";
 import { mapAreas } from "./areas.ts";
 import { fetchMissingFiles, readSourceFiles, type SourceFile } from "./files.ts";
@@ -21,7 +21,7 @@ export interface Selection {
   shard: Shard | null;
 }
 
-export interface ScannerJob {
+export interface AreaPart {
   /** The area's name, with the part's number when the area is split. */
   name: string;
   area: string;
@@ -30,7 +30,7 @@ export interface ScannerJob {
 
 export interface JobPlan {
   /** This shard's. */
-  jobs: ScannerJob[];
+  jobs: AreaPart[];
   /** The selected files that other shards read. */
   otherShards: string[];
   /** Of the jobs of all shards. Shards with the same digest cover the selection between them. */
@@ -66,7 +66,7 @@ export async function planJobs(git: Git, commit: string, policy: Policy, selecti
         files: part,
       })),
     );
-  const { index, count } = selection.shard ?? { index: 1, count: 1 };
+  const { index, count } = selection.shard ?? WHOLE;
   const isOurs = (position: number) => position % count === index - 1;
   const notOnBase = (selection.changed ?? []).filter((path) => !tree.has(path));
   return {
@@ -114,6 +114,6 @@ export function totalByArea(rows: AreaSummary[]): AreaSummary[] {
     });
 }
 
-export function sizeOf({ area, files }: ScannerJob): AreaSummary {
+export function sizeOf({ area, files }: AreaPart): AreaSummary {
   return { name: area, files: files.length, lines: files.reduce((total, { lines }) => total + lines, 0), jobs: 1 };
 }

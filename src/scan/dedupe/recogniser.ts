@@ -21,7 +21,7 @@ const WEIGHTS = { sameCode: 1, file: 0.25, definition: 0.25, sameType: 0.1 };
 const NOT_TOLD_APART: ScanFinding["reason"][] = ["repeat", "confidence", "nit", "out_of_scope", "match_unknown"];
 
 /** A candidate, with what it takes to recognise it in an older text. */
-export class Subject {
+export class Recogniser {
   readonly finding: Candidate;
   readonly files: FilesNow;
   readonly #threshold: number;
@@ -32,10 +32,10 @@ export class Subject {
   readonly #otherDefects: Fingerprint[];
 
   /** `all` are the scan's findings, this one among them. */
-  static async of(scan: Scan, finding: Candidate, all: ScanFinding[]): Promise<Subject> {
+  static async of(scan: Scan, finding: Candidate, all: ScanFinding[]): Promise<Recogniser> {
     const { file } = finding;
     const former = await scan.run.step("former-names", () => formerNames(scan, file), { input: file });
-    return new Subject(scan, finding, former, all);
+    return new Recogniser(scan, finding, former, all);
   }
 
   private constructor({ run, files, brief }: Scan, finding: Candidate, former: string[], all: ScanFinding[]) {

@@ -1,14 +1,24 @@
-import { passesConfidenceFilter } from "./aggregate.ts";
+import { passesConfidenceFilter, sift } from "./aggregate.ts";
 import type { Harvest, Scan } from "./context.ts";
+import type { Filer } from "./filing/filer.ts";
+import { pendingHandoff } from "./filing/handoff.ts";
 import { issueFor } from "./filing/issue.ts";
-import { byPriority, inList, isCandidate, type ScanFinding } from "./finding.ts";
+import { byPriority, inList, isCandidate, type ScanFinding, setAside } from "./finding.ts";
+import { WHOLE } from "./options.ts";
+import type { Phases } from "./phases.ts";
 import type { Handoff, ScanIssue, ScanResult } from "./result.ts";
 
-/** Where the work on a harvest ended. */
-export interface Ending {
-  findings: ScanFinding[];
-  duplicatesChecked: boolean;
-  opened: ScanIssue[];
+/** How far a scan has come. Its report is made from this, so one that fails or is interrupted has a report too. */
+export interface Standing {
+  phases: Phases;
+  /** What the scanners have brought so far. Unset until the work is planned. */
+  harvest?: () => Harvest;
+  /** As the last whole step left them. Unset until they are aggregated. */
+  findings?: ScanFinding[];
+  duplicatesChecked?: boolean;
+  /** No check lies ahead of the candidates among `findings`. */
+  settled?: boolean;
+  filer?: Filer;
   handoffs: Handoff[];
 }
 
@@ -20,24 +30,31 @@ function issuesOf(scan: Scan, findings: ScanFinding[]): ScanIssue[] {
     .map((finding) => ({ ...finding, ...issueFor(scan, finding), url: null }));
 }
 
-/** `filed` holds the address of each issue, by finding id. */
-export function openedOf(scan: Scan, findings: ScanFinding[], filed: Map<string, { url: string }>): ScanIssue[] {
+export function openedBy(scan: Scan, { findings, opened }: Filer): ScanIssue[] {
   return issuesOf(scan, findings).flatMap((issue) => {
-    const url = filed.get(issue.finding_id)?.url;
+    const url = opened.get(issue.finding_id)?.url;
     return url === undefined ? [] : { ...issue, url };
   });
 }
 
-export function summarise(scan: Scan, harvest: Harvest, ending: Ending, phases: ScanResult["phases"]): ScanResult {
+export async function reportOf(scan: Scan, harvest: Harvest, standing: Standing): Promise<ScanResult> {
   const { run, brief } = scan;
-  const { opened, handoffs } = ending;
-  const findings = ending.findings.toSorted(byPriority);
+  const { filer, settled } = standing;
+  // A candidate that had checks ahead of it is review-only, so that nobody takes it for one to file.
+  const findings = (filer?.findings ?? standing.findings ?? (await sift(scan, harvest.findings)))
+    .map((one) =>
+      isCandidate(one) && !settled ? setAside(one, "unverified", "the scan stopped before it was checked") : one,
+    )
+    .sort(byPriority);
+  const opened = filer ? openedBy(scan, filer) : [];
+  // Hand-offs start in the order of the issues.
+  const handoffs = opened.map((issue, index) => standing.handoffs[index] ?? pendingHandoff(scan, issue));
   const unfiled = issuesOf(scan, findings).filter(({ issue_number }) => issue_number === null);
   const would_open = brief.save ? [] : unfiled;
   const fresh = [...would_open, ...opened];
   const duplicates = findings.filter((finding) => inList("duplicates", finding));
   const rated = (level: ScanFinding["severity"]) => fresh.filter(({ severity }) => severity === level).length;
-  const { index, count } = brief.selection.shard ?? { index: 1, count: 1 };
+  const { index, count } = brief.selection.shard ?? WHOLE;
   return {
     codename: brief.codename,
     live: brief.live,
@@ -47,11 +64,11 @@ export function summarise(scan: Scan, harvest: Harvest, ending: Ending, phases: 
     behind: brief.target.behind,
     repository: brief.slug,
     consent: brief.consent,
-    phases,
+    phases: standing.phases.passed,
     areas: harvest.areas,
     reused_jobs: harvest.reused_jobs,
     open_questions: harvest.open_questions,
-    duplicates_checked: ending.duplicatesChecked,
+    duplicates_checked: standing.duplicatesChecked ?? false,
     funnel: {
       raw_findings: findings.length,
       after_confidence_filter: findings.filter(passedAggregation).length,
