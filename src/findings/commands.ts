@@ -5,6 +5,7 @@ import type { Config } from "../project/config-schema.ts";
 import { packageManagerOf, readManifest } from "../project/manifest.ts";
 import { findExecutable } from "../system/executables.ts";
 import { isUnder, joinInside } from "../text/paths.ts";
+import { findVirtualEnvironment, installedTrees } from "./installed.ts";
 
 export type Stage = "setup" | "build" | "test";
 
@@ -95,7 +96,8 @@ async function makeTargets(files: CommitFiles): Promise<Lines> {
 async function packageScripts({ root, files }: CommandSources, willInstall: boolean): Promise<Lines> {
   const manifest = readManifest("package.json", (await files.text("package.json")) ?? "");
   if (!manifest) return {};
-  if (manifest.dependencies.length > 0 && !willInstall && !existsSync(join(root, "node_modules"))) return {};
+  const isInstalled = installedTrees(root).some((tree) => existsSync(join(tree, "node_modules")));
+  if (manifest.dependencies.length > 0 && !willInstall && !isInstalled) return {};
   const own = packageManagerOf((path) => files.entries.has(path));
   const script = (name: string) => {
     const isReal = manifest.scripts.get(name)?.includes("no test specified") === false;
@@ -110,7 +112,7 @@ function pythonTests({ root, files }: CommandSources): Lines {
   );
   const hasTests = () => [...files.entries.keys()].some((path) => /(?:^|\/)test_[^/]*\.py$|_test\.py$/.test(path));
   if (!isProject || !hasTests()) return {};
-  const hasPytest =
-    findExecutable("pytest") || [".venv", "venv"].some((name) => existsSync(join(root, name, "bin/pytest")));
+  const environment = findVirtualEnvironment(installedTrees(root));
+  const hasPytest = findExecutable("pytest") || (environment && existsSync(join(environment, "bin/pytest")));
   return { test: hasPytest ? "pytest -q" : "python3 -m unittest" };
 }

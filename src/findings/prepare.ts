@@ -1,7 +1,6 @@
 import { cp } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { Checkout } from "../runs/checkout.ts";
-import { hostFolder } from "../runs/job-files.ts";
 import { keyFor } from "../runs/keys.ts";
 import { readStored, writeStored } from "../runs/stored.ts";
 import type { Prepare, Workspace } from "../runs/workspace.ts";
@@ -9,8 +8,9 @@ import { withLock } from "../system/lock.ts";
 import type { ProcessResult } from "../system/process.ts";
 import { UnsafePathError } from "../system/safe-path.ts";
 import { baseName } from "../text/paths.ts";
+import { BuildCache } from "./build-cache.ts";
 import type { ProjectCommand, ProjectCommands } from "./commands.ts";
-import { borrowInstalled, COPY_OPTIONS, VIRTUAL_ENVIRONMENTS } from "./installed.ts";
+import { borrowInstalled, COPY_OPTIONS, installedTrees, VIRTUAL_ENVIRONMENTS } from "./installed.ts";
 
 /** How some commands ended. The first that did not pass speaks for all. */
 export interface Ending {
@@ -46,8 +46,9 @@ export async function runCommands(
 /** Gives a checkout what the project's set-up makes or, without one that works, what the user has installed. */
 export function withDependencies(workspace: Workspace, commands: ProjectCommands): Prepare {
   return async (checkout) => {
+    checkout.provide(await new BuildCache(workspace, commands).lend(checkout));
     const setUp = await setUpOnce(workspace, commands, checkout.commit);
-    if (setUp?.ending.status !== "passed") return borrowInstalled(checkout, workspace.root);
+    if (setUp?.ending.status !== "passed") return borrowInstalled(checkout, installedTrees(workspace.root));
     for (const path of setUp.made) {
       try {
         await cp(join(setUp.path, path), await checkout.resolve(path), { ...COPY_OPTIONS, force: true });
@@ -55,7 +56,7 @@ export function withDependencies(workspace: Workspace, commands: ProjectCommands
         if (!(error instanceof UnsafePathError)) throw error;
       }
     }
-    return borrowInstalled(checkout, setUp.path);
+    return borrowInstalled(checkout, [setUp.path]);
   };
 }
 
@@ -74,9 +75,7 @@ export async function setUpOnce(
   commit: string,
 ): Promise<SetUp | null> {
   if (commands.setup.length === 0) return null;
-  // The host's folder outlives a pause, as the host's checkouts that link here do, and goes when the run ends.
-  const key = keyFor("setup", [commit, commands.setup, commands.setup_network]);
-  const folder = join(hostFolder(dirname(workspace.objects.directory)), key);
+  const folder = workspace.keptFolder(keyFor("setup", [commit, commands.setup, commands.setup_network]));
   const record = join(folder, "setup.json");
   return withLock(join(folder, "lock"), { activity: "running the set-up", minutes: 120 }, async () => {
     const stored = await readStored<SetUp>(record);

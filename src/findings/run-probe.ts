@@ -3,6 +3,7 @@ import type { Workspace } from "../runs/workspace.ts";
 import { UnsafePathError } from "../system/safe-path.ts";
 import { codeBlock } from "../text/markdown.ts";
 import { joinWords } from "../text/words.ts";
+import { buildCheckout, warmBuildCache } from "./build.ts";
 import { squeeze } from "./citation.ts";
 import type { ProjectCommands } from "./commands.ts";
 import { type Ending, endingOf, runCommands, withDependencies } from "./prepare.ts";
@@ -41,7 +42,6 @@ export interface Observation extends Ending {
   build: Ending | null;
 }
 
-const PROBE_SECONDS = 120;
 const SHOWN_OUTPUT = 6000;
 
 /** Runs the command once, in a fresh checkout of `commit`. Throws `BadProbeError` for a probe that cannot be set up. */
@@ -51,14 +51,15 @@ export async function observe(
   commands: ProjectCommands,
   { commit, fixed = false, onlyNew = false }: { commit: string; fixed?: boolean; onlyNew?: boolean },
 ): Promise<Observation> {
+  await warmBuildCache(workspace, commands, commit);
   const checkout = await workspace.checkout(commit, withDependencies(workspace, commands));
   try {
     if (fixed) await applyEdits(checkout, probe.fix);
-    const build =
-      probe.build && commands.build.length > 0 ? await runCommands(workspace, checkout, commands.build) : null;
+    const rebuild = () => (commands.build.length > 0 ? runCommands(workspace, checkout, commands.build) : null);
+    const build = probe.build ? await (fixed ? rebuild() : buildCheckout(workspace, checkout, commands)) : null;
     await addProbeFiles(checkout, probe, onlyNew);
     const result = await workspace.exec(checkout, probe.command, {
-      timeoutSeconds: probe.hang_seconds ?? PROBE_SECONDS,
+      timeoutSeconds: probe.hang_seconds ?? workspace.probeTimeout,
       env: RULE_ENVIRONMENT,
     });
     const ending = endingOf(joinWords(probe.command), result, checkout);
@@ -107,7 +108,8 @@ async function prove(workspace: Workspace, probe: Probe, setting: ProbeSetting):
   if (first.status === "passed")
     return { ...inconclusive("the command passes on the code as it is", first), status: "passes" };
   if (!first.showsDefect) {
-    const how = first.status === "timeout" ? "times out" : `exits with ${first.code ?? "a signal"}`;
+    const limit = `times out after ${workspace.probeTimeout} s (limits.probe_timeout)`;
+    const how = first.status === "timeout" ? limit : `exits with ${first.code ?? "a signal"}`;
     return inconclusive(
       `the command ${how}, but ${probe.hang_seconds ? "does not hang" : "does not print `expect`"}`,
       first,

@@ -1,6 +1,5 @@
 import { lstatSync } from "node:fs";
 import { cp, lstat, readFile } from "node:fs/promises";
-import { devNull } from "node:os";
 import { join } from "node:path";
 import { Git } from "../git/git.ts";
 import { removeFolder } from "../system/folders.ts";
@@ -17,7 +16,11 @@ export interface Changes {
 export interface Provisions {
   /** Paths outside the checkout that the sandbox lets them read, such as the target of a link. */
   readable?: string[];
+  /** Real paths of folders outside it that they may write. */
+  writable?: string[];
   env?: Record<string, string>;
+  /** Nothing in the checkout names its real path, so commands may see it at another. */
+  movable?: boolean;
 }
 
 interface State {
@@ -37,7 +40,11 @@ const COMMIT_IDENTITY = Object.fromEntries(
 
 /** git with none of the user's settings, so no filter of theirs runs and no ignore file of theirs hides a change. */
 export function isolatedGit(cwd: string): Git {
-  return new Git(cwd, { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1", XDG_CONFIG_HOME: devNull });
+  // Git for Windows knows this name, and not `os.devNull`. Before 2.32, git finds the user's config by HOME alone.
+  const nowhere = "/dev/null";
+  const noConfig = { GIT_CONFIG_GLOBAL: nowhere, HOME: nowhere, XDG_CONFIG_HOME: nowhere, GIT_CONFIG_NOSYSTEM: "1" };
+  // A checkout's HEAD is written as a file, which a repository in the reftable format would not read.
+  return new Git(cwd, { ...noConfig, GIT_DEFAULT_REF_FORMAT: "files" });
 }
 
 /**
@@ -74,9 +81,14 @@ export class Checkout {
     return this.#state.provisions;
   }
 
-  provide({ readable = [], env }: Provisions): void {
+  provide({ readable = [], writable = [], env, movable }: Provisions): void {
     const before = this.provisions;
-    this.#state.provisions = { readable: [...(before.readable ?? []), ...readable], env: { ...before.env, ...env } };
+    this.#state.provisions = {
+      readable: [...(before.readable ?? []), ...readable],
+      writable: [...(before.writable ?? []), ...writable],
+      env: { ...before.env, ...env },
+      movable: movable ?? before.movable,
+    };
   }
 
   /** The absolute path for a path that a model gave. Throws `UnsafePathError` if it leaves, or passes a link or `.git`. */
@@ -111,6 +123,12 @@ export class Checkout {
     const text = (path: string) => readFile(join(this.folder, path), "utf8").catch(() => "");
     const gitIsIntact = (await text("git/HEAD")).trim() === this.commit && (await text("tree/.git")) === GIT_LINK;
     return { changed: [], pristine: gitIsIntact && differing.length === baseline.size };
+  }
+
+  /** Every file that was edited, added or removed since it was sealed, ignored ones too. */
+  async touched(): Promise<string[]> {
+    const baseline = new Map(this.#state.baseline);
+    return (await this.#differing()).filter((path) => baseline.get(path) !== this.#signature(path));
   }
 
   /** Stores the changed files in the run's object directory. The same edits always give the same commit. */

@@ -7,6 +7,7 @@ import { namesIn, removeFolder } from "../system/folders.ts";
 import { isLocked, tryLock } from "../system/lock.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
+import { cacheFolder } from "../system/state-folder.ts";
 import { lockFolder, readRecord, runFolders } from "./store.ts";
 
 const DAY_MS = 86_400_000;
@@ -57,7 +58,17 @@ export async function cleanRuns({
     else notes.skipped(id, "it is running");
   }
   if (!dryRun) await clearAbandonedCheckouts();
+  if (!dryRun && runIds.length === 0) await clearCaches(Date.now() - olderThanDays * DAY_MS);
   return { removed: removed.sort(), dry_run: dryRun, ...notes.outcome() };
+}
+
+/** Results of builds and tests, and compilers' caches. `base-health` is where release 0.1 kept its results. */
+async function clearCaches(unusedSince: number): Promise<void> {
+  for (const folder of ["health", "builds", "base-health"].map((name) => cacheFolder(name))) {
+    for (const path of (await namesIn(folder)).map((name) => join(folder, name))) {
+      if (((await stat(path).catch(() => null))?.mtimeMs ?? 0) <= unusedSince) await removeFolder(path);
+    }
+  }
 }
 
 async function removeRun(folder: string): Promise<boolean> {

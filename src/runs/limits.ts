@@ -13,5 +13,7 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = { concurrency: 8, jobTimeout: 900, maxJobs: 200, maxCost: 25, retryDelay: 2 };
 
+export const DEFAULT_PROBE_TIMEOUT = 120;
+
 /** Why a run starts no more jobs. "refused" is a bad login, a spent quota or the like. */
 export type StopReason = "max-jobs" | "max-cost" | "refused";

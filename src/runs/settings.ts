@@ -6,6 +6,7 @@ import type { Config } from "../project/config-schema.ts";
 import type { UserConfig } from "../project/run-config-schema.ts";
 import { loadUserConfig } from "../project/user-config.ts";
 import { SignalboxError } from "../system/errors.ts";
+import type { SandboxAccess } from "../system/sandbox-access.ts";
 import { splitWords } from "../text/words.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 
@@ -20,6 +21,8 @@ export interface AgentOptions extends Partial<Limits> {
   model?: PerRole;
   effort?: PerRole;
   sandbox?: boolean;
+  /** Seconds after which a probe's command is ended. */
+  probeTimeout?: number;
 }
 
 export interface Settings extends Limits, AgentSettings {
@@ -27,6 +30,9 @@ export interface Settings extends Limits, AgentSettings {
   models: Record<string, string>;
   efforts: Record<string, string>;
   sandbox: boolean;
+  /** A run of release 0.1 has neither of these two. */
+  access?: SandboxAccess;
+  probeTimeout?: number;
   /** Somebody set `maxCost`, and so has to be told where it cannot hold. */
   maxCostChosen: boolean;
   /** Globs of ignored files that every checkout gets. */
@@ -49,18 +55,25 @@ export async function resolveSettings(
     models: {},
     efforts: {},
     sandbox: true,
+    access: accessIn(user),
     maxCostChosen: false,
     copy: [config.checkout?.copy ?? []].flat(),
   };
-  const usersProgram = { agent: user.agent?.backend, agentCommand: user.agent?.command, sandbox: user.sandbox };
+  const sandbox = typeof user.sandbox === "boolean" ? user.sandbox : null;
+  const usersProgram = { agent: user.agent?.backend, agentCommand: user.agent?.command, sandbox };
   const layers = [sharedKeys(config), { ...sharedKeys(user), ...given(usersProgram) }, fromEnvironment(), options];
   return layers.reduce((settings, layer) => override(settings, layer, folder), defaults);
 }
 
 /** The settings of a run that is resumed: its own, with new options over them, and a login that may have been mended. */
 export async function resumedSettings(settings: Settings, options: AgentOptions, folder: string): Promise<Settings> {
-  const { api } = await loadUserConfig(() => {});
-  return override({ ...settings, backend: settings.backend ?? defaultBackend(), api: api ?? {} }, options, folder);
+  const user = await loadUserConfig(() => {});
+  const latest = { backend: settings.backend ?? defaultBackend(), api: user.api ?? {}, access: accessIn(user) };
+  return override({ ...settings, ...latest }, options, folder);
+}
+
+function accessIn({ sandbox }: UserConfig): SandboxAccess {
+  return typeof sandbox === "object" && sandbox ? { variables: sandbox.variables, readable: sandbox.readable } : {};
 }
 
 export function requireKnownRoles({ model, effort }: AgentOptions, roles: string[] | undefined): void {
@@ -76,7 +89,7 @@ function override(settings: Settings, options: AgentOptions, folder: string): Se
   if (backend !== null && !isBackendName(backend)) {
     throw new SignalboxError(`There is no agent named ${backend}. Choose one of ${Object.keys(backends).join(", ")}.`);
   }
-  const limits = given({ concurrency, jobTimeout, maxJobs, maxCost, retryDelay });
+  const limits = given({ concurrency, jobTimeout, maxJobs, maxCost, retryDelay, probeTimeout: options.probeTimeout });
   for (const [name, value] of Object.entries(limits)) {
     if (!Number.isFinite(value) || value < 0) throw new SignalboxError(`${name} must be a finite number, 0 or more.`);
   }
@@ -114,6 +127,7 @@ function sharedKeys({ agent, limits }: Config | UserConfig): AgentOptions {
     effort: byRole("effort"),
     concurrency: limits?.concurrency,
     jobTimeout: limits?.job_timeout,
+    probeTimeout: limits?.probe_timeout,
     maxJobs: limits?.max_jobs,
     maxCost: limits?.max_cost,
     retryDelay: limits?.retry_delay,

@@ -6,10 +6,13 @@ import pLimit, { type LimitFunction } from "p-limit";
 import { Git } from "../git/git.ts";
 import { remember } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
-import type { ProcessResult } from "../system/process.ts";
+import { type ProcessResult, shellCommand } from "../system/process.ts";
 import { UnsafePathError } from "../system/safe-path.ts";
-import { runSandboxed, runUnsandboxed, sandboxProblem } from "../system/sandbox.ts";
+import { canFixPath, runSandboxed, runUnsandboxed, sandboxProblem } from "../system/sandbox.ts";
+import { grantedBy } from "../system/sandbox-access.ts";
 import type { Changes, Checkout, Provisions } from "./checkout.ts";
+import { hostFolder } from "./job-files.ts";
+import { DEFAULT_PROBE_TIMEOUT } from "./limits.ts";
 import { RunObjects } from "./run-objects.ts";
 import type { Settings } from "./settings.ts";
 
@@ -75,6 +78,26 @@ export class Workspace {
     this.#signal = options.signal ?? new AbortController().signal;
     this.#commands = options.commands ?? pLimit(settings.concurrency);
     this.#background = options.background ?? [];
+  }
+
+  /** What decides how a command ends, apart from the command and the commit, as far as that can be known. */
+  get circumstances(): unknown {
+    return [this.root, this.sandboxed, this.#settings.copy, grantedBy(this.#settings.access ?? {})];
+  }
+
+  /** Seconds after which a probe's command is ended. */
+  get probeTimeout(): number {
+    return this.#settings.probeTimeout ?? DEFAULT_PROBE_TIMEOUT;
+  }
+
+  /** Commands see every prepared checkout at the same path. */
+  get hasFixedPath(): boolean {
+    return this.sandboxed && canFixPath();
+  }
+
+  /** A place that all the run's processes share. It outlives a pause, and goes when the run ends. */
+  keptFolder(key: string): string {
+    return join(hostFolder(this.#run.folder), key);
   }
 
   /** The same workspace, whose commands end with `signal`. */
@@ -160,17 +183,21 @@ export class Workspace {
   ): Promise<ProcessResult> {
     await this.requireSandbox();
     if (!this.sandboxed) this.#onUnconfined?.();
-    const shell = process.platform === "win32" ? ["cmd.exe", "/d", "/c"] : ["/bin/sh", "-c"];
-    const words = typeof command === "string" ? [...shell, command] : command;
-    const { readable = [], env } = checkout.provisions;
+    const { words, verbatim } =
+      typeof command === "string" ? shellCommand(command) : { words: command, verbatim: false };
+    const { readable = [], writable, env, movable } = checkout.provisions;
+    const granted = grantedBy(this.#settings.access ?? {});
     const sandbox = {
       ...options,
       root: checkout.path,
       cwd: await checkout.resolve(options.cwd ?? "."),
       timeoutSeconds: options.timeoutSeconds ?? this.#settings.jobTimeout,
       hidden: [this.root],
-      readable: [join(checkout.folder, "git"), ...(await this.objects.directories()), ...readable],
-      env: { ...env, ...options.env },
+      readable: [join(checkout.folder, "git"), ...(await this.objects.directories()), ...readable, ...granted.readable],
+      writable,
+      fixedPath: movable && this.hasFixedPath,
+      verbatim,
+      env: { ...env, ...granted.env, ...options.env },
       signal: this.#signal,
     };
     const result = await this.#commands(this.sandboxed ? runSandboxed : runUnsandboxed, words, sandbox);

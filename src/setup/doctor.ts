@@ -10,7 +10,7 @@ import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { checkHooks } from "./hooks.ts";
 import { checkLive } from "./live-check.ts";
-import { checkAgent, checkGit, checkSandbox, checkState } from "./machine-checks.ts";
+import { checkAgent, checkGit, checkState } from "./machine-checks.ts";
 import {
   checkBaseBranch,
   checkCommands,
@@ -19,6 +19,7 @@ import {
   checkHistory,
   checkSkills,
 } from "./project-checks.ts";
+import { checkPrograms, checkSandbox } from "./sandbox-checks.ts";
 import { ok, problemFrom, type Verdict, verdictSchema } from "./verdict.ts";
 
 export interface DoctorOptions extends Pick<AgentOptions, "agent" | "agentCommand" | "model"> {
@@ -41,7 +42,7 @@ export const doctorResultSchema = outcomeSchema.extend({
 });
 export type DoctorResult = z.infer<typeof doctorResultSchema>;
 
-/** Looks at all that the jobs depend on. It asks a model only with `live`, and runs none of the project's commands. */
+/** Looks at all that the jobs depend on. It asks a model only with `live`, and runs no build or test. */
 export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
   const cwd = resolve(options.cwd ?? ".");
   const notes = new OutcomeNotes();
@@ -83,6 +84,9 @@ export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult>
       checkLive(await settings(options)),
     );
   await examine("sandbox", "review and scan", withSettings, async () => checkSandbox(await settings({})));
+  await examine("programs", "review and scan", configured, async () =>
+    checkPrograms(await opening, config, !failed.has("sandbox") && (await settings({})).sandbox),
+  );
   await examine("GitHub", "recheck, scan and review --pr", inRepository, async () =>
     checkGitHub(await opening, options.repo),
   );

@@ -15,6 +15,11 @@ import { SKILL_HOSTS, type SkillHost, skillFiles } from "./skills.ts";
 
 const INSTALLED_SCHEMA = "./node_modules/signalbox/schemas/config.schema.json";
 const MISNAMED_CONFIG = "signalbox.yml";
+const ROUNDS = "/*/reviews/round-*/";
+const ROUNDS_IGNORE = {
+  path: "plans/.gitignore",
+  text: `# The rounds of \`signalbox review\`. The ledger beside them stays tracked, so that a rejection holds for everyone.\n${ROUNDS}\n`,
+};
 
 export interface InitOptions {
   /** Any folder of the repository. The current one by default. */
@@ -25,12 +30,15 @@ export interface InitOptions {
   hooks?: boolean | undefined;
   /** Takes it out of them, and does nothing else. */
   removeHooks?: boolean | undefined;
+  /** Has git ignore the rounds of reviews. Their ledger of rejections stays tracked. */
+  ignoreRounds?: boolean | undefined;
   dryRun?: boolean | undefined;
 }
 
 export const initResultSchema = outcomeSchema.extend({
   detected: detectedSchema,
   dry_run: z.boolean(),
+  ignores_rounds: z.boolean().describe("git ignores the rounds of reviews, or will."),
   files: z
     .array(z.object({ path: z.string(), status: z.enum(["created", "unchanged", "kept", "updated", "removed"]) }))
     .describe("From the repository's root. `kept` is a file that was there with other content."),
@@ -51,6 +59,9 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   const notes = new OutcomeNotes();
   const detected = await detectProject(repository);
   const wanted = removeHooks ? [] : [...(await configFile(root, detected, notes)), ...skillFiles(unique(skills))];
+  const git = repository.git.with({ GIT_LITERAL_PATHSPECS: "0" });
+  const wereIgnored = (await git.ask(["check-ignore", "--no-index", "plans/any/reviews/round-1/review.json"])) !== null;
+  if (options.ignoreRounds && !wereIgnored) wanted.push(ROUNDS_IGNORE);
 
   const files: InitResult["files"] = [];
   const write = async (path: string, work: () => Promise<InitResult["files"][number]["status"]>) => {
@@ -65,7 +76,10 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   for (const host of hooks || removeHooks ? HOOK_HOSTS : [])
     await write(host.path, () => setHook(root, host, hooks, dryRun));
   for (const message of hooks ? await hookWarnings(root) : []) notes.warn(message);
-  return { ...notes.outcome(), detected, dry_run: dryRun, files };
+  const ignoring = files.find(({ path }) => path === ROUNDS_IGNORE.path)?.status;
+  if (ignoring === "kept") notes.notChecked(ROUNDS_IGNORE.path, `it is there already. Add the line ${ROUNDS} to it`);
+  const ignores_rounds = wereIgnored || ignoring === "created";
+  return { ...notes.outcome(), detected, dry_run: dryRun, ignores_rounds, files };
 }
 
 async function addFile(root: string, path: string, text: string, dryRun: boolean) {

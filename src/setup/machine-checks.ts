@@ -5,9 +5,8 @@ import { openAgent } from "../runs/dispatcher.ts";
 import { forRole, type Settings } from "../runs/settings.ts";
 import { findExecutable } from "../system/executables.ts";
 import { runProcess } from "../system/process.ts";
-import { sandboxProblem } from "../system/sandbox.ts";
 import { stateFolder } from "../system/state-folder.ts";
-import { ok, problem, problemFrom, type Verdict, warning } from "./verdict.ts";
+import { ok, problem, type Verdict, warning } from "./verdict.ts";
 
 /** The first that takes settings from GIT_CONFIG_COUNT. */
 const OLDEST_GIT = { major: 2, minor: 31 };
@@ -54,15 +53,4 @@ async function checkProgram(name: keyof typeof LOGINS): Promise<Verdict> {
   const login = await runProcess([program, ...LOGINS[name].status], options);
   // A gateway or another provider may need no login, so this is no more than a warning.
   return login.code === 0 ? ok(`${label}, logged in`) : warning(`${label} reports no login.`, LOGINS[name].remedy);
-}
-
-export async function checkSandbox({ sandbox }: Settings): Promise<Verdict> {
-  if (!sandbox) {
-    return warning(
-      "It is turned off, so probes and a pull request's tests run as you.",
-      "Unset SIGNALBOX_NO_SANDBOX, and remove `sandbox: false` from your config.",
-    );
-  }
-  const why = await sandboxProblem();
-  return why ? problemFrom(why) : ok(`${process.platform === "linux" ? "bubblewrap" : "sandbox-exec"} starts`);
 }

@@ -87,17 +87,17 @@ export interface ScratchFolder {
   remove(): void;
 }
 
-let hasClearedScratch = false;
+const clearedFolders = new Set<string>();
 
 /** A private temporary folder that also goes when the process is interrupted. */
-export function createScratchFolder(): ScratchFolder {
-  if (!hasClearedScratch) clearLeftovers(tmpdir());
-  hasClearedScratch = true;
+export function createScratchFolder(parent = tmpdir()): ScratchFolder {
+  if (!clearedFolders.has(parent)) clearLeftovers(parent);
+  clearedFolders.add(parent);
   let path: string;
   try {
-    path = mkdtempSync(join(tmpdir(), temporaryPrefix()));
+    path = mkdtempSync(join(parent, temporaryPrefix()));
   } catch (error) {
-    throw new SignalboxError(`Cannot create a folder in ${tmpdir()}. Set TMPDIR to a writable one.`, { cause: error });
+    throw new SignalboxError(`Cannot create a folder in ${parent}. Set TMPDIR to a writable one.`, { cause: error });
   }
   const erase = () => rmSync(path, { recursive: true, force: true });
   const forget = onExit(erase);

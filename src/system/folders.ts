@@ -4,8 +4,8 @@ import { hasCode } from "./errors.ts";
 import { createScratchFolder } from "./files.ts";
 
 /** Lends the real path of a private temporary folder for the length of `use`. */
-export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
-  const scratch = createScratchFolder();
+export async function withScratchFolder<T>(use: (folder: string) => Promise<T>, parent?: string): Promise<T> {
+  const scratch = createScratchFolder(parent);
   try {
     return await use(await realpath(scratch.path));
   } finally {

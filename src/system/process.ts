@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import spawn from "cross-spawn";
+import { programPath } from "./executables.ts";
 import { guardGroup, killTree, TREE_MARK } from "./process-tree.ts";
 
 export interface ProcessOptions {
@@ -15,6 +16,8 @@ export interface ProcessOptions {
   abortWhenTruncated?: boolean;
   /** Spares what the program leaves running when it exits by itself, such as a service that it was asked to start. */
   keepChildren?: boolean;
+  /** On Windows, the words are joined with no quoting. */
+  verbatim?: boolean;
 }
 
 export interface ProcessResult {
@@ -37,6 +40,12 @@ export function timerDelay(seconds: number): number {
   return Math.min(Math.ceil(seconds * 1000), LONGEST_TIMER_MS);
 }
 
+/** How to run a shell line. cmd.exe does not read Node's quoting, so it gets the line as it is, in one pair of quotes. */
+export function shellCommand(line: string, platform = process.platform): { words: string[]; verbatim: boolean } {
+  const verbatim = platform === "win32";
+  return { words: verbatim ? ["cmd.exe", "/d", "/s", "/c", `"${line}"`] : ["/bin/sh", "-c", line], verbatim };
+}
+
 /** Runs a program with no shell. Never throws, and nothing that the program started outlives the call. */
 export async function runProcess(command: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
   const nothing = { code: null, stdout: "", stderr: "", truncated: false };
@@ -53,7 +62,10 @@ function supervise([program = "", ...args]: readonly string[], options: ProcessO
   return new Promise((resolve, reject) => {
     const mark = randomUUID();
     const env = { ...(options.env ?? process.env), PWD: cwd, [TREE_MARK]: mark };
-    const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
+    const onWindows = process.platform === "win32";
+    const file = onWindows ? programPath(program, options.env?.PATH) : program;
+    const windows = { windowsHide: true, windowsVerbatimArguments: options.verbatim };
+    const child = spawn(file, args, { cwd, env, detached: !onWindows, ...windows });
     child.on("error", reject);
     const { pid } = child;
     if (pid === undefined) return;

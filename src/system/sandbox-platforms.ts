@@ -13,11 +13,20 @@ export interface Confinement {
   hidden: string[];
   /** Paths that can be read although they lie in a hidden folder. */
   readable: string[];
+  /** Folders outside `cwd` that can be written. */
+  alsoWritable?: string[];
+  /** A second place at which the command sees `cwd`, with the git directory beside it. Linux only. */
+  alias?: string | undefined;
   /** An empty folder that serves as HOME and TMPDIR where the system cannot mount private ones. */
   scratch: string;
 }
 
-export function bubblewrapArguments({ cwd, writable, network, hidden, readable }: Confinement): string[] {
+export function bubblewrapArguments(confinement: Confinement): string[] {
+  const { cwd, writable, network, hidden, readable, alsoWritable = [], alias } = confinement;
+  const checkoutAt = (place: string) => [
+    ...[writable ? "--bind" : "--ro-bind", cwd, place],
+    ...["--ro-bind-try", join(cwd, ".git"), join(place, ".git")],
+  ];
   // A later mount covers an earlier one, so parents go first.
   const mounts = [
     ...hidden.map((path) => ({ path, args: ["--tmpfs", path] })),
@@ -28,8 +37,9 @@ export function bubblewrapArguments({ cwd, writable, network, hidden, readable }
     ...(network ? ["--share-net"] : []),
     ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
     ...mounts.flatMap(({ args }) => args),
-    ...[writable ? "--bind" : "--ro-bind", cwd, cwd],
-    ...["--ro-bind-try", join(cwd, ".git"), join(cwd, ".git")],
+    ...alsoWritable.flatMap((folder) => ["--bind", folder, folder]),
+    ...checkoutAt(cwd),
+    ...(alias ? [...checkoutAt(alias), "--ro-bind-try", join(cwd, "../git"), join(alias, "../git")] : []),
     ...["--chdir", cwd, "--"],
   ];
 }
@@ -51,12 +61,14 @@ const MACOS_NETWORK_SERVICES = [
 ];
 
 /** Arguments for `sandbox-exec`. Paths go in as parameters, so no path can be read as a rule. The last match wins. */
-export function seatbeltArguments({ cwd, writable, network, hidden, readable, scratch }: Confinement): string[] {
+export function seatbeltArguments(confinement: Confinement): string[] {
+  const { cwd, writable, network, hidden, readable, alsoWritable = [], scratch } = confinement;
+  const own = [scratch, ...alsoWritable, ...(writable ? [cwd] : [])];
   const parameters: string[] = [];
   const under = (...paths: string[]) =>
     paths.map((path) => `(subpath (param "P${parameters.push(path) - 1}"))`).join(" ");
   const services = [...MACOS_SERVICES, ...(network ? MACOS_NETWORK_SERVICES : [])];
-  const shown = unique([cwd, scratch, ...readable.map((path) => realPathOrNull(path) ?? path)]);
+  const shown = unique([cwd, ...own, ...readable.map((path) => realPathOrNull(path) ?? path)]);
   const hiddenAgain = hidden.filter((path) => shown.some((folder) => isInside(folder, path)) && !isInside(path, cwd));
   const rules = [
     "(version 1)",
@@ -71,8 +83,21 @@ export function seatbeltArguments({ cwd, writable, network, hidden, readable, sc
     // Resolving a path looks at each folder above it.
     "(allow file-read-metadata (vnode-type DIRECTORY) (vnode-type SYMLINK))",
     '(allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (subpath "/dev/fd"))',
-    `(allow file-write* ${under(scratch, ...(writable ? [cwd] : []))})`,
+    `(allow file-write* ${under(...own)})`,
     `(deny file-write* ${under(join(cwd, ".git"))})`,
+    // Terminals that the command opens for itself, and not the user's.
+    '(allow file-write* file-ioctl (literal "/dev/ptmx") (require-all (regex #"^/dev/ttys[0-9]+") (extension "com.apple.sandbox.pty")))',
+    // Java asks these two about the processor and its power.
+    '(allow sysctl-write (sysctl-name "kern.grade_cputype"))',
+    '(allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))',
+    // Tests start servers, and tsx talks to its child through a socket in TMPDIR. macOS has no private loopback.
+    '(allow network-bind network-inbound (local ip "localhost:*"))',
+    '(allow network-outbound (remote ip "localhost:*"))',
+    "(allow system-socket (socket-domain AF_UNIX))",
+    ...own.flatMap((folder) => [
+      `(allow network-bind network-inbound (local unix-socket ${under(folder)}))`,
+      `(allow network-outbound (remote unix-socket ${under(folder)}))`,
+    ]),
     network && '(allow network-outbound (remote ip "*:*") (literal "/private/var/run/mDNSResponder"))',
     network && "(allow system-socket)",
   ];

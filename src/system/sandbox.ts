@@ -22,6 +22,11 @@ export interface SandboxOptions {
   hidden?: string[];
   /** Paths inside hidden folders that the command may read. */
   readable?: string[];
+  /** Folders outside `root` that it may write. They must be real paths. */
+  writable?: string[];
+  /** Shows `root` at one path, whichever checkout it is. Needs `canFixPath`. */
+  fixedPath?: boolean;
+  verbatim?: boolean;
   /** Added to the cleared environment. */
   env?: Record<string, string>;
   input?: string;
@@ -33,21 +38,43 @@ const NETWORK_VARIABLES =
   /^((https?|all|no)_proxy|npm_config_registry|(PIP|UV)_INDEX_URL|GOPROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|REQUESTS_CA_BUNDLE)$/i;
 const SHARED_FOLDERS = ["/run", "/var/run", "/tmp", "/var/tmp"];
 
+/** Compilers' caches go by a file's path, and many builds fail on a path with a space. */
+const FIXED_PATH = "/run/signalbox/tree";
+
+export function canFixPath(): boolean {
+  return process.platform === "linux" && realPathOrNull("/run") === "/run";
+}
+
 /** Runs code that the user did not write. Call `sandboxProblem` first: a sandbox that cannot start exits 1. */
 export function runSandboxed(command: readonly string[], options: SandboxOptions): Promise<ProcessResult> {
-  return withScratchFolder((scratch) => {
-    const onLinux = process.platform === "linux";
-    const confinement = confine(options, scratch);
+  const { root } = options;
+  const onLinux = process.platform === "linux";
+  const seenAs = options.fixedPath ? FIXED_PATH : root;
+  const inside = (text: string) => text.replaceAll(root, seenAs);
+  const run = async (scratch: string) => {
+    const confinement = { ...confine(options, scratch), alias: options.fixedPath ? FIXED_PATH : undefined };
     const sandbox = onLinux
       ? [findExecutable("bwrap")?.path ?? "bwrap", ...bubblewrapArguments(confinement)]
       : ["/usr/bin/sandbox-exec", ...seatbeltArguments(confinement)];
     // On Linux the hidden HOME and /tmp are empty private mounts, which go with the command.
     const home = confinement.hidden.find((folder) => folder === realPathOrNull(homedir())) ?? "/tmp";
-    const env = onLinux ? environment(options, home, "/tmp") : environment(options, scratch, scratch);
+    const variables = onLinux ? environment(options, home, "/tmp") : environment(options, scratch, scratch);
+    const env = Object.fromEntries(Object.entries(variables).map(([name, value = ""]) => [name, inside(value)]));
     // The shell changes folder inside the sandbox, and exits 127 for a missing program on every platform.
-    const start = ["/bin/sh", "-c", 'cd "$1" && shift && exec "$@"', "sh", options.cwd ?? options.root];
-    return runProcess([...sandbox, ...start, ...command], { ...options, cwd: options.root, env });
-  });
+    const start = ["/bin/sh", "-c", 'cd "$1" && shift && exec "$@"', "sh", options.cwd ?? root];
+    const result = await runProcess([...sandbox, ...[...start, ...command].map(inside)], {
+      ...options,
+      cwd: root,
+      env,
+    });
+    return {
+      ...result,
+      stdout: result.stdout.replaceAll(seenAs, () => root),
+      stderr: result.stderr.replaceAll(seenAs, () => root),
+    };
+  };
+  // A socket's path has at most 104 bytes on macOS, and the usual temporary folder there takes over half of them.
+  return withScratchFolder(run, onLinux ? undefined : "/tmp");
 }
 
 /** For `--no-sandbox`: only the cleared environment, the empty HOME and the time limit are left. */
@@ -99,7 +126,8 @@ function confine(options: SandboxOptions, scratch: string): Confinement {
   const shownByParent = (path: string) =>
     needed.some((other) => other !== path && isInside(other, path) && nearestHider(other) === nearestHider(path));
   const readable = needed.filter((path) => !shownByParent(path));
-  return { cwd: options.root, writable: !options.readOnly, network: !!options.network, hidden, readable, scratch };
+  const { root: cwd, readOnly, network = false, writable: alsoWritable } = options;
+  return { cwd, writable: !readOnly, network, hidden, readable, alsoWritable, scratch };
 }
 
 /** HOME may point somewhere else than the account's own folder, and both hold credentials. */

@@ -14,10 +14,17 @@ export function stateFolder(): string {
   }
 }
 
+/** A folder for what can be made again. It may not exist yet. */
+export function cacheFolder(...names: string[]): string {
+  return join(stateFolder(), "cache", ...names);
+}
+
 /** Every folder that may hold state, since a run that began inside an agent's sandbox is read outside it too. */
 export function knownStateFolders(): string[] {
   const chosen = process.env.SIGNALBOX_HOME;
-  const candidates = chosen ? [resolve(chosen)] : [platformFolder(), ...[fallbackFolder()].filter(isPrivate)];
+  const candidates = chosen
+    ? [resolve(chosen)]
+    : [platformFolder(), formerFolder(), ...[fallbackFolder()].filter(isPrivate)];
   return candidates.flatMap((folder) => realPathOrNull(folder) ?? []);
 }
 
@@ -29,7 +36,7 @@ export function userConfigFolder(): string {
 
 export function realPathOrNull(path: string): string | null {
   try {
-    return realpathSync(path);
+    return realpathSync.native(path);
   } catch {
     return null;
   }
@@ -38,8 +45,13 @@ export function realPathOrNull(path: string): string | null {
 function platformFolder(): string {
   const { XDG_STATE_HOME, LOCALAPPDATA } = process.env;
   const chosen = absolute(XDG_STATE_HOME) ?? (process.platform === "win32" ? LOCALAPPDATA : undefined);
-  const usual = process.platform === "darwin" ? "Library/Application Support" : ".local/state";
-  return join(chosen ?? join(homedir(), usual), "signalbox");
+  // Not "Application Support" on macOS: checkouts lie here, and many builds fail on a path with a space.
+  return join(chosen ?? join(homedir(), ".local/state"), "signalbox");
+}
+
+/** Where release 0.1 kept its runs on macOS. */
+function formerFolder(): string {
+  return join(homedir(), "Library/Application Support/signalbox");
 }
 
 function absolute(path: string | undefined): string | undefined {
@@ -53,7 +65,7 @@ function fallbackFolder(): string {
 function prepare(folder: string): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   accessSync(folder, constants.W_OK);
-  return realpathSync(folder);
+  return realpathSync.native(folder);
 }
 
 function prepareFallback(): string {

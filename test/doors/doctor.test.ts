@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { doctor as examine, init } from "../../src/index.ts";
 import { findExecutable } from "../../src/system/executables.ts";
+import { sandboxProblem } from "../../src/system/sandbox.ts";
 import { raw, scriptedAgent } from "../support/agent.ts";
 import { signalbox } from "../support/cli.ts";
 import { startGitHub } from "../support/github.ts";
@@ -42,7 +43,7 @@ test("all is well, and it writes nothing", async () => {
   await init({ cwd: repo.root, hooks: true });
   repo.commit("Add skills");
   const { code, checks } = await doctor(repo.root, { env: github.env });
-  expect([code, checks.map(({ status }) => status)]).toEqual([0, Array(12).fill("ok")]);
+  expect([code, checks.map(({ status }) => status)]).toEqual([0, Array(13).fill("ok")]);
   expect([github.requests.map(({ method }) => method), repo.git("status", "--porcelain")]).toEqual([["GET"], ""]);
 });
 
@@ -69,6 +70,17 @@ test("each fault is named with its remedy, and none hides another", async () => 
       skills: like(/^warning: .*signalbox-scan.* -> .*signalbox init/),
     },
   ]);
+});
+
+test.skipIf(await sandboxProblem())("a program that runs outside the sandbox and not inside it", async () => {
+  const hidden = new TestRepo().write({ sdk: "" }).root;
+  const programs = { bwrap: null, make: `test -f '${hidden}/sdk' || { echo 'error: no SDK' >&2; exit 1; }` };
+  expect((await doctor(healthy().root, { programs })).said).toEqual({
+    programs: like(/^problem: .*make does not run in the sandbox \(error: no SDK\)\. -> .*sandbox\.readable/),
+  });
+  const config = new TestRepo().write({ "config.yaml": `sandbox: { readable: ["${hidden}"] }` });
+  const env = { SIGNALBOX_CONFIG: join(config.root, "config.yaml") };
+  expect((await doctor(healthy().root, { programs, env })).said).toEqual({});
 });
 
 test("programs that are there and do not work", async () => {
@@ -102,12 +114,12 @@ test("what depends on a fault is not checked", async () => {
   expect(await doctor(tempFolder())).toMatchObject({
     code: 3,
     said: { repository: like(/not in a git repository/) },
-    unchecked: ["GitHub", "base branch", "commands", "history", "hooks", "skills"],
+    unchecked: ["GitHub", "base branch", "commands", "history", "hooks", "programs", "skills"],
   });
   expect(await doctor(createRepo({ "signalbox.yaml": "base_branch: [1]" }).root)).toMatchObject({
     code: 3,
     said: { config: like(/^problem: signalbox\.yaml.*base_branch.* -> Correct the file/) },
-    unchecked: ["base branch", "commands"],
+    unchecked: ["base branch", "commands", "programs"],
   });
   const { root } = healthy();
   expect((await doctor(root, { without: ["git"] })).said).toEqual({ git: like(/not found\. -> Install git/) });

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { checkBaseHealth, checkHealth } from "../../src/review/plan/health.ts";
 import { withPreparedReview } from "../../src/review/plan/prepare.ts";
@@ -60,6 +60,21 @@ describe("the health of the base", () => {
       base: { tests: { status: "passed" } },
       head: { tests: { status: "failed" } },
     });
+  });
+
+  test("is cached by tree, for the head too", async () => {
+    const config = "commands:\n  test: test -f ready\ncheckout:\n  copy: [ready]\n";
+    const repo = featureRepo(undefined, { "signalbox.yaml": config, ".gitignore": "ready\n" });
+    await healthOf(repo.write({ ready: "" }));
+    repo.write({ ready: null }).git("commit", "--amend", "--message", "Other words, the same files");
+    expect((await healthOf(repo)).head.tests.status).toBe("passed");
+  });
+
+  test("a broken environment is told from a red base, with the cause's line and the log", async () => {
+    const repo = featureRepo(undefined, withTests("echo 'error: starting'; node -e 'require(\"left-pad\")'"));
+    const { message } = await healthOf(repo).catch((error) => error);
+    expect(message).toMatch(/^The sandbox lacks something that main .*Cannot find module 'left-pad'.*commands\.setup/);
+    expect(readFileSync(/The log is (\S+)\. /.exec(message)[1], "utf8")).toMatch(/^\$ sh test.sh\nerror: starting/);
   });
 
   test("too slow is a stated skip, and so are tests behind a broken build", async () => {

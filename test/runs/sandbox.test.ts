@@ -114,6 +114,38 @@ describe.skipIf(problem)("a command in the sandbox", () => {
     expect(result.stdout).toBe("toolchain\nStart\n");
   });
 
+  test("runs a toolchain that is reached through links, and sees nothing private beside it", async () => {
+    const home = new TestRepo(visibleFolder()).write({
+      "conda/conda-meta/history": "secret",
+      "conda/.condarc": "secret",
+      "conda/share/data": "conda\n",
+      "conda/sdk/pkg/tool/data": "",
+      "sdk/pkg/tool/data": "",
+      "sdk/src/data": "sdk\n",
+      "sdk/bin/linked": '#!/bin/sh\ncat "$(dirname "$(readlink -f "$0")")/../src/data"',
+      "conda/bin/direct": '#!/bin/sh\ncd "$(dirname "$0")/.."; cat share/data .condarc conda-meta/history',
+      "bin/.keep": "",
+    });
+    for (const program of ["sdk/bin/linked", "conda/bin/direct"]) chmodSync(join(home.root, program), 0o755);
+    symlinkSync("../sdk/bin/linked", join(home.root, "bin/linked"));
+    vi.stubEnv("HOME", home.root);
+    vi.stubEnv("PATH", `${home.root}/bin:${home.root}/conda/bin:${process.env.PATH}`);
+    expect((await exec("linked; direct")).stdout).toBe("sdk\nconda\n");
+  });
+
+  test("gets the variables and folders that the user's own config names", async () => {
+    const home = new TestRepo(visibleFolder()).write({
+      "data/a": "shown\n",
+      "other/a": "secret",
+      "config.yaml": "sandbox:\n  variables: [PASSED, UNSET, SET=a=b]\n  readable: [~/data]\n",
+    });
+    vi.stubEnv("HOME", home.root);
+    vi.stubEnv("SIGNALBOX_CONFIG", join(home.root, "config.yaml"));
+    vi.stubEnv("PASSED", "yes");
+    const { stdout } = await exec(`echo $PASSED $SET; cat '${home.root}/data/a' '${home.root}/other/a'`);
+    expect(stdout).toBe("yes a=b\nshown\n");
+  });
+
   test("cannot change the checkout's git directory", async () => {
     const attempts = [
       "git config core.fsmonitor 'touch ran'",
@@ -184,6 +216,11 @@ test("on macOS, paths are parameters of the profile and never part of it", () =>
     readable: [],
     scratch: "/s",
   });
-  expect(args[1]).not.toMatch(/allow default|network/);
+  expect(args[1]).not.toMatch(/allow default|remote ip "\*/);
   expect(args).toContain(`P1=${cwd}`);
+  // Servers may listen on loopback, and on sockets in the command's own folders alone.
+  expect(args[1]).toContain('(allow network-bind network-inbound (local ip "localhost:*"))');
+  const sockets = [...args[1].matchAll(/remote unix-socket \(subpath \(param "(\w+)"/g)];
+  const valueFor = ([, name]) => args.find((arg) => arg.startsWith(`${name}=`)).slice(name.length + 1);
+  expect(sockets.map(valueFor)).toEqual(["/s", cwd]);
 });

@@ -1,9 +1,9 @@
 import type { ProjectCommands } from "../../findings/commands.ts";
+import { compareFailures } from "../../findings/failures.ts";
 import { type Ending, runCommands, withDependencies } from "../../findings/prepare.ts";
 import type { Probe } from "../../findings/probe.ts";
 import { excerpt } from "../../findings/run-probe.ts";
 import type { Run } from "../../runs/run.ts";
-import { compareFailures } from "./failures.ts";
 import { sight } from "./probe.ts";
 
 export interface Checks {

@@ -5,7 +5,7 @@ import { OutcomeNotes } from "../../system/outcome.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
 import type { ReviewOptions } from "../options.ts";
 import { healthSchema, planSchema } from "../result.ts";
-import { baseHealth, noteRedBase, redBaseError, unrunnable } from "./health.ts";
+import { baseHealth, noteRedBase, unrunnable } from "./health.ts";
 import { withPreparedReview } from "./prepare.ts";
 import { laneSchema, stackedBranchSchema } from "./prepared.ts";
 
@@ -43,11 +43,12 @@ export function planReview(options: PlanOptions = {}): Promise<PlanPreview> {
     for (const { what, why } of prepared.not_checked) notes.notChecked(what, why);
 
     const announce = () => options.announce?.("building and testing the base; --test-timeout 0 skips that");
-    const measure = async (workspace: Workspace) =>
-      (await unrunnable({ workspace, notes }, prepared.base_commands, prepared.test_timeout)) ??
-      baseHealth(workspace, prepared, announce);
-    const base_health = prepared.lanes.length > 0 ? await withLooseWorkspace(request, options, measure) : null;
-    const refusal = (base_health && redBaseError(prepared, base_health)?.message) ?? null;
+    const measure = async (workspace: Workspace) => {
+      const health = await unrunnable({ workspace, notes }, prepared.base_commands, prepared.test_timeout);
+      return health ? { health, refusal: null } : baseHealth(workspace, prepared, announce);
+    };
+    const measured = prepared.lanes.length > 0 ? await withLooseWorkspace(request, options, measure) : null;
+    const { health: base_health = null, refusal = null } = measured ?? {};
     if (base_health && !refusal) noteRedBase(base_health, notes);
 
     const { plan, rounds, base_commit, head_commit, branch_commit } = prepared;

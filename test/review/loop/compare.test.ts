@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compareFailures } from "../../../src/review/loop/failures.ts";
+import { compareFailures } from "../../../src/findings/failures.ts";
 import { overwritesEdit } from "../../../src/review/loop/later-edits.ts";
 
 test.each([
