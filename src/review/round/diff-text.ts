@@ -4,16 +4,25 @@ import { truncate } from "../../text/terminal.ts";
 import type { Finding } from "../finding.ts";
 import { type ChangedFile, definitionsAt, type Span } from "./change.ts";
 
+const FEW_LINES = 3;
 const CONTEXT_LINES = 6;
 const LONGEST_DEFINITION = 160;
 const LONGEST_LINE = 500;
 
 /** The files' diffs for a prompt, in the order given. One that does not fit in `budget` characters is only located. */
-export function diffsText(files: ChangedFile[], budget: number): string {
+export function diffsText(
+  files: ChangedFile[],
+  budget: number,
+  around: "definitions" | "lines" = "definitions",
+): string {
   let left = budget;
   return blocks(
     ...files.map((file) => {
-      const diff = numberedDiff(file);
+      const fewLines = file.hunks.map(({ after: { start, end } }) => ({
+        start: start - FEW_LINES,
+        end: end + FEW_LINES,
+      }));
+      const diff = numberedDiff(file, around === "lines" ? fewLines : undefined);
       const fits = diff.length <= left;
       if (fits) left -= diff.length;
       const body = !diff ? "No line of text differs." : fits ? codeBlock(diff) : whereItChanged(file);
@@ -22,7 +31,7 @@ export function diffsText(files: ChangedFile[], budget: number): string {
   );
 }
 
-const NEARBY_LINES = 15;
+const NEARBY_LINES = 10;
 const LONGEST_CITED = 20_000;
 
 /** For each cited file, the definitions that the claims are about, with what the change did to them. */
@@ -55,7 +64,7 @@ export function citedCode(change: Map<string, ChangedFile>, claims: Finding[]): 
       (part) =>
         part && (part.length > LONGEST_CITED ? `${part.split("\n", 1)[0]}\n\nToo long to show. Open the file.` : part),
     ),
-    others.length > 0 && `The change also touches ${truncate(others.join(", "), 1000)}.`,
+    others.length > 0 && `Other files of the change: ${truncate(others.join(", "), 1000)}.`,
   );
 }
 

@@ -127,6 +127,7 @@ export function coverageGaps(readings: Reading[]): string[] {
 }
 
 const DIFF_BUDGET = 140_000;
+const CALLERS_BUDGET = 16_000;
 
 /** Lanes of one direction start from different ends, so that they do not share their blind spots. */
 const APPROACHES = [
@@ -147,6 +148,9 @@ function promptFor(round: Round, lane: Lane, { neighbours, gates, canRunCode, ea
   const files = sections.changedFiles(round, lane.files);
   const others = [...change.keys()].filter((path) => !lane.files.includes(path)).map(markdownCode);
   const standards = sections.standardsSection(round, directions ?? [direction], lane.files);
+  // A broad lane opens each file and follows its callers itself, so its prompt stays in proportion to the change.
+  const diff = diffsText(files, DIFF_BUDGET, directions ? "lines" : "definitions");
+  const forCallers = directions ? Math.min(CALLERS_BUDGET, diff.length / 2) : CALLERS_BUDGET;
   const shared = {
     purpose: sections.purposeSection(prepared),
     others:
@@ -154,9 +158,9 @@ function promptFor(round: Round, lane: Lane, { neighbours, gates, canRunCode, ea
         ? ` The change also touches files that other readers have: ${truncate(others.join(", "), 2000)}.`
         : "",
     compare: canRunCode ? COMPARE : "",
-    diff: diffsText(files, DIFF_BUDGET),
+    diff,
     context: blocks(
-      isAboutBehaviour(direction) && sections.neighboursSection(neighbours, lane.files),
+      isAboutBehaviour(direction) && sections.neighboursSection(neighbours, lane.files, forCallers),
       standards,
       sections.specsSection(prepared, files),
       sections.lessonsSection(prepared),

@@ -119,10 +119,8 @@ export function ledgerSection({ ledger }: PreparedReview): string {
   return section("Turned down by a person", rule, bullets(rows.reverse()));
 }
 
-const NEIGHBOURS_BUDGET = 16_000;
-
-export function neighboursSection(all: Neighbours[], paths: string[]): string {
-  let left = NEIGHBOURS_BUDGET;
+export function neighboursSection(all: Neighbours[], paths: string[], budget: number): string {
+  let left = budget;
   const parts = all
     .filter(({ path }) => paths.includes(path))
     .flatMap(({ path, callers, tests }) => [

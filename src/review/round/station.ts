@@ -82,11 +82,11 @@ async function ask(
   const prompt = fillTemplate(stationPrompt, {
     purpose: sections.purposeSection(prepared),
     decisions: sections.section("Recorded decisions", prepared.decisions ? sections.quoted(prepared.decisions) : ""),
-    // Only the Definition of Done is about the change as a whole.
+    // Only the Definition of Done is about the change as a whole, and a refuter has read the code of the graver claims.
     diff:
       criteria.length > 0
         ? diffsText(files.slice(0, MOST_FILES), DIFF_BUDGET)
-        : truncate(citedCode(round.change, open), DIFF_BUDGET),
+        : truncate(citedCode(round.change, open.filter(awaitsVerdict)), DIFF_BUDGET),
     compare: runsCode ? " Where a script can show it, run the trigger, with the `compare` helper or your shell." : "",
     health: blocks(...stages),
     context: blocks(

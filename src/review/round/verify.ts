@@ -11,6 +11,8 @@ import type { Briefing } from "./lane.ts";
 import refuterContext from "./refuter-context.md";
 import * as sections from "./sections.ts";
 
+const CALLERS_BUDGET = 1500;
+
 const NOTES: Record<string, string> = {
   "code-style":
     "It is a claim about style, so its measure is the standards below and the code nearby. It needs no probe.",
@@ -66,7 +68,7 @@ function contextFor(round: Round, finding: Finding, all: Finding[], { neighbours
         "Your verdict settles these too, so debunk the claim only if none of them holds.",
         sections.bullets(repeats.map(({ claim, trigger }) => `${claim} Trigger: ${trigger}`)),
       ),
-      sections.neighboursSection(ofDefinition, [file]),
+      sections.neighboursSection(ofDefinition, [file], CALLERS_BUDGET),
       sections.standardsSection(round, [direction], [file]),
       sections.specsSection(prepared, sections.changedFiles(round, [file])),
       ruleProbeSection(round),
