@@ -44,7 +44,7 @@ export function runnerOf(path: string): string | undefined {
 export function readManifest(path: string, text: string): Manifest | null {
   const found = formatOf(path)?.[1](text);
   return found
-    ? { name: null, programs: [], scripts: new Map(), dependencies: [], extras: [], ranges: {}, ...found }
+    ? { name: null, programs: [], scripts: new Map(), dependencies: [], extras: [], includes: [], ranges: {}, ...found }
     : null;
 }
 

@@ -12,6 +12,8 @@ export interface Manifest {
   dependencies: string[];
   /** The optional parts that its users can ask for: Python's extras and dependency groups, and Cargo's features. */
   extras: string[];
+  /** The files that a makefile includes, as written. */
+  includes: string[];
   /** The versions that it needs of a runtime such as `node` or `python`, as written. */
   ranges: Record<string, string | undefined>;
 }

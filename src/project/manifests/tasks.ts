@@ -2,11 +2,13 @@ import type { Reader } from "./fields.ts";
 
 /** A pattern rule keeps its `%`, and a computed target its `$`. */
 export const makefile: Reader = (text) => {
-  const rules = text.replaceAll("\\\n", " ").matchAll(/^([^\s#:=][^#:=\n]*)::?(?![:=])([^#\n]*).*((?:\n\t.*)*)/gm);
+  const joined = text.replace(/\\\r?\n/g, " ");
+  const rules = joined.matchAll(/^([^\s#:=][^#:=\n]*)::?(?![:=])([^#\n]*).*((?:\n\t.*)*)/gm);
   const targets = [...rules].flatMap(([, names = "", needs = "", recipe = ""]) =>
     (names.match(/\S+/g) ?? []).map((name): [string, string] => [name, (needs + recipe).trim()]),
   );
-  return { scripts: new Map(targets) };
+  const included = joined.match(/(?<=^ *[-s]?include[ \t])[^#\n]*/gm) ?? [];
+  return { scripts: new Map(targets), includes: included.flatMap((line) => line.match(/(?:\$\([^)]*\)+|\S)+/g) ?? []) };
 };
 
 export const justfile: Reader = (text) => {

@@ -1,4 +1,4 @@
-import { runnerOf } from "../../../project/manifest.ts";
+import { readManifest, runnerOf } from "../../../project/manifest.ts";
 import { unique } from "../../../system/collections.ts";
 import type { Declared, Source } from "./source.ts";
 
@@ -23,10 +23,7 @@ const IMPORTS: Record<string, RegExp> = {
 
 /** For a makefile, the files that it includes. */
 export function readImports({ path, code, dialect }: Source): string[] {
-  if (runnerOf(path) === "make") {
-    const lines = code.replaceAll("\\\n", " ").match(/(?<=^ *[-s]?include[ \t]).*/gm) ?? [];
-    return unique(lines.flatMap((line) => line.match(/(?:\$\([^)]*\)+|\S)+/g) ?? []));
-  }
+  if (runnerOf(path) === "make") return readManifest(path, code)?.includes ?? [];
   const pattern = Object.hasOwn(IMPORTS, dialect) ? IMPORTS[dialect] : undefined;
   return pattern ? unique(Array.from(code.matchAll(pattern), ([, first, second]) => first ?? second ?? "")) : [];
 }
