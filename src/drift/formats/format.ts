@@ -43,6 +43,9 @@ export interface Link {
   within?: "html" | "front-matter" | "listing";
 }
 
+/** A link, wherever in its page it stands. */
+export type Destination = Omit<Link, "offset">;
+
 /** A place in a page that a link can point to. How its anchor is spelled is up to the site that shows the page. */
 export interface Anchor {
   offset: number;

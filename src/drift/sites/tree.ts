@@ -1,0 +1,83 @@
+import { type Entry, isRegular, LINK_MODE, SUBMODULE_MODE } from "../../git/tree.ts";
+import { remember } from "../../system/collections.ts";
+import { folderOf, foldersAbove, joinInside } from "../../text/paths.ts";
+import type { Outline } from "../formats/format.ts";
+import { formatOf } from "../formats/formats.ts";
+
+export interface Files {
+  entry(path: string): Entry | undefined;
+  /** The paths at any depth in a folder. */
+  under(folder: string): readonly string[];
+  text(id: string): Promise<string>;
+  outline(path: string, id: string): Promise<Outline>;
+}
+
+const MOST_SYMLINKS = 8;
+
+/** A repository's files, as a checkout would have them. */
+export class Tree {
+  readonly #files: Files;
+  readonly #memo = new Map<string, unknown>();
+
+  constructor(files: Files) {
+    this.#files = files;
+  }
+
+  /** The same, but for one file's content. */
+  with(path: string, entry: Entry): Tree {
+    return new Tree({ ...this.#files, entry: (other) => (other === path ? entry : this.#files.entry(other)) });
+  }
+
+  once<T>(key: string, make: () => T): T {
+    return remember(this.#memo, key, make) as T;
+  }
+
+  isFile(path: string): boolean {
+    return isRegular(this.#files.entry(path));
+  }
+
+  isSymlink(path: string): boolean {
+    return this.#files.entry(path)?.mode === LINK_MODE;
+  }
+
+  isFolder(path: string): boolean {
+    return path === "" || this.#files.under(path).length > 0;
+  }
+
+  filesUnder(folder: string): readonly string[] {
+    return this.#files.under(folder);
+  }
+
+  /** What a path leads to through symbolic links. All that lies in a submodule or outside the repository is taken to exist. */
+  async real(path: string, depth = 0): Promise<string | null> {
+    if (this.isFile(path) || this.isFolder(path)) return path;
+    const stop = [path, ...foldersAbove(path)].find((part) => this.#files.entry(part));
+    const entry = stop === undefined ? undefined : this.#files.entry(stop);
+    if (entry?.mode === SUBMODULE_MODE) return path;
+    if (!stop || entry?.mode !== LINK_MODE || depth >= MOST_SYMLINKS) return null;
+    const destination = await this.#files.text(entry.id);
+    const next = destination.startsWith("/") ? null : joinInside(folderOf(stop), destination + path.slice(stop.length));
+    return next === null ? path : this.real(next, depth + 1);
+  }
+
+  /** The first of the paths that leads to a file. */
+  async firstFile(paths: (string | null)[]): Promise<string | null> {
+    for (const path of paths) {
+      const real = path === null ? null : await this.real(path);
+      if (real !== null && !this.isFolder(real)) return path;
+    }
+    return null;
+  }
+
+  /** Empty for what is no file. */
+  async text(path: string): Promise<string> {
+    const entry = this.#files.entry((await this.real(path)) ?? path);
+    return isRegular(entry) ? this.#files.text(entry.id) : "";
+  }
+
+  /** Null for what is no page in a format that we read. */
+  async outline(path: string): Promise<Outline | null> {
+    const entry = formatOf(path) && this.#files.entry((await this.real(path)) ?? path);
+    return isRegular(entry) ? this.#files.outline(path, entry.id) : null;
+  }
+}
