@@ -23,6 +23,7 @@ interface Server {
 
 const OPENAI = "https://api.openai.com/v1";
 const NOT_STREAMED = "the server does not stream";
+const REFUSES_STREAM = new RegExp(`${NOT_STREAMED}|^HTTP 4(?:00|22)\\b.*stream`, "i");
 
 /** Anthropic, OpenAI, or any server that speaks as one of them. With no choice in config, the environment decides. */
 export async function openProvider({ provider, base_url, key_variable }: AgentSettings["api"]): Promise<Provider> {
@@ -57,7 +58,7 @@ function openAiProvider(server: Server): Provider {
     if (isOpenAi || wants.get(model) === "responses") return responses(server, model, effort);
     const endpoint = await chatCompletions(server, model, effort, !wants.has(model));
     const learnFrom = (message: string) => {
-      const wanted = message.includes(NOT_STREAMED) ? "whole replies" : /v1\/responses/.test(message) && "responses";
+      const wanted = /v1\/responses/.test(message) ? "responses" : REFUSES_STREAM.test(message) && "whole replies";
       if (wanted) wants.set(model, wanted);
       return wanted !== false;
     };

@@ -21,6 +21,8 @@ const UNSAFE_FEATURES = [
 const ISOLATION = [
   // Unlike --disable, this is no error in a version that lacks the feature.
   ...UNSAFE_FEATURES.map((name) => `features.${name}=false`),
+  // Otherwise it waits for a server that is down until the job's time is up.
+  "features.unbounded_connection_retries=false",
   "approval_policy=never",
   "project_doc_max_bytes=0",
   "skills.include_instructions=false",

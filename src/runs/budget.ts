@@ -8,7 +8,7 @@ export interface RunStop {
   why: string;
 }
 
-/** What an attempt is taken to cost until one has ended. The default cap covers the default number of jobs at this. */
+/** What an attempt is taken to cost until one of its role has ended. The default cap covers the default number of jobs at this. */
 const FIRST_GUESS_USD = 3;
 
 /** Decides whether another job may start. */
@@ -42,15 +42,24 @@ export class Budget {
     return `--max-cost cannot hold: the ${backend} agent did not report the cost of every job. Bound the run with --max-jobs.`;
   }
 
-  /** Whether money is likely to be left when this many attempts have ended, each as dear as the dearest so far. */
-  covers(attempts: number): boolean {
-    const telling = [...this.#journal.jobs.values()]
-      .flatMap((job) => job.attempts)
-      .filter(({ status, usage }) => status === "answered" || usage.cost_usd);
-    const dearest = telling.reduce((most, { usage }) => Math.max(most, usage.cost_usd ?? 0), 0);
-    if (telling.length > 0) return attempts * dearest < this.remainingUsd;
+  /** Whether money is likely to be left when attempts of these roles have ended. */
+  covers(roles: string[]): boolean {
+    return roles.reduce((sum, role) => sum + this.#likelyCost(role), 0) < this.remainingUsd;
+  }
+
+  /** That of the role's dearest attempt so far. Roles differ in their models and in their work. */
+  #likelyCost(role: string): number {
+    const ended = [...this.#journal.jobs.values()].flatMap((job) =>
+      job.attempts
+        .filter(({ status, usage }) => status === "answered" || usage.cost_usd)
+        .map(({ usage }) => ({ role: job.role, cost: usage.cost_usd })),
+    );
+    const own = ended.filter((attempt) => attempt.role === role);
+    // An agent that reports no cost cannot be held to a cap, so it is not slowed for one.
+    if (own.length > 0 || ended.some(({ cost }) => cost === null))
+      return Math.max(0, ...own.map(({ cost }) => cost ?? 0));
     // Under a lower cap a wrong guess would matter, so the first job goes alone and shows the price.
-    return this.#settings.maxCost >= DEFAULT_LIMITS.maxCost && attempts * FIRST_GUESS_USD < this.remainingUsd;
+    return this.#settings.maxCost < DEFAULT_LIMITS.maxCost ? Number.POSITIVE_INFINITY : FIRST_GUESS_USD;
   }
 
   /** Why the job may not be asked now, or null. */

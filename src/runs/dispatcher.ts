@@ -90,7 +90,7 @@ export class Dispatcher {
         await this.#backOff(move.passingErrors);
       }
       const ended = () => journal.jobs.get(id)?.attempts[turn.attempt - 1];
-      const stop = await this.#pace.admit(() => this.#ask(agent, turn), ended);
+      const stop = await this.#pace.admit(job.role.name, () => this.#ask(agent, turn), ended);
       if (stop) return { status: "stopped", ...stop };
     }
   }

@@ -8,9 +8,10 @@ import type { Attempt } from "./journal.ts";
 export class Pace {
   readonly #most: number;
   readonly #budget: Budget;
-  readonly #waiting: (() => void)[] = [];
+  readonly #waiting: { role: string; admitted(): void }[] = [];
+  /** The role of each attempt under way. */
+  readonly #working: string[] = [];
   #width: number;
-  #working = 0;
   #cuts = 0;
 
   constructor(most: number, budget: Budget) {
@@ -20,9 +21,9 @@ export class Pace {
   }
 
   /** Runs one attempt when there is room. `ended` tells how it went, if an agent was asked at all. */
-  async admit<T>(attempt: () => Promise<T>, ended: () => Attempt | undefined): Promise<T> {
+  async admit<T>(role: string, attempt: () => Promise<T>, ended: () => Attempt | undefined): Promise<T> {
     await new Promise<void>((admitted) => {
-      this.#waiting.push(admitted);
+      this.#waiting.push({ role, admitted });
       this.#fill();
     });
     const cutsBefore = this.#cuts;
@@ -33,22 +34,25 @@ export class Pace {
       if (status === "answered") this.#width = Math.min(this.#most, this.#width + 1 / this.#width);
       // Attempts that were under way together fail together, which is one signal.
       if (status === "transient" && cutsBefore === this.#cuts) {
-        this.#width = Math.max(1, Math.min(this.#width, this.#working) / 2);
+        this.#width = Math.max(1, Math.min(this.#width, this.#working.length) / 2);
         this.#cuts++;
       }
-      this.#working--;
+      this.#working.splice(this.#working.indexOf(role), 1);
       this.#fill();
     }
   }
 
   #fill(): void {
-    while (this.#waiting.length > 0 && this.#hasRoom()) {
-      this.#working++;
-      this.#waiting.shift()?.();
+    while (this.#hasRoom()) {
+      const next = this.#waiting.shift();
+      if (!next) return;
+      this.#working.push(next.role);
+      next.admitted();
     }
   }
 
   #hasRoom(): boolean {
-    return this.#working === 0 || (this.#working + 1 <= this.#width && this.#budget.covers(this.#working));
+    const { length } = this.#working;
+    return length === 0 || (length + 1 <= this.#width && this.#budget.covers(this.#working));
   }
 }

@@ -105,6 +105,8 @@ describe("one job", () => {
     const streams = ({ text, requests }) => [text, ...requests.map(({ body }) => body.stream ?? false)];
     expect(streams(await ask("anthropic", THINKING_MODEL, [done]))).toEqual(['{"ok":true}', true]);
     expect(streams(await ask("openai", "llama", [{ ...done, whole: true }]))).toEqual(['{"ok":true}', true, false]);
+    const refusal = { status: 400, message: "Unrecognized request argument: stream_options" };
+    expect(streams(await ask("openai", "llama", [refusal, done]))).toEqual(['{"ok":true}', true, false]);
   });
 
   test.each([

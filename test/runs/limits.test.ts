@@ -56,6 +56,12 @@ test.each([
   expect([usage.jobs, agent.jobs.length, usage.cost_usd <= cap + cost]).toEqual([jobs, jobs, true]);
 });
 
+test("cheap jobs of one role do not let many dear ones of another start at once", async () => {
+  const agent = await scriptedAgent({ reader: costing(0.01), checker: costing(0.9) });
+  const { usage } = (await cli(demoRepo(5), ["demo", "--json", "--max-cost", "1", ...agent.flags])).json();
+  expect(usage.cost_usd).toBe(1.85);
+});
+
 test("a server that takes two jobs at a time gets fewer after it says so, and none is lost", async () => {
   let running = 0;
   const agent = await scriptedAgent(async () => {
