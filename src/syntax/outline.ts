@@ -24,6 +24,7 @@ const DECLARATION = new RegExp(
 );
 /** After the keyword: type parameters, the receiver of an extension, and the name. */
 const NAME = /[ \t]*(?:<[^(=\n]*?>[ \t]+)?((?:\w+(?:<[^(=\n]*>)?\??\.)*)`?(\w+)/y;
+const DEEPEST_TYPE = 20;
 const UNNAMED = /^(?:init|constructor|subscript)$/;
 const CONTINUES = /[,:=.>&|+]$/;
 const CONTINUATION = /\s*(?:[:{.=]|->|\?[.:]|(?:where|extends|with|by|throws|async)\b|(?:\w+ )?constructor *\()/y;
@@ -36,6 +37,7 @@ export function findOutline(lexed: Lexed): Definition[] {
 interface Holder {
   name: string;
   isEnum: boolean;
+  depth: number;
 }
 
 /** The definitions directly inside a span, and those inside the types among them. */
@@ -72,13 +74,14 @@ function level(lexed: Lexed, span: { start: number; end: number }, holder: Holde
         definitions.push({ ...definition, name: other, value: null, start: span.start + after + index + 1 });
       }
     }
-    if (kind !== "type" && kind !== "extension") continue;
+    const depth = (holder?.depth ?? 0) + 1;
+    if ((kind !== "type" && kind !== "extension") || depth > DEEPEST_TYPE) continue;
     const isEnum = /\benum\s/.test(`${match[0]} `);
     // A primary constructor declares properties between its parentheses.
     for (const group of groups.filter((pair) => pair.start >= span.start + after && pair.end <= end)) {
       const isBody = group.sign === "{";
       const inner = { start: group.start + Number(isBody), end: group.end - 1 };
-      definitions.push(...level(lexed, inner, { name, isEnum: isEnum && isBody }));
+      definitions.push(...level(lexed, inner, { name, isEnum: isEnum && isBody, depth }));
     }
   }
   return definitions;

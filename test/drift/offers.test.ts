@@ -96,6 +96,12 @@ const CASES = [
     'cli.option("-o, --out <file>", "Where", "a.txt");\nspawn("git", ["--force"]);\nthrow new Error("Try --other next");\nif (arg === "--quiet") {}',
     ['--out="a.txt"', "--quiet"],
   ],
+  [
+    "a.py",
+    "flag",
+    `parser.add_argument("--a ${"A ".repeat(45)}!")\nparser.add_argument("--b/--no-b")`,
+    ["--b", "--no-b"],
+  ],
   ["a.js", "flag", 'parseArgs({ options: { "dry-run": { type: "boolean", default: false } } });', ["--dry-run=false"]],
   [
     "a.go",
@@ -290,6 +296,11 @@ test("only a header makes a file generated", async () => {
   const notice = "This file is generated. Do not edit.";
   expect((await readOffers("a.py", `# ${notice}\nx = 1`)).isGenerated).toBe(true);
   expect((await readOffers("a.py", `HEADER = "# ${notice}"`)).isGenerated).toBe(false);
+});
+
+test("settings that nest without end are read to a depth", async () => {
+  const text = `const defaults = ${"{ a: ".repeat(40)}1${" }".repeat(40)}`.replace(/a(?=:)/g, (_, at) => `a${at}`);
+  expect(await offered("a.js", text, "key")).toHaveLength(11);
 });
 
 test("a byte order mark and CRLF change nothing", async () => {

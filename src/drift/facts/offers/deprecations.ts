@@ -4,7 +4,7 @@ import type { Declared, Placed, Source } from "./source.ts";
 
 /** A tag, or a line of a comment that opens with the word. */
 const IN_COMMENT =
-  /(?:^|\/\*\*)[\s/*#!]*(?:[@\\]deprecated\b|(?:Deprecated|DEPRECATED)(?:[:.,!]| -| in | since |$)|[[(*]+deprecated\b|deprecated(?::|$))/m;
+  /(?:^|\/\*\*)[ \t/*#!]{0,40}(?:[@\\]deprecated\b|(?:Deprecated|DEPRECATED)(?:[:.,!]| -| in | since |$)|[[(*]+deprecated\b|deprecated(?::|$))/m;
 /** Swift's notice for one platform, and a decorator that deprecates one argument, are not among these. */
 const ATTRIBUTE =
   /@(?:\w+\.)*(?:[dD]eprecated|deprecate_func(?:tion)?)\b(?!\w)|#\[\\?[dD]eprecated\b|\[Obsolete\b|\[\[deprecated\b|\(\(deprecated\b|@available\(\s*\*,\s*(?:deprecated|unavailable)\b|\b[A-Z_]*DEPRECATED\w*\b/;
@@ -30,10 +30,10 @@ export function withDeprecations(declared: Declared[], source: Source): Declared
   return declared.map((offer) => {
     const notice = notices.get(offer.at) ?? noticeAbout(source, offer);
     if (!notice) return offer;
-    const successor = successorIn(notice);
+    const successor = inOwnTerms(successorIn(notice), offer, declared);
     return {
       ...offer,
-      deprecated: { successor: successor === offer.name ? null : inOwnTerms(successor, offer, declared) },
+      deprecated: { successor: successor === offer.name ? null : successor },
     };
   });
 }

@@ -10,8 +10,6 @@ const NAMES_TOOL = new RegExp(String.raw`(?:^|["'\x60(|&;]|\$\()\s*(?:${TOOLS})[
 const STARTS_PROGRAM =
   /\b(?:spawn|exec|execa|execFile|subprocess|Popen|system|ProcessBuilder)(?:Sync)?\b[.(]|\bCommand(?:Context|::new)?\(|\.(?:push\w*|unshift|extend|args?|insert|concat)\(|\bappend\(|\+= ?\S*$/;
 const DASHED = /--(?<![\w-]--)(\[no-\])?([a-zA-Z][a-zA-Z0-9]*(?:[-_.][a-zA-Z0-9]+)*)(?![\w-])/g;
-/** `-o, --out <file>`: flags and their operands, and no sentence. */
-const SPECIFICATION = /^(?:[\s,|/]*(?:--?[\w?[][\w.[\]-]*=?|<[^>]*>|\[[^\]]*\]+|[A-Z][A-Z_:,=]*\b|\.\.\.)(?![\w-]))+$/;
 const HELP_LINE = {
   before: /^["'`]?\s+(?:-\w(?: \S+)?,? +)?$|^["'`]?-\w, $/,
   after: /^(?:[ =]\S+)?(?:, -\w)?(?: {2,}|\t|\\t)\S|^(?:[ =][<[A-Z]\S*)?$/,
@@ -19,7 +17,7 @@ const HELP_LINE = {
 /** A flag is declared, compared with an argument, looked for among the arguments, or a key or constant. */
 const TAKES = {
   before:
-    /option|argument|flag|\bopt|param|switch|argv|\.on[ (]|[=!]= ?.$|\b(?:case|when|in) |(?:includes?\??|contains|index(?:Of)?|starts_?with|has\w*|equals|strn?cmp|strip_prefix)\(|[\])]\s*\["$|^[\w\s]*\b[A-Z_]+ = .$/i,
+    /option|argument|flag|\bopt|param|switch|argv|\.on[ (]|[=!]= ?.$|\b(?:case|when|in) |(?:includes?\??|contains|index(?:Of)?|starts_?with|has\w*|equals|strn?cmp|strip_prefix)\(|(?:^|[\])])\s*\["$|^[\w\s]*\b[A-Z_]+ = .$/i,
   after: /^(?: (?:not )?in | ?===? | ?=>|:| \| |\.equals)|\]\.includes\(/,
 };
 const BARE = /^[a-zA-Z][\w.-]+$/;
@@ -82,16 +80,18 @@ function isOwn(source: Source, start: number, end: number): boolean {
   const literal = source.literalAt(start);
   if (!literal) return false;
   if (/\busage:/i.test(before) || (HELP_LINE.before.test(before) && HELP_LINE.after.test(after))) return true;
-  if (
-    literal.content.length > 100 ||
-    !SPECIFICATION.test(literal.content) ||
-    /\bvar\($|Property(?:Value)?\(.$/.test(before)
-  )
-    return false;
+  if (!isSpecification(literal.content) || /\bvar\($|Property(?:Value)?\(.$/.test(before)) return false;
   const statement = statementBefore(source.code, start);
   if (NAMES_TOOL.test(statement) || STARTS_PROGRAM.test(statement) || isInArguments(source, start)) return false;
   const rest = lineAround(source.code, literal.start, literal.end).after;
   return TAKES.before.test(statement.slice(-200)) || TAKES.after.test(rest);
+}
+
+/** `-o, --out <file>`: flags and their operands, and no sentence. */
+function isSpecification(text: string): boolean {
+  if (text.length > 100) return false;
+  const words = text.replace(/<[^>]*>|\[[^\]]*\]+/g, "").split(/[\s,|/=]+/);
+  return words.every((word) => /^(?:--?[\w?][\w.-]*|[A-Z_:]*|\.\.\.)$/.test(word));
 }
 
 /** A list that is built to be handed on, as against one that an argument is looked up in. */

@@ -12,6 +12,8 @@ const DEFAULTS =
 /** `("name", { "help": … })`, as in tables that drive both a config file and the command line. */
 const DESCRIBED = /\((?=\s*["'][\w-]+["'],\s*\{)/g;
 
+const DEEPEST_SETTING = 10;
+
 export function readSchemas(source: Source): Declared[] {
   const schemas = HAS_SCHEMA.test(source.code) ? source.opened(SCHEMA) : [];
   return [
@@ -54,7 +56,7 @@ function defaultOf(source: Source, { value }: Entry): string | undefined {
   return call && (call.parent?.start ?? 0) < value.start ? source.shortCode(source.itemsOf(call)[0]) : undefined;
 }
 
-function defaultsIn(source: Source, table: Brackets, owner: string | undefined): Declared[] {
+function defaultsIn(source: Source, table: Brackets, owner: string | undefined, depth = 0): Declared[] {
   // PHP's tables are square, and `defaultOptions: [{ … }]` holds one table.
   const inner =
     table.sign === "[" && source.dialect !== "php" ? source.bracketsFrom(source.itemsOf(table)[0]?.start) : table;
@@ -62,7 +64,9 @@ function defaultsIn(source: Source, table: Brackets, owner: string | undefined):
   return source.entriesOf(inner).flatMap(({ name, start, value }): Declared[] => {
     const nested = source.bracketsFrom(value?.start);
     const key: Declared = { name, kind: "key", owner, at: start, value: source.shortCode(value) };
-    return nested?.sign === inner.sign ? [key, ...defaultsIn(source, nested, name)] : [key];
+    return nested?.sign === inner.sign && depth < DEEPEST_SETTING
+      ? [key, ...defaultsIn(source, nested, name, depth + 1)]
+      : [key];
   });
 }
 
