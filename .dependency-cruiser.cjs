@@ -2,8 +2,10 @@
 const floors = [
   ["cli", "mcp", "hooks"],
   ["index"],
-  ["report", "library"],
+  ["commands"],
+  ["terminal"],
   ["check", "specs", "recheck", "review", "scan", "recover", "setup"],
+  ["report"],
   ["drift"],
   ["findings"],
   ["runs"],
@@ -36,7 +38,13 @@ const direction = floors.flatMap((floor, level) =>
 module.exports = {
   forbidden: [
     ...direction,
-    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
+    // `resume` is a row of the table, and asks the table for the row that started its run.
+    {
+      name: "no-cycles",
+      severity: "error",
+      from: {},
+      to: { circular: true, viaOnly: { pathNot: "^src/commands/table" } },
+    },
     {
       name: "every-folder-has-a-floor",
       severity: "error",

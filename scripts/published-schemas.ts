@@ -1,14 +1,20 @@
 import { z } from "zod";
-import { RESULTS } from "../src/cli/results.ts";
+import { commandsOf, table } from "../src/commands/table.ts";
 import { configSchema } from "../src/project/config-schema.ts";
+import { groupBy } from "../src/system/collections.ts";
 
 /** The content of each file in schemas/, by name. */
-export function publishedSchemas(): Record<string, string> {
+export async function publishedSchemas(): Promise<Record<string, string>> {
   const config = z.toJSONSchema(configSchema, { target: "draft-7", io: "input" });
-  const results = Object.entries(RESULTS).map(([name, [title, result]]) => [
-    `${name}.schema.json`,
-    `${print({ $schema: config.$schema, title, ...opened(z.toJSONSchema(result, { target: "draft-7" })) })}\n`,
-  ]);
+  const commands = (await Promise.all(Object.keys(table).map((word) => commandsOf(word)))).flat();
+  const printed = commands.flatMap(({ name, results = {} }) =>
+    Object.entries(results).map(([file, result]) => ({ name, file, result })),
+  );
+  const results = [...groupBy(printed, ({ file }) => file)].map(([file, same]) => {
+    const title = `signalbox ${same.map(({ name }) => name).join(", and ")}`;
+    const schema = z.toJSONSchema(same[0].result, { target: "draft-7" });
+    return [`${file}.schema.json`, `${print({ $schema: config.$schema, title, ...opened(schema) })}\n`];
+  });
   return { "config.schema.json": `${JSON.stringify(config, null, 2)}\n`, ...Object.fromEntries(results) };
 }
 

@@ -1,8 +1,52 @@
+import { checkCommand, judgeCommand } from "./commands/check.ts";
+import { libraryFunction } from "./commands/command.ts";
+import { lessonsCommand } from "./commands/context-index.ts";
+import { recheckCommand } from "./commands/recheck.ts";
+import { recoverCommand } from "./commands/recover.ts";
+import { fixCommand, loopCommand, reviewCommand, reviewPlanCommand } from "./commands/review.ts";
+import { scanCommand, scanPlanCommand } from "./commands/scan.ts";
+import { initCommand } from "./commands/setup.ts";
+import { acceptCommand, buildCommand, renderCommand, showCommand, updateCommand } from "./commands/specs.ts";
+
+/** Finds the docs and specs that the code has left behind. */
+export const check = libraryFunction(checkCommand);
+/** `check`, after which an agent reads each spec whose code changed. Specs that hold move to `specs.held`. */
+export const checkAndJudge = libraryFunction(judgeCommand);
+/** Tells whether issues are still true of the code. */
+export const recheck = libraryFunction(recheckCommand);
+/** Finds out why an agent is stuck and, once that is confirmed, corrects it and keeps the lesson. */
+export const recover = libraryFunction(recoverCommand);
+/** Reviews a change in one round, and stores it. */
+export const review = libraryFunction(reviewCommand);
+/** What a round would do. It calls no agent. */
+export const planReview = libraryFunction(reviewPlanCommand);
+/** Reviews and fixes in turn, until the change is approved or needs a person. */
+export const reviewLoop = libraryFunction(loopCommand);
+/** Fixes findings of the latest round, and applies each fix that passes its probe and the tests. */
+export const fixFindings = libraryFunction(fixCommand);
+/** Scans the base branch for defects. With `live` and consent, it files each one that is not filed yet. */
+export const scan = libraryFunction(scanCommand);
+/** The areas, the jobs and the consent of a scan. It calls no agent. */
+export const planScan = libraryFunction(scanPlanCommand);
+/** Has an agent write the repository's specs. */
+export const buildSpecs = libraryFunction(buildCommand);
+/** Mends moved anchors, and has an agent revise the specs whose code changed. */
+export const updateSpecs = libraryFunction(updateCommand);
+/** Records that these specs still hold. */
+export const acceptSpecs = libraryFunction(acceptCommand);
+/** The specs that govern a file or a folder. */
+export const showSpecs = libraryFunction(showCommand);
+/** A Markdown guide made from the specs alone, with no model. */
+export const renderSpecs = libraryFunction(renderCommand);
+/** The lessons that recoveries have left. */
+export const listHeuristics = libraryFunction(lessonsCommand);
+/** Writes a first config and the skills. It replaces nothing. */
+export const init = libraryFunction(initCommand);
+
 export type { AgentJob } from "./agents/agent.ts";
-export { type CheckOptions, check } from "./check/check.ts";
-export { checkAndJudge } from "./check/judge.ts";
+export type { CheckOptions } from "./check/check.ts";
 export type { CheckPhase, CheckResult, DocFinding, Judgement, SpecCheck, SpecDrift } from "./check/result.ts";
-export { callHelper, resume } from "./library/runs.ts";
+export { callHelper, resume } from "./commands/runs.ts";
 export type { Category, RecoveryOutcome } from "./project/context-index/categories.ts";
 export type { Confidence, Heuristic, HeuristicEvidence } from "./project/context-index/heuristic-file.ts";
 export type { NewHeuristic } from "./project/context-index/heuristic-store.ts";
@@ -11,7 +55,6 @@ export type { Consent } from "./project/keel/consent.ts";
 export type { Lesson } from "./project/lessons.ts";
 export type { RecheckProgress } from "./recheck/judge.ts";
 export type { RecheckOptions } from "./recheck/options.ts";
-export { recheck } from "./recheck/recheck.ts";
 export type { Decision, IssueResult, RecheckResult, Signal } from "./recheck/result.ts";
 export {
   type BlockerList,
@@ -21,28 +64,26 @@ export {
   type TranscriptList,
 } from "./recover/candidates.ts";
 export type { RecoverPhase } from "./recover/context.ts";
-export { type HeuristicsOptions, type HeuristicsResult, listHeuristics, writeHeuristic } from "./recover/heuristics.ts";
-export { type RecoverControls, recover } from "./recover/library.ts";
+export { type HeuristicsOptions, type HeuristicsResult, writeHeuristic } from "./recover/heuristics.ts";
+export type { RecoverControls } from "./recover/library.ts";
 export type { Dialogue, RecoverOptions } from "./recover/options.ts";
 export { type PreflightOptions, runPreflight } from "./recover/preflight/preflight.ts";
 export type { PreflightReport } from "./recover/preflight/report.ts";
 export { type OutcomeResult, setRecoveryOutcome } from "./recover/record.ts";
 export type { Diagnosis, RecoverResult } from "./recover/result.ts";
 export type { Finding as ReviewFinding, Route as ReviewRoute } from "./review/finding.ts";
-export { type FixOptions, type FixResult, fixFindings } from "./review/loop/fix.ts";
+export type { FixOptions, FixResult } from "./review/loop/fix.ts";
 export { type DecisionResult, type RejectOptions, rejectFinding, routeFinding } from "./review/loop/gate.ts";
 export type { LoopResult } from "./review/loop/loop.ts";
 export { type ProbeOptions, type ProbeRunResult, probeFinding } from "./review/loop/probe.ts";
-export { type LoopOptions, reviewLoop } from "./review/loop/start-loop.ts";
+export type { LoopOptions } from "./review/loop/start-loop.ts";
 export type { ReviewOptions } from "./review/options.ts";
-export {
-  type PlanOptions as ReviewPlanOptions,
-  type PlanPreview as ReviewPlanPreview,
-  planReview,
+export type {
+  PlanOptions as ReviewPlanOptions,
+  PlanPreview as ReviewPlanPreview,
 } from "./review/plan/preview.ts";
 export { type PostOptions, type PostResult, postReview } from "./review/pull-request/post.ts";
 export type { ReviewPlan, ReviewResult } from "./review/result.ts";
-export { review } from "./review/round/review.ts";
 export { type CleanOptions, type CleanResult, cleanRuns } from "./runs/clean.ts";
 export { giveUpJob, type HostJob, type SubmitResult, showJob, submitAnswer } from "./runs/host.ts";
 export { listRuns, type RunDetail, type RunList, type RunSummary, showRun, waitForRun } from "./runs/inspect.ts";
@@ -52,18 +93,17 @@ export type { RunEnd, RunResult, Unfinished } from "./runs/workflow.ts";
 export { type IssuePayload, renderIssueBody } from "./scan/filing/body.ts";
 export type { ScanFinding } from "./scan/finding.ts";
 export type { PlanOptions as ScanPlanOptions, ScanOptions } from "./scan/options.ts";
-export { planScan, type ScanPlan } from "./scan/plan/plan.ts";
+export type { ScanPlan } from "./scan/plan/plan.ts";
 export { type ScanValidation, validateScanConfig } from "./scan/plan/validate.ts";
 export type { Handoff, ScanIssue, ScanResult } from "./scan/result.ts";
-export { scan } from "./scan/scan.ts";
 export { type DoctorCheck, type DoctorOptions, type DoctorResult, doctor } from "./setup/doctor.ts";
-export { type InitOptions, type InitResult, init } from "./setup/init.ts";
-export { type AcceptOptions, type AcceptResult, acceptSpecs } from "./specs/accept.ts";
+export type { InitOptions, InitResult } from "./setup/init.ts";
+export type { AcceptOptions, AcceptResult } from "./specs/accept.ts";
 export type { SpecUpdate } from "./specs/apply-update.ts";
-export { type BuildSpecsOptions, type BuildSpecsResult, buildSpecs } from "./specs/build.ts";
-export { type RenderSpecsOptions, type RenderSpecsResult, renderSpecs } from "./specs/render.ts";
-export { type ShownSpec, type ShowSpecsOptions, type ShowSpecsResult, showSpecs } from "./specs/show.ts";
-export { type UpdateSpecsOptions, type UpdateSpecsResult, updateSpecs } from "./specs/update.ts";
+export type { BuildSpecsOptions, BuildSpecsResult } from "./specs/build.ts";
+export type { RenderSpecsOptions, RenderSpecsResult } from "./specs/render.ts";
+export type { ShownSpec, ShowSpecsOptions, ShowSpecsResult } from "./specs/show.ts";
+export type { UpdateSpecsOptions, UpdateSpecsResult } from "./specs/update.ts";
 export { SignalboxError } from "./system/errors.ts";
 export type { Omission, Outcome } from "./system/outcome.ts";
 export type { StepControls, StepEvent } from "./system/progress.ts";

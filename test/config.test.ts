@@ -9,8 +9,8 @@ async function load(files) {
   return { config: await loadConfig(read, (message) => warnings.push(message)), warnings };
 }
 
-test("schemas/ is up to date (run `npm run schemas`)", () => {
-  for (const [name, text] of Object.entries(publishedSchemas())) {
+test("schemas/ is up to date (run `npm run schemas`)", async () => {
+  for (const [name, text] of Object.entries(await publishedSchemas())) {
     expect(readFileSync(new URL(`../schemas/${name}`, import.meta.url), "utf8")).toBe(text);
   }
 });

@@ -1,21 +1,23 @@
 // signalbox with three more commands, so that every arm has the same backends, checkouts and limits.
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { launch } from "../../src/cli/launch.ts";
-import { addFormatOptions, exitCodeFor, printResult } from "../../src/cli/output.ts";
-import { commands, runProgram } from "../../src/cli/program.ts";
-import { resumables } from "../../src/cli/resumable.ts";
-import { addRunOptions } from "../../src/cli/run-flags.ts";
+import { runProgram } from "../../src/cli/program.ts";
+import { defineCommand } from "../../src/commands/command.ts";
+import { table } from "../../src/commands/table.ts";
 import { type CommandChoices, resolveCommands } from "../../src/findings/commands.ts";
 import { borrowInstalled } from "../../src/findings/installed.ts";
 import { describeSeverities, refute } from "../../src/findings/refute.ts";
 import { tryProbe } from "../../src/findings/run-probe.ts";
 import { withCommitFiles } from "../../src/git/commit-files.ts";
 import { openRepository } from "../../src/git/repository.ts";
+import { reportOf, verbatim } from "../../src/report/report.ts";
 import { SEVERITIES } from "../../src/review/finding.ts";
 import type { Checkout } from "../../src/runs/checkout.ts";
+import { agentOptions } from "../../src/runs/options.ts";
 import { defineRole } from "../../src/runs/role.ts";
 import type { Run } from "../../src/runs/run.ts";
+import { startRun } from "../../src/runs/start.ts";
+import { flag, required } from "../../src/system/options.ts";
 import { codeBlock } from "../../src/text/markdown.ts";
 import { fillTemplate } from "../../src/text/template.ts";
 import type { Claim } from "./cases.ts";
@@ -96,23 +98,22 @@ async function labelFindings(
 }
 
 for (const [name, work] of Object.entries({ read, verify, judge: labelFindings })) {
-  const resumable = {
-    workflow: {
-      name,
-      tools: [tryProbe],
-      run: async (run: Run, options: never) => ({ ...(await work(run, options)), ...run.notes.outcome() }),
-    },
-    report(result, flags) {
-      printResult(result, { text: json, markdown: json }, flags);
-      return exitCodeFor(result, false, flags);
-    },
+  const workflow = {
+    name,
+    tools: [tryProbe],
+    run: async (run: Run, options: never) => ({ ...(await work(run, options)), ...run.notes.outcome() }),
   };
-  resumables[name] = async () => resumable;
-  commands.push((program) =>
-    addRunOptions(addFormatOptions(program.command(`${name} <json>`))).action(async (options, flags) =>
-      launch(resumable, { repository: await openRepository("."), config: {}, options: JSON.parse(options) }, flags),
-    ),
-  );
+  const command = defineCommand({
+    name,
+    options: { input: required(flag.text("<json>", "the workflow's options")), ...agentOptions },
+    report: (result) => reportOf(result, verbatim(json(result))),
+    workflow: async () => workflow,
+    async run(given) {
+      const request = { repository: await openRepository("."), config: {}, options: JSON.parse(given.input) };
+      return startRun(workflow, request, given);
+    },
+  });
+  table[name] = { summary: name, load: async () => ({ commands: [command] }) };
 }
 
 await runProgram(process.argv.slice(2), "0.0.0");

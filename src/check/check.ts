@@ -7,6 +7,7 @@ import { readShadowRepo } from "../project/shadowrepo/specs.ts";
 import { groupBy } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
+import { flag, type OptionsOf } from "../system/options.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { type StepControls, stepReporter } from "../system/progress.ts";
 import { isUnder } from "../text/paths.ts";
@@ -15,22 +16,15 @@ import { applyFixes } from "./fix.ts";
 import type { CheckPhase, CheckResult, DocFinding } from "./result.ts";
 import { checkSpecs } from "./specs.ts";
 
-export interface CheckOptions {
-  /** Any folder of the repository. The current one by default. */
-  cwd?: string | undefined;
-  /** Only the docs in these files and folders, and the specs anchored in them. Relative to `cwd`. */
-  paths?: string[] | undefined;
-  /** Only drift caused by commits that this revision does not have. */
-  since?: string | undefined;
-  /** A revision to check in place of the working tree. */
-  at?: string | undefined;
-  /** Check the specs alone, and fail if there are none. */
-  specsOnly?: boolean | undefined;
-  /** Globs of docs to leave out, besides those in the config. */
-  ignore?: string[] | undefined;
-  /** Rewrite the renames in docs that are certain. Nothing else is ever written. */
-  fix?: boolean | undefined;
-}
+export const checkOptions = {
+  paths: flag.list("[paths...]", "only the docs here, and the specs anchored here"),
+  since: flag.text("--since <rev>", "only drift caused after this revision"),
+  at: flag.text("--at <rev>", "check this revision in place of the working tree"),
+  specsOnly: flag.on("--specs", "check .shadowrepo/ alone"),
+  ignore: flag.list("--ignore <glob>", "leave out matching docs (repeatable)"),
+  fix: flag.on("--fix", "rewrite the renames in docs that are certain"),
+};
+export type CheckOptions = OptionsOf<typeof checkOptions>;
 
 /** Finds the docs and specs that the code has left behind. Throws `SignalboxError` when it cannot run. */
 export async function check(options: CheckOptions & StepControls<CheckPhase> = {}): Promise<CheckResult> {

@@ -1,70 +1,61 @@
-import { Command, CommanderError } from "commander";
+import { CommanderError, Command as Parser } from "commander";
+import { commandsOf, type Entry, SETTING_UP, table } from "../commands/table.ts";
 import { hasCode, SignalboxError } from "../system/errors.ts";
+import { EXIT } from "../terminal/print.ts";
 import { redact } from "../text/redact.ts";
 import { oneLine, printable } from "../text/terminal.ts";
-import { addCheckCommand } from "./commands/check.ts";
-import { addHeuristicsCommand } from "./commands/heuristics.ts";
-import { addJobsCommands } from "./commands/jobs.ts";
-import { addMcpCommand } from "./commands/mcp.ts";
-import { addPreflightCommand } from "./commands/preflight.ts";
-import { addRecheckCommand } from "./commands/recheck.ts";
-import { addRecoverCommand } from "./commands/recover.ts";
-import { addReviewCommand } from "./commands/review.ts";
-import { addRunsCommands } from "./commands/runs.ts";
-import { addScanCommand } from "./commands/scan.ts";
-import { addDoctorCommand, addHookCommand, addInitCommand } from "./commands/setup.ts";
-import { addSkillExtCommand } from "./commands/skill-ext.ts";
-import { addSpecsCommands } from "./commands/specs.ts";
-import { EXIT } from "./output.ts";
-import { suggestSubcommands } from "./typos.ts";
+import { addCommands, type Call, examplesText, perform } from "./calls.ts";
 
-/** Each adds its commands to the program, and loads its job only when that command runs. */
-export const commands: ((program: Command) => void)[] = [
-  addCheckCommand,
-  addRecheckCommand,
-  addSpecsCommands,
-  addReviewCommand,
-  addScanCommand,
-  addRecoverCommand,
-  addPreflightCommand,
-  addHeuristicsCommand,
-  addSkillExtCommand,
-  addRunsCommands,
-  addJobsCommands,
-  addInitCommand,
-  addDoctorCommand,
-  addHookCommand,
-  addMcpCommand,
-];
-
-const EXAMPLES = `
-Examples:
-  signalbox check         find stale docs; needs no set-up, key or network
-  signalbox init          write a config, and install the skills
-  signalbox scan --help   a command's flags and examples`;
-
-const GROUPS: Record<string, string[]> = {
-  "Around recover:": ["preflight", "heuristics", "skill-ext"],
-  "Work that asks a model:": ["runs", "resume", "jobs"],
-  "Setting up:": ["init", "doctor", "hook", "mcp"],
+/** The other doors stand above the table, so their commands are listed here. */
+const DOORS: Record<string, Entry> = {
+  hook: {
+    summary: "guard an agent at work; reads its hook's event on stdin",
+    group: SETTING_UP,
+    load: () => import("../hooks/command.ts"),
+  },
+  mcp: { summary: "serve the jobs as MCP tools on stdio", group: SETTING_UP, load: () => import("../mcp/command.ts") },
 };
 
-export function createProgram(version: string): Command {
-  const program = new Command("signalbox")
+const EXAMPLES = [
+  "check         find stale docs; needs no set-up, key or network",
+  "init          write a config, and install the skills",
+  "scan --help   a command's flags and examples",
+];
+
+/** A parser for these arguments. Only the commands that they name are loaded; the others are just listed. */
+export async function createProgram(args: string[], version: string, act: (call: Call) => unknown): Promise<Parser> {
+  const program = new Parser("signalbox")
     .description("Guards each step of work done with coding agents.")
     .version(version, "--version")
     .option("-C <dir>", "run as if started in this folder")
     .configureOutput({ outputError: (message) => printError(message.replace(/^error: /, "").trim()) })
+    .addHelpText("after", examplesText(EXAMPLES))
     .exitOverride();
-  for (const add of commands) add(program);
-  for (const command of program.commands) command.helpGroup(groupOf(command.name()));
-  program.commandsGroup("Setting up:").helpCommand("help [command]", "explain a command");
+  const entries = { ...table, ...DOORS };
+  for (const [word, { summary, group = "Guards:" }] of Object.entries(entries)) {
+    const parser = program.command(word).description(summary).helpGroup(group);
+    if (args.includes(word)) addCommands(parser, await commandsOf(word, entries), act);
+  }
+  program.commandsGroup(SETTING_UP).helpCommand("help [command]", "explain a command");
   suggestSubcommands(program);
-  return program.addHelpText("after", EXAMPLES);
+  return program;
 }
 
-function groupOf(name: string): string {
-  return Object.keys(GROUPS).find((heading) => GROUPS[heading]?.includes(name)) ?? "Guards:";
+/**
+ * Commander suggests a subcommand only where the parent does nothing itself. Elsewhere it takes a misspelt one for an
+ * argument too many, of the parent or of its default subcommand.
+ */
+function suggestSubcommands(parent: Parser): void {
+  for (const command of parent.commands) suggestSubcommands(command);
+  if (parent.commands.length === 0 || parent.registeredArguments.length > 0) return;
+  const refuse = () => (parent as Parser & { unknownCommand(): never }).unknownCommand();
+  parent.hook("preSubcommand", (_parent, chosen) => {
+    const [word = "-"] = parent.args;
+    if (!word.startsWith("-") && ![chosen.name(), ...chosen.aliases()].includes(word)) refuse();
+  });
+  parent.allowExcessArguments().hook("preAction", (_parent, acting) => {
+    if (acting === parent && parent.args.length > 0) refuse();
+  });
 }
 
 export async function runProgram(args: string[], version: string): Promise<void> {
@@ -73,7 +64,10 @@ export async function runProgram(args: string[], version: string): Promise<void>
     if (!hasCode(error, "EPIPE")) throw error;
   });
   try {
-    await createProgram(version).parseAsync(args, { from: "user" });
+    const program = await createProgram(args, version, async (call) => {
+      process.exitCode = await perform(call);
+    });
+    await program.parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = error instanceof CommanderError ? error.exitCode : EXIT.couldNotRun;
     if (error instanceof SignalboxError) printError(error.message);

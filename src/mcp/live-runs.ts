@@ -1,5 +1,5 @@
+import type { AgentOptions } from "../runs/options.ts";
 import type { RunEvent } from "../runs/progress.ts";
-import type { AgentOptions } from "../runs/settings.ts";
 import type { RunOptions } from "../runs/start.ts";
 import { type RunEnd, unfinished } from "../runs/workflow.ts";
 import type { Outcome } from "../system/outcome.ts";

@@ -1,9 +1,13 @@
 import { z } from "zod";
+import { checkCommand } from "../commands/check.ts";
+import { lessonsCommand } from "../commands/context-index.ts";
+import { recheckCommand } from "../commands/recheck.ts";
+import { recoverCommand } from "../commands/recover.ts";
+import { showCommand } from "../commands/specs.ts";
 import { check, listHeuristics, listTranscripts, recheck, recover, SignalboxError, showSpecs } from "../index.ts";
-import { defineMcpTool, outcomeFields, requireOwnFiles, rows } from "./tool.ts";
+import { defineMcpTool, optionsOf, outcomeFields, requireOwnFiles, rows } from "./tool.ts";
 
 const LOCAL = { readOnlyHint: true, openWorldHint: false };
-const path = z.string().min(1);
 const text = z.string().min(1);
 
 const checkTool = defineMcpTool({
@@ -11,11 +15,7 @@ const checkTool = defineMcpTool({
   title: "Find stale docs and specs",
   description:
     "Finds the docs and specs that name code which has since been renamed, removed or changed, each with the commit that did it. Use it after a refactoring, or before you trust a doc.",
-  input: {
-    paths: z.array(path).optional().describe("Only the docs here, and the specs anchored here."),
-    since: text.optional().describe("Only drift caused after this revision, such as origin/main."),
-    at: text.optional().describe("A revision to check in place of the working tree."),
-  },
+  input: optionsOf(checkCommand, "paths", "since", "at"),
   output: {
     ...outcomeFields,
     docs: rows.describe("Each has file, line, reference, renamed_to, commit and message."),
@@ -32,14 +32,12 @@ const recheckTool = defineMcpTool({
     "Tells whether issues are still true of the code. Use it before you start on one, and ask the user what to do about an ambiguous one. Give one of issues, all and issue. It only reads GitHub.",
   input: {
     issues: z.array(z.int().positive()).optional().describe("Issue numbers on GitHub."),
-    all: z.boolean().optional().describe("Every open issue."),
     labels: z.array(text).optional().describe("With all, only issues that have all of these."),
     issue: z
       .strictObject({ number: z.int().positive(), title: z.string(), body: z.string(), created_at: text })
       .optional()
       .describe("An issue that you already have, with its date in ISO 8601. No network is used."),
-    repo: text.optional().describe("owner/name, where the remotes do not tell."),
-    since: text.optional().describe("The revision at which the issues were true, in place of their dates."),
+    ...optionsOf(recheckCommand, "all", "repo", "since"),
   },
   output: {
     ...outcomeFields,
@@ -60,7 +58,7 @@ const specsTool = defineMcpTool({
   title: "The specs of a file",
   description:
     "Gives the constraints, contracts and decisions that a file or folder must keep. Read them before you edit it.",
-  input: { path },
+  input: optionsOf(showCommand, "path"),
   output: { ...outcomeFields, specs: rows.describe("Each has spec_id, type, summary, detail, anchors and drifted.") },
   hints: LOCAL,
   run: ({ path }, { cwd }) => showSpecs({ path, cwd }),
@@ -70,7 +68,7 @@ const lessonsTool = defineMcpTool({
   name: "list_lessons",
   title: "The lessons for a path",
   description: "Gives what earlier recoveries taught about these paths: what to do there, and what to avoid.",
-  input: { paths: z.array(path).optional().describe("Leave it out for every lesson.") },
+  input: optionsOf(lessonsCommand, "paths"),
   output: { ...outcomeFields, heuristics: rows.describe("Each has title, pattern, anti_pattern and confidence.") },
   hints: LOCAL,
   run: ({ paths }, { cwd }) => listHeuristics({ paths, cwd }),
@@ -82,11 +80,8 @@ const diagnoseTool = defineMcpTool({
   description:
     "Diagnoses a stuck task and proposes a correction, with no model. It runs and changes nothing: the user confirms with `signalbox recover --yes`. Say what is stuck with at least one argument other than plan.",
   input: {
-    task: text.optional().describe("A task's number in the active plan."),
-    plan: path.optional().describe("The plan's file, if not the active one."),
-    blocker: path.optional().describe("A blocker's file."),
+    ...optionsOf(recoverCommand, "task", "plan", "blocker", "problem"),
     report: text.optional().describe("The text of the stuck agent's last report."),
-    problem: text.optional().describe("What went wrong, in your own words."),
     session: text.optional().describe("The id of a recent Claude Code or Codex session here, or latest."),
   },
   output: {

@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { reviewCommand } from "../commands/review.ts";
+import { scanCommand } from "../commands/scan.ts";
 import { type Outcome, type RunEnd, resume, review, SignalboxError, scan } from "../index.ts";
 import { requireRun } from "../runs/store.ts";
 import { STARTED_BY_MCP } from "./live-runs.ts";
-import { defineMcpTool, outcomeFields, requireOwnFiles } from "./tool.ts";
+import { defineMcpTool, optionsOf, outcomeFields, requireOwnFiles } from "./tool.ts";
 
 /** Under the minute after which most clients give up on a call. */
 const DEFAULT_WAIT_SECONDS = 45;
 
 const text = z.string().min(1);
-const list = z.array(text).optional();
 
 const wait_seconds = z
   .number()
@@ -59,14 +60,8 @@ const reviewTool = defineMcpTool({
     "Starts a review of this branch with its uncommitted work, or of a pull request. Findings are proved by running them. It stores the round under plans/, and posts nothing. The result has findings, recommendation and approved.",
   input: {
     scope: text.optional().describe("branch, wip or all, with a base as in branch[develop]."),
-    pr: z.int().positive().optional().describe("A pull request, in place of the working tree."),
-    paths: list.describe("Only these files, folders or pathspecs."),
-    spec: text.optional().describe("What the change should do: text, a file or an issue's number."),
-    directions: list.describe(
-      "Exactly these: code-style, correctness, critical, data-integrity, contracts, tests, security.",
-    ),
+    ...optionsOf(reviewCommand, "pr", "paths", "spec", "directions", "focus"),
     lanes: z.int().positive().optional().describe("Readers for each direction."),
-    focus: text.optional().describe("A subject that gets readers of its own."),
     chunks: text.optional().describe("How to split a large change: layers or languages."),
     refute_level: z
       .enum(["blocker", "major", "minor", "nit", "info", "none"])
@@ -89,9 +84,8 @@ const scanTool = defineMcpTool({
   description:
     "Starts a dry scan of the base branch for defects that have no issue yet. It reads GitHub's issues and files none. The result lists would_open, duplicates and review_only.",
   input: {
-    areas: list.describe("Only these areas."),
-    paths: list.describe("Only these files, folders or globs."),
-    since: text.optional().describe("Only the files changed since this revision."),
+    areas: z.array(text).optional().describe("Only these areas."),
+    ...optionsOf(scanCommand, "paths", "since"),
     wait_seconds,
   },
   output,

@@ -3,8 +3,10 @@ import { resolve } from "node:path";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { openAgent } from "../runs/dispatcher.ts";
-import { type AgentOptions, resolveSettings } from "../runs/settings.ts";
+import type { AgentOptions } from "../runs/options.ts";
+import { resolveSettings } from "../runs/settings.ts";
 import { SignalboxError } from "../system/errors.ts";
+import { STOP_SIGNALS } from "../terminal/follow.ts";
 import { jobTools } from "./job-tools.ts";
 import { LiveRuns } from "./live-runs.ts";
 import { readingTools } from "./reading-tools.ts";
@@ -13,8 +15,6 @@ import { runTools } from "./run-tools.ts";
 const INSTRUCTIONS = `signalbox checks work against this repository's history. Call recheck before you start on an issue, \
 show_specs and list_lessons before you edit a file, diagnose when a task is stuck, and check and start_review when you \
 are done. A result whose "complete" is false is never clean. No tool changes the code or writes to GitHub.`;
-
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Serves one repository on stdin and stdout until the client leaves. Runs under way are then interrupted. */
 export async function serve(folder: string, version: string, chosen: AgentOptions): Promise<void> {

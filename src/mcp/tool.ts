@@ -5,6 +5,8 @@ import { z } from "zod";
 import { openRepository } from "../git/repository.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { isInside } from "../system/files.ts";
+import type { OptionShape } from "../system/options.ts";
+import { outcomeSchema } from "../system/outcome-schema.ts";
 import { realPathOrNull } from "../system/state-folder.ts";
 import { redact, redactedJson } from "../text/redact.ts";
 import type { LiveRuns } from "./live-runs.ts";
@@ -34,16 +36,21 @@ interface ToolDefinition<Input extends z.ZodRawShape> {
 
 export type ToolRegistration = (server: McpServer, served: Served) => void;
 
-const omissions = z.array(z.object({ what: z.string(), why: z.string() }));
-
 export const outcomeFields = {
   complete: z.boolean().describe("False when something could not be checked. Never report that as clean."),
-  not_checked: omissions,
-  warnings: z.array(z.string()),
+  ...outcomeSchema.pick({ not_checked: true, warnings: true }).shape,
 };
 
 /** A list of objects whose fields the tool's description names. */
 export const rows = z.array(z.looseObject({}));
+
+/** Options of a command that its tool takes too, with their checks and their help. */
+export function optionsOf<Shape extends OptionShape, Key extends keyof Shape>(
+  { options }: { options: Shape },
+  ...keys: Key[]
+) {
+  return Object.fromEntries(keys.map((key) => [key, options[key]])) as Pick<Shape, Key>;
+}
 
 export function defineMcpTool<Input extends z.ZodRawShape>(tool: ToolDefinition<Input>): ToolRegistration {
   const { name, title, description, hints } = tool;

@@ -2,7 +2,7 @@ import { decide } from "./decide.ts";
 import { readIssueFile } from "./from-file.ts";
 import { fetchNamed, fetchOpen, parseIssueNames } from "./from-github.ts";
 import type { Judged } from "./judge.ts";
-import { type RecheckOptions, validate } from "./options.ts";
+import type { RecheckOptions } from "./options.ts";
 import { publish } from "./publish.ts";
 import type { IssueResult, RecheckResult, Signal } from "./result.ts";
 import { fetchBase, judgeAgainst, openSession, type Session } from "./session.ts";
@@ -19,7 +19,6 @@ const STALENESS: Record<Signal["kind"], number> = {
 
 /** Tells whether issues are still true of the code. Throws `SignalboxError` when it cannot run. */
 export async function recheck(options: RecheckOptions): Promise<RecheckResult> {
-  validate(options);
   const named = parseIssueNames(options.issues ?? []);
   const session = await openSession(options, named.slug);
   const subjects = await readSubjects(session, named.numbers);

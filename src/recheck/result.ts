@@ -17,7 +17,7 @@ const signalSchema = z.object({
 });
 export type Signal = z.infer<typeof signalSchema>;
 
-const decisionSchema = z.enum(["proceed", "update", "close", "abort"]);
+export const decisionSchema = z.enum(["proceed", "update", "close", "abort"]);
 export type Decision = z.infer<typeof decisionSchema>;
 
 const issueResultSchema = z.object({

@@ -1,5 +1,5 @@
+import type { AgentOptions } from "../runs/options.ts";
 import type { RunEvent } from "../runs/progress.ts";
-import type { AgentOptions } from "../runs/settings.ts";
 import type { Unfinished } from "../runs/workflow.ts";
 import type { StepEvent } from "../system/progress.ts";
 import type { Helpers, RecoverPhase } from "./context.ts";

@@ -61,12 +61,9 @@ function unconfirmed(decision: Decision, { options, notes }: Context): RecoverRe
 }
 
 export function validate(options: RecoverOptions): void {
-  const { task, blocker, report, reportText, problem, transcript, category } = options;
+  const { task, blocker, report, reportText, problem, transcript } = options;
   if (task === undefined && !(blocker || report || reportText || problem || transcript)) {
     throw new SignalboxError("Say what is stuck, with --task, --blocker, --report, --problem or --transcript.");
-  }
-  if (category && !CATEGORIES.includes(category)) {
-    throw new SignalboxError(`There is no category ${category}. Choose one of ${CATEGORIES.join(", ")}.`);
   }
   commandWords(options.fixCommand, "--fix-command");
   commandWords(options.verifyCommand, "--verify-command");

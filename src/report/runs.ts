@@ -2,14 +2,26 @@ import { join } from "node:path";
 import type { Usage } from "../agents/agent.ts";
 import type { CleanResult } from "../runs/clean.ts";
 import type { HostJob, SubmitResult } from "../runs/host.ts";
-import type { RunDetail, RunList, RunSummary } from "../runs/inspect.ts";
+import type { RunDetail, RunList } from "../runs/inspect.ts";
 import type { Transcript } from "../runs/job-files.ts";
 import type { PendingJob } from "../runs/store.ts";
 import type { Unfinished } from "../runs/workflow.ts";
+import type { Outcome } from "../system/outcome.ts";
 import { count, printable } from "../text/terminal.ts";
 import { joinWords } from "../text/words.ts";
-import { blocks } from "./outcome.ts";
-import { type Layout, viewsOf } from "./run-layout.ts";
+import {
+  bullets,
+  type Content,
+  code,
+  heading,
+  lines,
+  output,
+  type Report,
+  reportOf,
+  stack,
+  table,
+  verbatim,
+} from "./report.ts";
 
 type Spending = Usage & { reported_cost_usd?: number };
 
@@ -27,42 +39,47 @@ export function usageText(usage: Spending): string {
   return `${tokens === null ? "tokens unknown" : `${short(tokens)} tokens`}, cost ${costText(usage)}`;
 }
 
-export const unfinishedViews = viewsOf<Unfinished>(({ run_id, status, pending }, layout) => {
-  if (status === "running")
-    return `Run ${run_id} is running. For its result: ${layout.code(`signalbox runs wait ${run_id}`)}`;
-  if (status === "interrupted")
-    return `Run ${run_id} was interrupted. To go on: ${layout.code(`signalbox resume ${run_id}`)}`;
-  return pendingText(run_id, pending, layout);
-});
+const goOn = (runId: string) => ["To go on: ", code(`signalbox resume ${runId}`)];
 
-export const pendingViews = viewsOf<{ run_id: string; pending: PendingJob[] }>(({ run_id, pending }, layout) =>
-  pendingText(run_id, pending, layout),
-);
+export function unfinishedReport(outcome: Unfinished): Report {
+  const { run_id, status } = outcome;
+  const body = {
+    running: [`Run ${run_id} is running. For its result: `, code(`signalbox runs wait ${run_id}`)],
+    interrupted: [`Run ${run_id} was interrupted. `, goOn(run_id)],
+    waiting: pendingShown(outcome),
+  };
+  return { outcome, body: body[status] };
+}
 
-function pendingText(runId: string, pending: PendingJob[], { table, code }: Layout): string {
-  const resume = code(`signalbox resume ${runId}`);
-  if (pending.length === 0) return `Run ${runId} waits for no answer. To go on: ${resume}`;
-  return blocks(
-    `Run ${runId} waits for ${count(pending.length, "answer")}.`,
+type Waiting = { run_id: string; pending: PendingJob[] };
+
+function pendingShown({ run_id, pending }: Waiting): Content {
+  if (pending.length === 0) return [`Run ${run_id} waits for no answer. `, goOn(run_id)];
+  return stack(
+    `Run ${run_id} waits for ${count(pending.length, "answer")}.`,
     table(
       ["Job", "Role"],
       pending.map(({ id, role }) => [id, role]),
     ),
-    [
-      `1. Read each job, best in a fresh context: ${code(`signalbox jobs show ${runId} JOB`)}`,
-      `2. Hand in its answer: ${code(`signalbox jobs submit ${runId} JOB FILE`)}`,
-      `3. Go on: ${resume}`,
-    ].join("\n"),
+    lines(
+      ["1. Read each job, best in a fresh context: ", code(`signalbox jobs show ${run_id} JOB`)],
+      ["2. Hand in its answer: ", code(`signalbox jobs submit ${run_id} JOB FILE`)],
+      ["3. Go on: ", code(`signalbox resume ${run_id}`)],
+    ),
   );
 }
 
-export const submitViews = viewsOf<SubmitResult>(({ run_id, job_id, pending }, { code }) => {
-  const next =
-    pending.length > 0 ? `${count(pending.length, "job")} to go.` : `To go on: ${code(`signalbox resume ${run_id}`)}`;
-  return `Kept the answer to ${job_id}. ${next}`;
-});
+export function submitReport(result: SubmitResult & Outcome): Report {
+  const { run_id, job_id, pending } = result;
+  return reportOf(result, [
+    `Kept the answer to ${job_id}. `,
+    pending.length > 0 ? `${count(pending.length, "job")} to go.` : goOn(run_id),
+  ]);
+}
 
-export const jobViews = viewsOf<HostJob & { run_id: string }>((job, { code, heading, plain }) => {
+/** One job, or those that wait. */
+export function jobReport(job: Outcome & (Waiting | (HostJob & { run_id: string }))): Report {
+  if ("pending" in job) return reportOf(job, pendingShown(job));
   const withDraft = (file: string, ...words: string[]) =>
     joinWords(["signalbox", "jobs", ...words, join(job.drafts, file)]);
   // A skill may run `signalbox jobs` and write drafts unasked, so that form takes the place of the prompt's own.
@@ -72,75 +89,90 @@ export const jobViews = viewsOf<HostJob & { run_id: string }>((job, { code, head
     job.prompt,
   );
   const wishes = [job.model && `model ${job.model}`, job.effort && `effort ${job.effort}`].filter(Boolean).join(", ");
-  return blocks(
+  return reportOf(
+    job,
     heading(`Job ${job.id}`),
-    [
-      `- Role: ${plain(job.role)}${wishes && ` (${plain(wishes)})`}`,
-      `- Checkout (${job.access}): ${code(job.cwd)}`,
-      `- To answer, write the JSON to this file and run: ${code(withDraft("answer.json", "submit", job.run_id, job.id))}`,
-    ].join("\n"),
-    printable(prompt).trimEnd(),
-  );
-});
-
-export const listViews = viewsOf<RunList>(({ runs }, { table }) => {
-  if (runs.length === 0) return "No runs.";
-  const row = (run: RunSummary) => [
-    run.run_id,
-    run.status,
-    localTime(run.created_at),
-    `${run.usage.jobs}`,
-    costText(run.usage),
-    run.repository,
-  ];
-  return table(["Run", "Status", "Started", "Jobs", "Cost", "Repository"], runs.map(row));
-});
-
-export const detailViews = viewsOf<RunDetail>((run, layout) => {
-  const rows = run.jobs.map(({ id, role, status, attempts }) => [id, role, status, `${attempts.length}`]);
-  return blocks(
-    layout.heading(`Run ${run.run_id}: ${run.status}`),
-    layout.plain(
-      `${run.repository} at ${run.commit.slice(0, 12)}, agent ${run.agent ?? "none"}, ${usageText(run.usage)}`,
-    ),
-    run.error && layout.plain(run.error),
-    rows.length > 0 && layout.table(["Job", "Role", "Status", "Attempts"], rows),
-    rows.length > 0 && `For a job's prompts and raw answers: ${layout.code(`signalbox runs show ${run.run_id} JOB`)}`,
-  );
-});
-
-export const transcriptViews = viewsOf<RunDetail>(({ run_id, jobs }, layout) => {
-  const attempts = jobs.flatMap((job) => job.attempts);
-  return (
-    blocks(...attempts.map((attempt) => transcriptText(attempt, layout))) ||
-    `This job has no answer yet. For its prompt: ${layout.code(`signalbox jobs show ${run_id} ${jobs[0]?.id}`)}`
-  );
-});
-
-function transcriptText(attempt: Transcript, { heading, plain, quote }: Layout): string {
-  const facts = [
-    attempt.model,
-    attempt.effort,
-    attempt.seconds !== null && `${attempt.seconds} s`,
-    usageText(attempt.usage),
-  ];
-  return blocks(
-    heading(`${attempt.job_id}, attempt ${attempt.attempt}: ${attempt.status}`),
-    attempt.problem && plain(attempt.problem),
-    plain(facts.filter(Boolean).join(", ")),
-    `Prompt:\n${quote(attempt.prompt)}`,
-    `Raw answer:\n${quote(attempt.raw_answer)}`,
-    attempt.log.trim() && `Log:\n${quote(attempt.log)}`,
+    bullets([
+      `Role: ${job.role}${wishes && ` (${wishes})`}`,
+      [`Checkout (${job.access}): `, code(job.cwd)],
+      [
+        "To answer, write the JSON to this file and run: ",
+        code(withDraft("answer.json", "submit", job.run_id, job.id)),
+      ],
+    ]),
+    verbatim(printable(prompt).trimEnd()),
   );
 }
 
-export const cleanViews = viewsOf<CleanResult>(({ removed, dry_run, skipped }) =>
-  blocks(
+export function runListReport(result: RunList): Report {
+  const cells = result.runs.map(({ run_id, status, created_at, usage, repository }) => [
+    run_id,
+    status,
+    localTime(created_at),
+    usage.jobs,
+    costText(usage),
+    repository,
+  ]);
+  return reportOf(
+    result,
+    cells.length > 0 ? table(["Run", "Status", "Started", "Jobs", "Cost", "Repository"], cells) : "No runs.",
+  );
+}
+
+/** A run's jobs or, for one job, its prompts and raw answers. */
+export function runReport(run: RunDetail, { jobId }: { jobId?: string | undefined }): Report {
+  const { run_id, jobs } = run;
+  if (jobId) {
+    const attempts = jobs.flatMap((job) => job.attempts);
+    const unanswered = ["This job has no answer yet. For its prompt: ", code(`signalbox jobs show ${run_id} ${jobId}`)];
+    return reportOf(run, ...attempts.map(attemptShown), attempts.length === 0 && unanswered);
+  }
+  return reportOf(
+    run,
+    heading(`Run ${run_id}: ${run.status}`),
+    `${run.repository} at ${run.commit.slice(0, 12)}, agent ${run.agent ?? "none"}, ${usageText(run.usage)}`,
+    run.error,
+    table(
+      ["Job", "Role", "Status", "Attempts"],
+      jobs.map(({ id, role, status, attempts }) => [id, role, status, attempts.length]),
+    ),
+    jobs.length > 0 && ["For a job's prompts and raw answers: ", code(`signalbox runs show ${run_id} JOB`)],
+  );
+}
+
+function attemptShown({
+  job_id,
+  attempt,
+  status,
+  problem,
+  model,
+  effort,
+  seconds,
+  usage,
+  prompt,
+  raw_answer,
+  log,
+}: Transcript): Content {
+  return stack(
+    heading(`${job_id}, attempt ${attempt}: ${status}`),
+    problem,
+    [model, effort, seconds !== null && `${seconds} s`, usageText(usage)].filter(Boolean).join(", "),
+    lines("Prompt:", output(prompt)),
+    lines("Raw answer:", output(raw_answer)),
+    log.trim() && lines("Log:", output(log)),
+  );
+}
+
+export function cleanReport(result: CleanResult): Report {
+  const { removed, dry_run, skipped } = result;
+  const kept = skipped.map(({ what, why }) => `Kept ${what}: ${why}.`);
+  return reportOf(
+    result,
     `${dry_run ? "Would remove" : "Removed"} ${count(removed.length, "run")}.`,
-    removed.map((id) => `- ${id}`).join("\n"),
-    ...skipped.map(({ what, why }) => `Kept ${what}: ${why}.`),
-  ),
-);
+    bullets(removed),
+    ...kept,
+  );
+}
 
 function localTime(iso: string): string {
   const time = new Date(iso);

@@ -9,9 +9,9 @@ import { sharedLock, withLock } from "../system/lock.ts";
 import { resolveSafely, UnsafePathError, writeSafely } from "../system/safe-path.ts";
 import { redactedJson } from "../text/redact.ts";
 import { conclude } from "./conclude.ts";
-import { recordMarkdown, reviewMarkdown } from "./markdown.ts";
 import type { RoundsOptions } from "./options.ts";
 import { withoutMachinePaths } from "./portable.ts";
+import { recordMarkdown, reviewMarkdown } from "./report/record.ts";
 import { REVIEW_VERSION, type ReviewResult, type RoundFacts, resultSchema } from "./result.ts";
 
 /** Where the rounds of one review are kept. It is JSON data. */

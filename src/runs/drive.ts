@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { messageOf } from "../system/errors.ts";
 import { removeFolder } from "../system/folders.ts";
 import type { Outcome } from "../system/outcome.ts";
 import { redact } from "../text/redact.ts";
 import { Budget } from "./budget.ts";
+import { CLI_FILE } from "./detach.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { RunParts } from "./exchange.ts";
 import { RunPaused } from "./job.ts";
@@ -26,9 +26,6 @@ export interface RunControls {
 
 export const UNCONFINED_WARNING = "Commands ran without a sandbox (--no-sandbox).";
 
-/** The build puts every chunk beside the CLI's own file. */
-const CLI = [process.execPath, fileURLToPath(new URL("./cli.js", import.meta.url))];
-
 /** Runs the workflow's function once, and stores how that ended. The caller holds the run's lock. */
 export async function drive<Options, Result extends Outcome>(
   workflow: Workflow<Options, Result>,
@@ -45,7 +42,15 @@ export async function drive<Options, Result extends Outcome>(
   const onUnconfined = () => journal.unconfined || journal.append({ type: "unconfined" });
   const workspace = new Workspace(stored, { signal, onUnconfined });
   const budget = new Budget(id, journal, settings);
-  const parts: RunParts = { run: stored, settings, journal, workspace, budget, signal, cli: CLI };
+  const parts: RunParts = {
+    run: stored,
+    settings,
+    journal,
+    workspace,
+    budget,
+    signal,
+    cli: [process.execPath, CLI_FILE],
+  };
   const tracker = new Tracker(id, journal, controls.onProgress);
   const dispatcher = new Dispatcher(parts, tracker);
   const run = new Run(parts, dispatcher, tracker);

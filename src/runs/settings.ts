@@ -9,21 +9,7 @@ import { SignalboxError } from "../system/errors.ts";
 import type { SandboxAccess } from "../system/sandbox-access.ts";
 import { splitWords } from "../text/words.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
-
-/** One value for every role, or values by role, with "*" for the rest. */
-export type PerRole = string | Record<string, string>;
-
-/** What the caller of a run may choose: the shared flags. Whatever is left out comes from the environment or config. */
-export interface AgentOptions extends Partial<Limits> {
-  agent?: string;
-  /** The program for the `command` backend: a line to split into words, or the words. */
-  agentCommand?: string | string[];
-  model?: PerRole;
-  effort?: PerRole;
-  sandbox?: boolean;
-  /** Seconds after which a probe's command is ended. */
-  probeTimeout?: number;
-}
+import type { AgentOptions } from "./options.ts";
 
 export interface Settings extends Limits, AgentSettings {
   backend: BackendName | null;
@@ -90,11 +76,6 @@ function override(settings: Settings, options: AgentOptions, folder: string): Se
     throw new SignalboxError(`There is no agent named ${backend}. Choose one of ${Object.keys(backends).join(", ")}.`);
   }
   const limits = given({ concurrency, jobTimeout, maxJobs, maxCost, retryDelay, probeTimeout: options.probeTimeout });
-  for (const [name, value] of Object.entries(limits)) {
-    if (!Number.isFinite(value) || value < 0) throw new SignalboxError(`${name} must be a finite number, 0 or more.`);
-  }
-  if (concurrency !== undefined && !(Number.isInteger(concurrency) && concurrency > 0))
-    throw new SignalboxError("concurrency must be a whole number, 1 or more.");
   return {
     ...settings,
     ...limits,
@@ -112,7 +93,7 @@ export function forRole(values: Record<string, string>, role: string): string | 
 }
 
 /** A value for every role replaces the lower layer whole, so that `--model` means what it says. */
-function overrideRoles(lower: Record<string, string>, higher: PerRole = {}): Record<string, string> {
+function overrideRoles(lower: Record<string, string>, higher: AgentOptions["model"] = {}): Record<string, string> {
   const values = typeof higher === "string" ? { "*": higher } : higher;
   return "*" in values ? values : { ...lower, ...values };
 }

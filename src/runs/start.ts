@@ -7,10 +7,13 @@ import { removeFolder } from "../system/folders.ts";
 import { tryLock } from "../system/lock.ts";
 import type { Outcome } from "../system/outcome.ts";
 import { clearAbandonedCheckouts } from "./clean.ts";
+import { detach } from "./detach.ts";
+import { openAgent } from "./dispatcher.ts";
 import { drive, type RunControls } from "./drive.ts";
 import { identityOf } from "./keys.ts";
+import type { AgentOptions } from "./options.ts";
 import { RunObjects } from "./run-objects.ts";
-import { type AgentOptions, requireKnownRoles, resolveSettings, resumedSettings } from "./settings.ts";
+import { requireKnownRoles, resolveSettings, resumedSettings } from "./settings.ts";
 import {
   createRunFolder,
   lockFolder,
@@ -22,7 +25,7 @@ import {
   storedRuns,
 } from "./store.ts";
 import { readStored } from "./stored.ts";
-import type { RunEnd, RunResult, Workflow } from "./workflow.ts";
+import { type RunEnd, type RunResult, unfinished, type Workflow } from "./workflow.ts";
 
 /** What the library's functions take from their callers and pass on. */
 export interface RunOptions extends AgentOptions, RunControls {}
@@ -67,6 +70,7 @@ async function prepareAndDrive<Options, Result extends Outcome>(
   options: RunOptions & { presentation?: unknown },
 ): Promise<RunEnd<Result>> {
   const { run, warnings } = await prepareRun(workflow, request, options);
+  if (options.detach) return runInBackground(run, warnings);
   try {
     return await driveLocked(workflow, run, options, warnings);
   } catch (error) {
@@ -78,7 +82,7 @@ async function prepareAndDrive<Options, Result extends Outcome>(
 }
 
 /** Stores a run that is ready to be resumed: a new one, or the unfinished one of the same identity. */
-export async function prepareRun(
+async function prepareRun(
   { name: workflow, roles }: Pick<Workflow<never, Outcome>, "name" | "roles">,
   request: RunRequest<unknown>,
   options: AgentOptions & { presentation?: unknown },
@@ -135,7 +139,17 @@ export async function resumeRun<Options, Result extends Outcome>(
     throw new SignalboxError(`${runId} is a run of ${run.record.workflow}, not of ${workflow.name}.`);
   }
   requireKnownRoles(options, workflow.roles);
-  return driveLocked(workflow, run, options, [], options);
+  if (!options.detach || run.record.status === "complete") return driveLocked(workflow, run, options, [], options);
+  const settings = await resumedSettings(run.record.settings, options, run.record.root);
+  await locked(run, () => saveRun(run, { settings }));
+  return runInBackground(run, []);
+}
+
+async function runInBackground(run: StoredRun, warnings: string[]): Promise<RunEnd<never>> {
+  // Nobody would be there to read that there is no agent.
+  await openAgent(run.record.settings);
+  await detach(run);
+  return { ...unfinished(run.id, "running"), warnings };
 }
 
 async function driveLocked<Options, Result extends Outcome>(
@@ -160,7 +174,7 @@ async function driveLocked<Options, Result extends Outcome>(
 }
 
 /** Holds the run's lock for the length of `work`, with its record read afresh. */
-export async function locked<T>(run: StoredRun, work: () => Promise<T>): Promise<T> {
+async function locked<T>(run: StoredRun, work: () => Promise<T>): Promise<T> {
   const lock = tryLock(lockFolder(run.folder));
   if (!lock) {
     throw new RunBusyError(

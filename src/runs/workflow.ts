@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { SignalboxError } from "../system/errors.ts";
 import type { Outcome } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
-import { runUsageSchema } from "./progress.ts";
+import { runFieldsSchema } from "./result.ts";
 import type { Run } from "./run.ts";
 import type { PendingJob } from "./store.ts";
 import { pendingJobSchema } from "./store.ts";
@@ -10,7 +9,7 @@ import type { Tool } from "./tool.ts";
 
 /** A command's work with models, as an ordinary async function. `Options` and `Result` are JSON data. */
 export interface Workflow<Options, Result extends Outcome> {
-  /** Lower-case words with hyphens. It starts each run's id, and is the key in the table of resumable workflows. */
+  /** Lower-case words with hyphens. The first is that of its command. It starts each run's id. */
   name: string;
   run(run: Run, options: Options): Promise<Result>;
   /** The names of its roles, so that a misspelt one in `--model ROLE=NAME` is an error. */
@@ -19,8 +18,6 @@ export interface Workflow<Options, Result extends Outcome> {
   tools?: Tool[];
 }
 
-/** What a run adds to its workflow's result. */
-export const runFieldsSchema = z.object({ run_id: z.string(), usage: runUsageSchema });
 export type RunResult<Result> = Result & z.infer<typeof runFieldsSchema>;
 
 /** What a run that has no result yet prints. */
@@ -45,8 +42,4 @@ export function unfinished(runId: string, status: Unfinished["status"], pending:
   }[status];
   const not_checked = [{ what: `run ${runId}`, why }];
   return { run_id: runId, status, pending, complete: false, not_checked, skipped: [], warnings: [] };
-}
-
-export function unknownWorkflowError(name: string): SignalboxError {
-  return new SignalboxError(`This release of signalbox has no ${name} to resume. Use the one that started it.`);
 }

@@ -1,78 +1,82 @@
-import type { ConsentFlags } from "../project/keel/consent.ts";
+import { z } from "zod";
 import { SignalboxError } from "../system/errors.ts";
+import { amended, appended, type Conflicts, flag, group, type OptionsOf, repo } from "../system/options.ts";
 
 export const DEFAULT_MAX_ISSUES = 10;
 
+const shardSchema = z.object({ index: z.int().describe("From 1."), count: z.int() });
+export type Shard = z.infer<typeof shardSchema>;
+
 /** Which files are scanned, at which commit, and with what consent. */
-export interface PlanOptions extends ConsentFlags {
-  cwd?: string;
-  /** The default. It is an error beside `live`. */
-  dryRun?: boolean;
-  scope?: "full" | "changed";
-  /** What HEAD is compared with to find the changed files. It implies that scope. */
-  since?: string;
-  /** An earlier commit of the base branch to scan in place of its head. */
-  at?: string;
-  /** Only these areas. */
-  area?: string[];
-  /** Only these files, folders or globs. */
-  paths?: string[];
-  /** `I/N`: only the I-th of N shares of the jobs. */
-  shard?: string;
-  /** `owner/name` on GitHub. */
-  repo?: string;
-}
+export const planOptions = {
+  ...group("What to scan:", {
+    scope: flag.choice("--scope <scope>", "every file, or those that HEAD changed", ["full", "changed"]),
+    since: flag.text("--since <rev>", "only the files changed between this revision and HEAD"),
+    area: amended(flag.list("--area <names>", "only these areas (repeatable, or with commas)"), {
+      fromText: (names, earlier) => appended(names.split(","), earlier),
+    }),
+    paths: flag.list("--paths <paths...>", "only these files, folders or globs"),
+    at: flag.text("--at <rev>", "an earlier commit of the base branch, in place of its head"),
+    shard: flag.of("--shard <i/n>", "only the i-th of n shares of the jobs", z.union([z.string(), shardSchema]), {
+      expects: '"2/4", or { index: 2, count: 4 }',
+    }),
+  }),
+  ...group("Filing:", {
+    live: flag.on("--live", "file issues; this needs consent"),
+    dryRun: flag.on("--dry-run", "file nothing (the default)"),
+    approveScope: flag.list("--approve-scope <scopes>", "consent: filesystem,git,github"),
+    operator: flag.text("--operator <name>", "who gives the consent"),
+    consentMode: flag.text("--consent-mode <mode>", "explicit, standing or agent"),
+    repo,
+  }),
+};
+export type PlanOptions = OptionsOf<typeof planOptions>;
 
-export interface ScanOptions extends PlanOptions {
-  /** False files findings that no refuter has tried to disprove. */
-  refute?: boolean;
-  /** Lets the configured set-up download, before a probe is run. */
-  setupNetwork?: boolean;
-  /** Ask again what earlier scans were already told. */
-  fresh?: boolean;
-  maxIssues?: number;
-  publishSecurity?: boolean;
-  /** A program to run for each opened issue: a line to split into words, or the words. */
-  delegate?: string | string[];
-  /** Write the findings to this file for a later `merge`, and file nothing. */
-  save?: string;
-  /** Saved shards to take the findings from, in place of scanning. */
-  merge?: string[];
-}
-
-export interface Shard {
-  /** From 1. */
-  index: number;
-  count: number;
-}
+export const scanOptions = {
+  ...planOptions,
+  ...group("Findings:", {
+    refute: flag.on("--no-refute", "skip the refuter that tries to disprove each finding"),
+    setupNetwork: flag.on("--setup-network", "let the configured set-up download, before probes run"),
+    fresh: flag.on("--fresh", "ask again, where an earlier scan's answer would be reused"),
+    maxIssues: flag.whole(
+      "--max-issues <n>",
+      `file at most this many, most severe first (default: ${DEFAULT_MAX_ISSUES})`,
+      0,
+    ),
+    publishSecurity: flag.on("--publish-security", "file security findings in a public repository too"),
+    delegate: flag.command("--delegate <command>", "run this program for each opened issue"),
+    save: flag.text("--save <file>", "write the findings for --merge, and file nothing"),
+    merge: flag.list("--merge <files...>", "take the findings from saved shards"),
+  }),
+};
+export type ScanOptions = OptionsOf<typeof scanOptions>;
 
 export const WHOLE: Shard = { index: 1, count: 1 };
 
-export function parseShard(text: string | undefined): Shard | null {
-  if (text === undefined) return null;
+export function parseShard(given: PlanOptions["shard"]): Shard | null {
+  if (given === undefined) return null;
+  const text = typeof given === "string" ? given : `${given.index}/${given.count}`;
   const [index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text.trim())?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= count) return { index, count };
   throw new SignalboxError(`--shard ${text} names no shard. Write I/N with I from 1 to N, such as 2/4.`);
 }
 
-export function checkPlanOptions({ live, dryRun, scope, since }: PlanOptions): void {
-  refuseIf(live && dryRun, "--live and --dry-run contradict each other. Leave one out.");
-  refuseIf(scope && scope !== "full" && scope !== "changed", `There is no scope ${scope}. Choose full or changed.`);
-  refuseIf(scope === "full" && since, "--since limits a scan to changed files. Leave out --scope full.");
+export function planConflicts({ live, dryRun, scope, since }: PlanOptions): Conflicts {
+  return [
+    live && dryRun && "--live and --dry-run contradict each other. Leave one out.",
+    scope === "full" && since && "--since limits a scan to changed files. Leave out --scope full.",
+  ];
 }
 
-export function checkScanOptions(options: ScanOptions): void {
-  const { live, shard, save, merge, maxIssues = 0 } = options;
-  refuseIf(shard && !save, "A shard's findings would be lost. Add --save FILE.");
-  refuseIf(save && live, "--save files nothing. Leave out --live here, and pass it to `scan --merge`.");
-  refuseIf(merge?.length === 0, "--merge needs the files that the shards saved.");
-  refuseIf(
-    merge && (save || options.scope === "changed" || options.since || options.area || options.paths),
-    "--merge scans nothing, so it takes no --save, --scope, --since, --area or --paths. Give those to the shards.",
-  );
-  refuseIf(!Number.isInteger(maxIssues) || maxIssues < 0, "--max-issues must be a whole number, 0 or more.");
-}
-
-function refuseIf(condition: unknown, message: string): void {
-  if (condition) throw new SignalboxError(message);
+export function scanConflicts(options: ScanOptions): Conflicts {
+  const { live, shard, save, merge, scope, since, area, paths } = options;
+  return [
+    shard && !save && "A shard's findings would be lost. Add --save FILE.",
+    save && live && "--save files nothing. Leave out --live here, and pass it to `scan --merge`.",
+    merge?.length === 0 && "--merge needs the files that the shards saved.",
+    merge &&
+      (save || scope === "changed" || since || area || paths) &&
+      "--merge scans nothing, so it takes no --save, --scope, --since, --area or --paths. Give those to the shards.",
+    ...planConflicts(options),
+  ];
 }

@@ -12,14 +12,13 @@ import { findExecutable, isExecutable } from "../system/executables.ts";
 import { isUnder } from "../text/paths.ts";
 import { splitWords } from "../text/words.ts";
 import type { ScanBrief } from "./context.ts";
-import { checkScanOptions, DEFAULT_MAX_ISSUES, type ScanOptions } from "./options.ts";
+import { DEFAULT_MAX_ISSUES, type ScanOptions } from "./options.ts";
 import { aim, type Orientation, orient, pathInRepository } from "./plan/orient.ts";
 import { nameOf } from "./plan/target.ts";
 import { mergeShards } from "./shards.ts";
 
 /** Settles all that can stop a scan, before a run exists and before any job is paid for. */
 export async function prepareScan(options: ScanOptions): Promise<RunRequest<ScanBrief>> {
-  checkScanOptions(options);
   const orientation = await orient(options);
   const { repository, config, policy, slug, consent, now, notes } = orientation;
   if (consent.requires_operator_consent) {

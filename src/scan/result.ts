@@ -88,8 +88,8 @@ export const scanResultSchema = outcomeSchema.extend({
 });
 export type ScanResult = z.infer<typeof scanResultSchema>;
 
-/** Whether the scan found something real that nobody has filed or declined before. */
-export function hasNewFindings({ would_open, opened, review_only }: ScanResult): boolean {
+/** What is real, and has been neither filed nor declined before. */
+export function newFindings({ would_open, opened, review_only }: ScanResult): ScanFinding[] {
   const isHeld = ({ reason }: ScanFinding) => reason === "security_held" || reason === "max_issues";
-  return would_open.length + opened.length > 0 || review_only.some(isHeld);
+  return [...opened, ...would_open, ...review_only.filter(isHeld)];
 }

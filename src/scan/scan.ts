@@ -6,6 +6,10 @@ import type { ScanResult } from "./result.ts";
 import { scanWorkflow } from "./workflow.ts";
 
 /** Scans the base branch for defects. With `live` and consent, it files each one that is not filed yet. */
-export async function scan(options: ScanOptions & RunOptions = {}): Promise<RunEnd<ScanResult>> {
-  return startRun(scanWorkflow, await prepareScan(options), options);
+export async function scan(
+  options: ScanOptions & RunOptions & { announce?(codename: string): void } = {},
+): Promise<RunEnd<ScanResult>> {
+  const request = await prepareScan(options);
+  options.announce?.(request.options.codename);
+  return startRun(scanWorkflow, request, options);
 }

@@ -5,13 +5,14 @@ import { CONFIG_FILE, loadConfig } from "../project/config.ts";
 import { unique } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
+import { appended, flag, type OptionsOf } from "../system/options.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { configText } from "./config-text.ts";
 import { type Detected, detectedSchema, detectProject } from "./detect.ts";
 import { HOOK_HOSTS, hookWarnings, setHook } from "./hooks.ts";
 import { compareFile, createFile, exists, requireRoom } from "./new-file.ts";
-import { SKILL_HOSTS, type SkillHost, skillFiles } from "./skills.ts";
+import { SKILL_HOSTS, skillFiles } from "./skills.ts";
 
 const INSTALLED_SCHEMA = "./node_modules/signalbox/schemas/config.schema.json";
 const MISNAMED_CONFIG = "signalbox.yml";
@@ -21,19 +22,24 @@ const ROUNDS_IGNORE = {
   text: `# The rounds of \`signalbox review\`. The ledger beside them stays tracked, so that a rejection holds for everyone.\n${ROUNDS}\n`,
 };
 
-export interface InitOptions {
-  /** Any folder of the repository. The current one by default. */
-  cwd?: string | undefined;
-  /** The agents that get the skills. By default, both. */
-  skills?: SkillHost[] | undefined;
-  /** Also adds `signalbox hook` to both agents' project settings. */
-  hooks?: boolean | undefined;
-  /** Takes it out of them, and does nothing else. */
-  removeHooks?: boolean | undefined;
-  /** Has git ignore the rounds of reviews. Their ledger of rejections stays tracked. */
-  ignoreRounds?: boolean | undefined;
-  dryRun?: boolean | undefined;
+function hostsIn(list: string, earlier: unknown): unknown[] {
+  const names = list.toLowerCase().trim();
+  return names === "none" ? [] : appended(names.replace("both", "claude,codex").split(/[\s,]+/), earlier);
 }
+
+const hosts = z.array(z.enum(SKILL_HOSTS));
+
+export const initOptions = {
+  skills: flag.of("--skills <agents>", "claude, codex, both with a comma, or none (default: both)", hosts, {
+    expects: `${SKILL_HOSTS.join(", ")} or none`,
+    fromText: hostsIn,
+  }),
+  hooks: flag.on("--hooks", "also add `signalbox hook` to Claude Code's and Codex's project settings"),
+  removeHooks: flag.on("--remove-hooks", "take it out of them again, and do nothing else"),
+  ignoreRounds: flag.on("--ignore-rounds", "have git ignore the rounds of reviews, but not their ledger"),
+  dryRun: flag.on("--dry-run", "only say what would be written"),
+};
+export type InitOptions = OptionsOf<typeof initOptions>;
 
 export const initResultSchema = outcomeSchema.extend({
   detected: detectedSchema,
@@ -48,11 +54,6 @@ export type InitResult = z.infer<typeof initResultSchema>;
 /** Writes a first config and the skills, and on request the hook's settings. It replaces nothing. */
 export async function init(options: InitOptions = {}): Promise<InitResult> {
   const { cwd = ".", skills = SKILL_HOSTS, hooks = false, removeHooks = false, dryRun = false } = options;
-  if (hooks && removeHooks) throw new SignalboxError("--hooks and --remove-hooks undo each other. Leave one out.");
-  const unknown = skills.find((host) => !SKILL_HOSTS.includes(host));
-  if (unknown !== undefined) {
-    throw new SignalboxError(`There are no skills for "${unknown}". Choose ${SKILL_HOSTS.join(", ")} or none.`);
-  }
   const repository = await openRepository(cwd);
   const { root, bare } = repository;
   if (bare) throw new SignalboxError("This repository has no working tree to write in. Run this in a clone.");

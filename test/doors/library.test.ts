@@ -1,8 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
-import { resumables } from "../../src/cli/resumable.ts";
+import { commandOfWorkflow } from "../../src/commands/table.ts";
 import { check, recheck, recover, resume, review, SignalboxError, scan } from "../../src/index.ts";
-import { workflows } from "../../src/library/runs.ts";
 import { createProject, REPORTS } from "../recover/project.ts";
 import { AGREEABLE, regression } from "../review/round/support.ts";
 import { openShop } from "../scan/support.ts";
@@ -60,6 +59,8 @@ describe.each(Object.entries({ check, recheck, recover, review, scan }))("%s", (
   });
 });
 
-test("the library resumes all that the command line does", () => {
-  expect(workflows.map(({ name }) => name).sort()).toEqual(Object.keys(resumables).sort());
+const WORKFLOWS = "check-judge specs-build specs-update review review-fix review-loop review-probe scan recover";
+
+test.each(WORKFLOWS.split(" "))("the table has the command that resumes a run of %s", async (name) => {
+  expect((await commandOfWorkflow(name)).workflow.name).toBe(name);
 });

@@ -3,15 +3,14 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { check } from "../../src/index.ts";
-import { workflowCommand } from "../../src/report/alerts/annotations.ts";
-import { formats } from "../../src/report/formats.ts";
+import { workflowCommand } from "../../src/report/formats/annotations.ts";
 import { printable } from "../../src/text/terminal.ts";
 import { ONE_LANE, regression } from "../review/round/support.ts";
 import { CART, openShop, SKIPS_FIRST } from "../scan/support.ts";
 import { scriptedAgent } from "../support/agent.ts";
 import { signalbox } from "../support/cli.ts";
 import { createRepo } from "../support/repo.ts";
-import { openBusyShop, REVIEWERS, roundWith, staleRepo } from "./fixtures.ts";
+import { formats, openBusyShop, REVIEWERS, roundWith, staleRepo } from "./fixtures.ts";
 import { sarifRows, sarifRun } from "./sarif-schema.ts";
 
 const fingerprints = ({ results }) => results.map(({ partialFingerprints }) => partialFingerprints["signalbox/v1"]);

@@ -1,4 +1,12 @@
+import { checkReport } from "../../src/check/report.ts";
+import { recheckReport } from "../../src/recheck/report.ts";
+import { render as annotations } from "../../src/report/formats/annotations.ts";
+import { render as html } from "../../src/report/formats/html.ts";
+import { render as sarif } from "../../src/report/formats/sarif.ts";
 import { conclude } from "../../src/review/conclude.ts";
+import { reviewReport } from "../../src/review/report/round.ts";
+import { scanReport } from "../../src/scan/report.ts";
+import { guideReport } from "../../src/specs/page.ts";
 import { AGREEABLE, claim, halfClaim, lanes, probe } from "../review/round/support.ts";
 import { sampleFacts, sampleFinding } from "../review/samples.ts";
 import { DROPS_CENTS, NO_USER, openShop, PROBE, SKIPS_FIRST } from "../scan/support.ts";
@@ -128,4 +136,19 @@ export const REVIEWERS = {
     reason: "It survives.",
     probe: input.claim.line === 3 ? probe() : null,
   }),
+};
+
+const drawn = (report) => ({
+  html: (result) => html(report(result)),
+  sarif: (result) => sarif(report(result)),
+  github: (result) => annotations(report(result)),
+});
+
+/** Each job's result in each format that only some jobs have. */
+export const formats = {
+  check: drawn(checkReport),
+  recheck: drawn(recheckReport),
+  review: drawn(reviewReport),
+  scan: drawn(scanReport),
+  specs: drawn(guideReport),
 };

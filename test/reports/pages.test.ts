@@ -2,11 +2,10 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { check, recheck, renderSpecs } from "../../src/index.ts";
-import { formats } from "../../src/report/formats.ts";
 import { BILLING, centsSpec, shadowFiles, specRepo } from "../specs/support.ts";
 import { signalbox } from "../support/cli.ts";
 import { optionalProgram } from "../support/programs.ts";
-import { MARKUP, openBusyShop, roundWith, staleRepo } from "./fixtures.ts";
+import { formats, MARKUP, openBusyShop, roundWith, staleRepo } from "./fixtures.ts";
 
 const executablePath = optionalProgram("chromium", "chromium-browser", "google-chrome");
 const AWKWARD = `${MARKUP} ${"long".repeat(60)}`;

@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { describe, expect, test, vi } from "vitest";
-import { createProgressDisplay } from "../../src/cli/progress.ts";
 import { openRepository } from "../../src/git/repository.ts";
 import { resumeRun, startRun } from "../../src/runs/start.ts";
 import { findExecutable } from "../../src/system/executables.ts";
+import { createProgressDisplay } from "../../src/terminal/progress.ts";
 import { hang, raw, scriptedAgent } from "../support/agent.ts";
 import { TestRepo, tempFolder } from "../support/repo.ts";
 import { demo } from "./demo/workflow.ts";

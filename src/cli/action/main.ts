@@ -6,10 +6,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { notCheckedAnnotations, workflowCommand } from "../../report/alerts/annotations.ts";
+import { notCheckedAnnotations, workflowCommand } from "../../report/formats/annotations.ts";
+import { extensionOf, type Format } from "../../report/render.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { EXIT } from "../output.ts";
-import { EXTENSIONS } from "../reports.ts";
+import { EXIT } from "../../terminal/print.ts";
 import { readCommandLine } from "./command-line.ts";
 
 // The last step of action.yml, built as dist/action.js. Its inputs come in the environment.
@@ -28,10 +28,10 @@ try {
 }
 
 async function runAction(): Promise<number> {
-  const { name, rest, reports, annotates } = readCommandLine(env.INPUT_COMMAND ?? "");
+  const { name, rest, reports, annotates } = await readCommandLine(env.INPUT_COMMAND ?? "");
   const showsFindings = booleanInput("show-findings", env.INPUT_SHOW_FINDINGS);
   const folder = await mkdtemp(join(env.RUNNER_TEMP ?? tmpdir(), "signalbox-reports-"));
-  const fileOf = (format: keyof typeof EXTENSIONS) => join(folder, `signalbox${EXTENSIONS[format]}`);
+  const fileOf = (format: Format) => join(folder, `signalbox${extensionOf(format)}`);
   const flags = [...(annotates ? ["--format=github"] : []), ...reports.map((one) => `--report-file=${fileOf(one)}`)];
 
   const exitCode = await runSignalbox([...name, ...flags, ...rest], showsFindings);

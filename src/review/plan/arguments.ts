@@ -1,7 +1,7 @@
 import { unique } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { SEVERITIES, type Severity } from "../finding.ts";
-import type { ReviewChoices } from "../options.ts";
+import { MOST_LANES, type ReviewChoices, scopeText } from "../options.ts";
 import { DEPTHS, type Depth } from "../result.ts";
 import { DIRECTIONS, type Direction } from "./prepared.ts";
 
@@ -41,19 +41,11 @@ export interface Arguments {
 
 export const DEFAULT_BOUNDS: Bounds = { files: 30, lines: 2000 };
 const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
-const MOST_LANES = 20;
 
 /** Checks all that can be checked with no repository. */
 export function parseArguments(choices: ReviewChoices): Arguments {
-  const { pr, testTimeout } = choices;
-  for (const name of ["spec", "focus", "out"] as const) {
-    if (choices[name]?.trim() === "") throw new SignalboxError(`--${name} is empty. Give it a value, or leave it out.`);
-  }
-  if (pr !== undefined && !(Number.isSafeInteger(pr) && pr > 0)) throw bad("--pr", pr, "Give a pull request's number");
-  if (testTimeout !== undefined && !(Number.isFinite(testTimeout) && testTimeout >= 0)) {
-    throw bad("--test-timeout", testTimeout, "Give a number of seconds");
-  }
-  const scope = choices.scope === undefined ? null : parseScope(choices.scope);
+  const { pr, lanes = {}, chunks } = choices;
+  const scope = choices.scope === undefined ? null : parseScope(scopeText(choices.scope) ?? "");
   if (pr !== undefined && scope && scope.name !== "branch") {
     throw new SignalboxError(
       `--scope ${scope.name} is about the working tree, which --pr does not read. Leave one out.`,
@@ -67,12 +59,15 @@ export function parseArguments(choices: ReviewChoices): Arguments {
   return {
     scope,
     depth: parseDepth(choices),
-    lanes: choices.lanes === undefined ? { count: null, model: null, effort: null } : parseLanes(String(choices.lanes)),
-    chunks: choices.chunks === undefined ? null : parseChunks(choices.chunks),
+    lanes:
+      typeof lanes === "object"
+        ? { count: lanes.count ?? null, model: lanes.model ?? null, effort: lanes.effort ?? null }
+        : parseLanes(String(lanes)),
+    chunks: chunks === undefined ? null : typeof chunks === "object" ? plainChunks(chunks) : parseChunks(chunks),
     directions,
     focus,
     refuteLevel: parseLevel("--refute-level", choices.refuteLevel, "none"),
-    failOn: parseLevel("--fail-on", choices.failOn, "never") ?? "MAJOR",
+    failOn: parseLevel("--fail-on", choices.failOn?.replace(/any/i, "info"), "never") ?? "MAJOR",
   };
 }
 
@@ -112,6 +107,14 @@ export function parseLanes(text: string): LanesArgument {
   const model = words.length > 0 ? words.join("-") : null;
   if (model !== null && (isEffort(model) || !/^\w(?:[\w.:/@+-]*\w)?(?:\[\w+\])?$/.test(model))) throw refusal;
   return { count, model, effort: effort?.toLowerCase() ?? null };
+}
+
+function plainChunks({ mode = "layers", files, lines }: Extract<ReviewChoices["chunks"], object>): ChunksArgument {
+  const bounds = { files: files ?? DEFAULT_BOUNDS.files, lines: lines ?? DEFAULT_BOUNDS.lines };
+  return {
+    mode: typeof mode === "string" ? mode : Object.entries(mode).map(([name, globs]) => ({ name, globs })),
+    bounds,
+  };
 }
 
 export function parseChunks(text: string): ChunksArgument {

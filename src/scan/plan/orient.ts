@@ -7,7 +7,7 @@ import { SignalboxError } from "../../system/errors.ts";
 import { readInside } from "../../system/files.ts";
 import { OutcomeNotes } from "../../system/outcome.ts";
 import { joinInside } from "../../text/paths.ts";
-import { checkPlanOptions, type PlanOptions, parseShard, type Shard } from "../options.ts";
+import { type PlanOptions, parseShard, type Shard } from "../options.ts";
 import type { Selection } from "./jobs.ts";
 import { loadProject, type Project } from "./policy.ts";
 import { changedPaths, findTarget, type Target } from "./target.ts";
@@ -24,7 +24,6 @@ export interface Orientation extends Project {
 }
 
 export async function orient(options: PlanOptions): Promise<Orientation> {
-  checkPlanOptions(options);
   const shard = parseShard(options.shard);
   const now = new Date();
   const notes = new OutcomeNotes();
