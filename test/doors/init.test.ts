@@ -73,7 +73,7 @@ test("--dry-run and --skills none", async () => {
   ]);
   expect(await signalbox(repo.root, ["init", "--skills", "cursor"])).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining("Choose claude, codex or none"),
+    stderr: expect.stringContaining("Give claude, codex or none"),
   });
 });
 

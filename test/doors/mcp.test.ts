@@ -188,6 +188,6 @@ test.each(["cancels", "leaves"])("a client that %s interrupts the run", async (h
 
 test("a wrong folder or agent is an error before serving, and an end of input ends the server", async () => {
   expect(await signalbox(".", ["-C", "nowhere", "mcp"])).toMatchObject({ code: 1, stdout: "" });
-  expect((await signalbox(".", ["mcp", "--agent", "clod"])).stderr).toContain("no agent named clod");
+  expect((await signalbox(".", ["mcp", "--agent", "clod"])).stderr).toContain('--agent "clod" is not understood');
   expect(await signalbox(".", ["mcp"])).toMatchObject({ code: 0, stdout: "", stderr: "" });
 });

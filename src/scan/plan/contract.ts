@@ -14,7 +14,7 @@ export const scanContractSchema = z.object({
   reports: z.record(text, z.object({ path: text.nullable(), write_status: text })),
   areas: z.array(z.object({ name: text, paths: texts })),
   risk_globs: texts,
-  issue_labels: z.record(text, texts),
+  issue_labels: z.object({ regression: texts.optional() }).catchall(texts),
   write_safety: z.object({
     dry_run_no_writes: flag,
     orchestrator_only_writes: flag,
