@@ -71,7 +71,7 @@ describe("detection", () => {
     [["--task", "9"], "Its tasks are 1, 2, 3"],
     [["--task", "1", "--plan", "../x.md"], "is not a file inside"],
     [["--task", "1", "--report", "none.md"], "there is no such file"],
-    [["--task", "1", "--category", "LAZINESS"], "Choose one of"],
+    [["--task", "1", "--category", "LAZINESS"], "Give MISSING_CONTEXT, "],
     [["--task", "1", "--dispatch", "a | b"], "no shell"],
     [["--transcript", "src/cart.ts"], "is not a Claude Code or Codex transcript"],
     [["outcome", PLAN, "resolved"], "is not a record"],

@@ -1,11 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { reviewCommand } from "../../src/commands/review.ts";
 import { parseArguments, parseChunks, parseLanes, parseScope } from "../../src/review/plan/arguments.ts";
 import { partition } from "../../src/review/plan/chunks.ts";
 import { layOutLanes } from "../../src/review/plan/lanes.ts";
 import { layersOf } from "../../src/review/plan/layers.ts";
 import { DIRECTIONS } from "../../src/review/plan/prepared.ts";
 import { SignalboxError } from "../../src/system/errors.ts";
+import { checkOptions } from "../../src/system/options.ts";
 import { featureRepo, runPlan } from "./plan-support.ts";
 
 describe("brackets", () => {
@@ -72,6 +74,8 @@ describe("brackets", () => {
   });
 
   test.each([
+    [{ lanes: { count: 21 } }, "Give 1 to 20"],
+    [{ lanes: { cuont: 2 } }, "Give 1 to 20"],
     [{ lanes: "0" }, "Give 1 to 20"],
     [{ lanes: "2[opus" }, "Give 1 to 20"],
     [{ lanes: "2[high-low]" }, "Give 1 to 20"],
@@ -88,7 +92,19 @@ describe("brackets", () => {
     [{ failOn: "none" }, "info or never"],
     [{ spec: " " }, "--spec is empty"],
   ])("%j is refused", (choices, remedy) => {
-    expect(() => parseArguments(choices)).toThrow(remedy);
+    expect(() => parseArguments(checkOptions(reviewCommand, choices))).toThrow(remedy);
+  });
+
+  test.each([
+    [{ lanes: { count: 2, model: "opus", effort: "high" } }, { lanes: "2[opus-high]" }],
+    [{ lanes: { model: "opus" } }, { lanes: "[opus]" }],
+    [{ scope: { name: "branch", base: "develop" } }, { scope: "branch[develop]" }],
+    [{ chunks: { mode: "languages", lines: 200 } }, { chunks: "languages[:200]" }],
+    [{ chunks: { mode: { api: ["a/**", "b/**"] } } }, { chunks: "api=a/**,b/**" }],
+    [{ directions: "tests", focus: null }, { directions: ["tests"] }],
+    [{ failOn: "any" }, { failOn: "INFO" }],
+  ])("%j means the same as %j", (plain, written) => {
+    expect(parseArguments(checkOptions(reviewCommand, plain))).toEqual(parseArguments(written));
   });
 
   test("a bad argument is one line, and exit 1", async () => {

@@ -172,11 +172,11 @@ describe("settings", () => {
   });
 
   test.each([
-    [["demo", "--agent", "gpt"], "Choose one of claude, codex, api, command, host"],
+    [["demo", "--agent", "gpt"], "Give claude, codex, api, command or host"],
     [["demo", "--agent", "command"], "Name it with --agent-command"],
     [["demo", "--agent-command", "./missing"], "./missing was not found"],
     [["demo", "--agent-command", "./missing", "--detach"], "./missing was not found"],
-    [["demo", "--agent-command", "a 'b"], "quote that is not closed"],
+    [["demo", "--agent-command", "a 'b"], "with every quote closed"],
     [["demo", "--model", "raeder=x"], "no role raeder. Its roles are reader, checker, editor"],
     [["demo", "--concurrency", "0"], "whole number, 1 or more"],
     [["demo", "--max-cost", "Infinity"], "Give a number"],

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { planScan } from "../../src/index.ts";
 import { fnmatcher } from "../../src/project/keel/fnmatch.ts";
-import { planScan } from "../../src/scan/plan/plan.ts";
 import { splitArea } from "../../src/scan/plan/split.ts";
 import { signalbox } from "../support/cli.ts";
 import { createRepo, TestRepo } from "../support/repo.ts";

@@ -1,5 +1,5 @@
 import { onTestFinished, vi } from "vitest";
-import { scan } from "../../src/scan/scan.ts";
+import { scan } from "../../src/index.ts";
 import { scriptedAgent } from "../support/agent.ts";
 import { signalbox } from "../support/cli.ts";
 import { startGitHub } from "../support/github.ts";

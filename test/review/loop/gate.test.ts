@@ -58,7 +58,7 @@ test("bad input names its cause, and changes nothing", async () => {
     [["reject", "critical-MAJ-1", "--reason", " "], "The reason is empty"],
     [["reject", "critical-MAJ-1", "--reason", "x"], "rejected.json"],
     [["reject", "tests-MAJ-1", "--reason", "x"], "is a duplicate of critical-MAJ-1"],
-    [["route", "critical-MAJ-1", "robot"], "Choose from human, auto-fix, runner-fix"],
+    [["route", "critical-MAJ-1", "robot"], "Give human, auto-fix or runner-fix"],
     [["route", "critical-MAJ-1", "human", "--round", "2"], "has no round 2"],
     [["fix", "--slug", "other"], "Run `signalbox review` first"],
     [["probe", "critical-MAJ-1"], "has no probe"],
