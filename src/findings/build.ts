@@ -68,8 +68,8 @@ async function keepOutput(checkout: Checkout, ending: Ending, store: string): Pr
 }
 
 /**
- * Go compiles its standard library and every dependency on first use, which outlasts a probe's limit. Where no build
- * has left a cache, as in a scan, this fills one first: it compiles the tests, and runs none.
+ * Go compiles its standard library and every dependency on first use, which outlasts a probe's limit. Where there is
+ * no cache yet, this fills one by compiling the tests, while the run's other checkouts wait and do not each do the same.
  */
 export async function warmBuildCache(workspace: Workspace, commands: ProjectCommands, commit: string): Promise<void> {
   const cache = new BuildCache(workspace, commands);
@@ -80,8 +80,8 @@ export async function warmBuildCache(workspace: Workspace, commands: ProjectComm
     await workspace.exec(checkout, ["go", "test", "-exec", "true", "./..."]);
     await cache.keep(checkout);
   };
-  await withLock(`${tried}.lock`, { activity: "filling the build cache", minutes: 120 }, async () => {
-    if (existsSync(tried)) return;
+  await withLock(workspace.keptFolder("warming"), { activity: "filling the build cache", minutes: 120 }, async () => {
+    if (existsSync(tried) || (await cache.find(commit))) return;
     await workspace.withCheckout(commit, compile, withDependencies(workspace, commands));
     await writeStored(tried, {});
   });

@@ -56,8 +56,8 @@ const ENVIRONMENT_FAULTS: [RegExp, remedy: string][] = [
     /^(?:\S*sh|make(?:\[\d+\])?|\S*env): .*(?:not found|No such file or directory)$/,
     `Install that program. ${SHOW_IT}`,
   ],
-  [/executable file not found in \$PATH|C compiler ".*" not found/, `Install that program. ${SHOW_IT}`],
-  [/Cannot find (?:module|package) '(?![./#]|@\/|\w:)|No module named '?\w+'?$/, INSTALL],
+  [/executable file not found in \$PATH|C compiler ".*" not found|requires cgo/, `Install that program. ${SHOW_IT}`],
+  [/Cannot find (?:module|package) '(?![./#]|@\/|\w:)|No module named '?\w+'?$|PackageNotFoundError: /, INSTALL],
   [/GOPROXY=off|GOFLAGS=-mod=|toolchain not available|offline mode|--offline was specified/, INSTALL],
   [
     /EAI_AGAIN|ENOTFOUND|ENETUNREACH|[Nn]etwork is unreachable|failure in name resolution|Could not resolve host|dial (?:tcp|udp):? (?:lookup|\S+:53)/,
@@ -75,13 +75,18 @@ const FAILED_TEST = /^(?:--- FAIL: |FAILED \S+::|FAIL: test|test \S+ \.\.\. FAIL
 
 const COMPILER_ERROR = /^\S+\.go:\d+:\d+: |\berror TS\d+: |^E {3}\w*(?:Import|Syntax|Name)Error: /;
 
+/** make and package managers end by saying that what they ran has failed, which tells nothing. */
+const RUNNERS_EPILOGUE =
+  /^make(?:\[\d+\])?: \*\*\* \[|^npm (?:ERR!|error) (?:code|path|command|Lifecycle)|ELIFECYCLE|^error Command failed/;
+
 export function findCause(output: string): Cause {
-  const lines = linesOf(output).flatMap((line) => truncate(line.slice(0, 1000), 200) || []);
+  const said = linesOf(output).flatMap((line) => truncate(line.slice(0, 1000), 200) || []);
+  const lines = said.filter((line) => !RUNNERS_EPILOGUE.test(line));
   const first = (pattern: RegExp) => lines.find((line) => pattern.test(line));
   for (const [sign, remedy] of first(FAILED_TEST) ? [] : ENVIRONMENT_FAULTS) {
     const line = first(sign);
     if (line) return { line, environment_remedy: remedy };
   }
   const telling = [COMPILER_ERROR, NAMES_A_FAILURE, /\b(?:[A-Za-z]*Error|error|panic)\b/].map(first).find(Boolean);
-  return { line: telling ?? lines.at(-1) ?? "", environment_remedy: null };
+  return { line: telling ?? lines.at(-1) ?? said.at(-1) ?? "", environment_remedy: null };
 }

@@ -5,7 +5,7 @@ import { readStored, writeAtomically, writeStored } from "../runs/stored.ts";
 import type { Workspace } from "../runs/workspace.ts";
 import { cacheFolder } from "../system/state-folder.ts";
 import { redact } from "../text/redact.ts";
-import { buildCheckout } from "./build.ts";
+import { buildCheckout, warmBuildCache } from "./build.ts";
 import { BuildCache } from "./build-cache.ts";
 import type { ProjectCommand, ProjectCommands } from "./commands.ts";
 import { type Cause, findCause } from "./failures.ts";
@@ -51,6 +51,7 @@ export async function examineCommit(
   const earlier = await readStored<Examined>(`${file}.json`).catch(() => null);
   if (earlier && accepts(earlier)) return earlier;
   onStart?.();
+  await warmBuildCache(workspace, commands, commit);
   const { health, failure } = await buildAndTest(workspace, commands, commit, timeoutSeconds);
   const log = `${file}.log`;
   if (failure) await writeAtomically(log, redact(`$ ${failure.command}\n${stripVTControlCharacters(failure.output)}`));

@@ -71,6 +71,8 @@ test.each([
   ["go: cannot find GOROOT directory: 'go' binary is trimmed and GOROOT is not set", "go: cannot find GOROOT", true],
   ["ERROR collecting\nE   ModuleNotFoundError: No module named 'yaml'", "E   ModuleNotFoundError", true],
   ['a.go:3:2: Get "https://x/y.zip": dial tcp: lookup x on [::1]:53: refused', "a.go:3:2", true],
+  ["go: -race requires cgo\nmake: *** [Makefile:34: test] Error 2", "go: -race requires cgo", true],
+  ["totals differ\nmake: *** [Makefile:34: test] Error 2", "totals differ", false],
   ["Error: Cannot find module './gone.js'", "Error: Cannot find module './gone", false],
   ["E   ModuleNotFoundError: No module named 'app.gone'", "E   ModuleNotFoundError", false],
   ["log: getaddrinfo ENOTFOUND x\n--- FAIL: TestSum (0.00s)\nFAIL", "--- FAIL: TestSum", false],
