@@ -1,5 +1,6 @@
 import { defineConfig, type UserConfig } from "tsdown";
 import { bundledLicences } from "./scripts/bundled-licences.ts";
+import { sourceHash } from "./scripts/source-hash.ts";
 
 /**
  * Libraries in plain JavaScript are development dependencies, and so are bundled: loading their hundreds of files took
@@ -15,6 +16,7 @@ export const bundling = {
   },
   // Its main file is UMD, whose imports a bundler cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  define: sourceHash(),
   logLevel: "warn",
 } satisfies UserConfig;
 

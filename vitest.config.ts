@@ -1,6 +1,8 @@
 import { defineConfig } from "vitest/config";
+import { sourceHash } from "./scripts/source-hash.ts";
 
 export default defineConfig({
+  define: sourceHash(),
   plugins: [
     {
       name: "prompts-as-text",

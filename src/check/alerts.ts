@@ -3,6 +3,11 @@ import { type Alert, lines, type Place } from "../report/alert.ts";
 import type { CheckResult, DocFinding, SpecDrift } from "./result.ts";
 
 const DOC_TITLES: Record<DocFinding["kind"], string> = {
+  key: "A doc names a setting that is gone",
+  parameter: "A doc names a parameter that is gone",
+  command: "A doc names a subcommand that is gone",
+  output: "A doc shows output that the code no longer prints",
+  deprecated: "A doc names something that is deprecated",
   path: "Doc names a file that is gone",
   link: "Doc has a link that no longer leads anywhere",
   symbol: "Doc names a definition that is gone",

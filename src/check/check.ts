@@ -1,27 +1,37 @@
+import { withEngine } from "../drift/engine.ts";
 import { readSince } from "../drift/since.ts";
 import { loadSpecs, noSpecsError } from "../drift/specs/survey.ts";
+import { isMissingObject, REFETCH } from "../git/objects.ts";
 import { NotARepositoryError, openRepository, type Repository } from "../git/repository.ts";
-import { namedPaths, withView } from "../git/view.ts";
+import { namedPaths, type View, withView } from "../git/view.ts";
 import { loadConfig } from "../project/config.ts";
 import { readShadowRepo } from "../project/shadowrepo/specs.ts";
 import { groupBy } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
+import { sharedLock, withLock } from "../system/lock.ts";
 import { flag, type OptionsOf } from "../system/options.ts";
-import { OutcomeNotes } from "../system/outcome.ts";
-import { type StepControls, stepReporter } from "../system/progress.ts";
+import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
+import { type StepControls, type StepReporter, stepReporter } from "../system/progress.ts";
 import { isUnder } from "../text/paths.ts";
 import { checkDocs } from "./docs.ts";
 import { applyFixes } from "./fix.ts";
+import { sinceCommit } from "./range.ts";
 import type { CheckPhase, CheckResult, DocFinding } from "./result.ts";
 import { checkSpecs } from "./specs.ts";
 
 export const checkOptions = {
   paths: flag.list("[paths...]", "only the docs here, and the specs anchored here"),
-  since: flag.text("--since <rev>", "only drift caused after this revision"),
+  since: flag.text(
+    "--since <rev>",
+    "only drift caused after this revision; `auto` finds the base of a CI job or a branch",
+  ),
+  staged: flag.on("--staged", "judge the index, and only what it changes: the line for a git hook"),
   at: flag.text("--at <rev>", "check this revision in place of the working tree"),
   specsOnly: flag.on("--specs", "check .shadowrepo/ alone"),
   ignore: flag.list("--ignore <glob>", "leave out matching docs (repeatable)"),
+  deadLinks: flag.on("--dead-links", "report every relative link that leads nowhere, even one that never led anywhere"),
+  cache: flag.on("--no-cache", "neither read nor write the cache"),
   fix: flag.on("--fix", "rewrite the renames in docs that are certain"),
 };
 export type CheckOptions = OptionsOf<typeof checkOptions>;
@@ -36,40 +46,76 @@ export async function check(options: CheckOptions & StepControls<CheckPhase> = {
     throw new SignalboxError("--fix rewrites the working tree, so it cannot check a commit. Leave out --fix or --at.");
   }
   const notes = new OutcomeNotes();
-  return withView(repository, { at, notes }, async (view) => {
-    const config = await loadConfig(view.read, (message) => notes.warn(message));
-    const paths = await namedPaths(view, options.paths ?? []);
-    const since = options.since === undefined ? null : await readSince(view, options.since);
+  const run = () =>
+    withView(repository, { at, staged: options.staged, notes }, (view) => checkView(view, options, notes, step));
+  try {
+    // A second `fix` waits, and so sees the pages as the first one leaves them.
+    const found = await (fix ? withLock(sharedLock("fix", repository.root), { activity: "fixing docs" }, run) : run());
+    return { ...notes.outcome(), ...found };
+  } catch (error) {
+    if (!isMissingObject(error)) throw error;
+    notes.notChecked("the docs and specs", `this clone lacks objects that they need. ${REFETCH}`);
+    return { ...notes.outcome(), ...NOTHING_CHECKED, specs: null, docs_checked: specsOnly ? null : 0 };
+  }
+}
 
-    step("checking specs");
-    const stored = await loadSpecs(view);
-    if ("missing" in stored && specsOnly) throw noSpecsError(stored);
-    if ("missing" in stored && stored.hasOtherFiles) {
-      notes.notChecked(
-        "specs",
-        `.shadowrepo/ lacks ${stored.missing.join(" and ")}. Rebuild the specs, or remove the folder`,
-      );
-    }
-    const isWanted = (path: string) => paths.length === 0 || paths.some((named) => isUnder(named, path));
-    const specs = "missing" in stored ? null : await checkSpecs(view, stored, { since, isWanted }, notes);
+const NOTHING_CHECKED = { docs: [], possible: [], suppressed: [], docs_unread: [], fixed: [], docs_checked: null };
 
-    const ignore = [config.check?.ignore ?? [], options.ignore ?? []].flat();
-    const { findings = [], checked = null } = specsOnly
-      ? {}
-      : await checkDocs(view, { paths, ignore }, since, notes, step);
-    if (checked === 0 && !specs && paths.length > 0) {
-      notes.warn(`${options.paths?.join(", ")} holds no doc to check. Only Markdown and MDX are read.`);
-    }
-    options.signal?.throwIfAborted();
-    const fixed = new Set(fix ? await applyFixes(repository.root, findings) : []);
-    return {
-      ...notes.outcome(),
-      specs,
-      docs: oncePerLine(findings.filter((finding) => !fixed.has(finding))),
-      fixed: oncePerLine([...fixed]),
-      docs_checked: checked,
-    };
-  });
+async function checkView(
+  view: View,
+  options: CheckOptions & StepControls<CheckPhase>,
+  notes: OutcomeNotes,
+  step: StepReporter<CheckPhase>,
+): Promise<Omit<CheckResult, keyof Outcome>> {
+  const config = await loadConfig(view.read, (message) => notes.warn(message));
+  const paths = await namedPaths(view, options.paths ?? []);
+  const revision = options.since ?? (options.staged ? "HEAD" : undefined);
+  const since =
+    revision === undefined
+      ? null
+      : await readSince(view.history, await sinceCommit(view, revision, config.base_branch));
+
+  step("checking specs");
+  const stored = await loadSpecs(view);
+  if ("missing" in stored && options.specsOnly) throw noSpecsError(stored);
+  if ("missing" in stored && stored.hasOtherFiles) {
+    notes.notChecked(
+      "specs",
+      `.shadowrepo/ lacks ${stored.missing.join(" and ")}. Rebuild the specs, or remove the folder`,
+    );
+  }
+  const isWanted = (path: string) => paths.length === 0 || paths.some((named) => isUnder(named, path));
+  const specs = "missing" in stored ? null : await checkSpecs(view, stored, { since, isWanted }, notes);
+  if (options.specsOnly) return { specs, ...NOTHING_CHECKED };
+
+  const ignore = [config.check?.ignore ?? [], options.ignore ?? []].flat();
+  const engineOptions = {
+    notes,
+    since,
+    cache: options.cache,
+    deadLinks: options.deadLinks,
+    excludeSource: [config.check?.exclude_source ?? []].flat(),
+    onRead: (what: "docs" | "history", done: number, total: number) => step(`reading ${what}`, done, total),
+  };
+  const found = await withEngine(view, engineOptions, (engine) => checkDocs(view, engine, { paths, ignore }, notes));
+  if (found.checked === 0 && !specs && paths.length > 0 && notes.outcome().complete) {
+    notes.warn(
+      `${options.paths?.join(", ")} holds no doc to check. Markdown, MDX, reStructuredText and AsciiDoc are read.`,
+    );
+  }
+  for (const path of found.unread.filter((unread) => paths.includes(unread)))
+    notes.notChecked(path, "its format is not read");
+  options.signal?.throwIfAborted();
+  const fixed = new Set(options.fix ? await applyFixes(view.repository.root, found.docs, notes) : []);
+  return {
+    specs,
+    docs: oncePerLine(found.docs.filter((finding) => !fixed.has(finding))),
+    possible: oncePerLine(found.possible),
+    suppressed: oncePerLine(found.suppressed),
+    docs_unread: found.unread,
+    fixed: oncePerLine([...fixed]),
+    docs_checked: found.checked,
+  };
 }
 
 /** ShadowRepo asks for its folder first and for git second, each with a message of its own. */
@@ -86,9 +132,9 @@ async function openForSpecs(cwd: string): Promise<Repository> {
 }
 
 /** In reading order. A link whose label repeats its path is one finding. */
-function oncePerLine(findings: DocFinding[]): DocFinding[] {
+function oncePerLine<F extends DocFinding>(findings: F[]): F[] {
   const same = groupBy(findings, ({ file, line, reference, commit }) => [file, line, reference, commit].join("\0"));
   return [...same.values()]
-    .map((group) => group.find(({ kind }) => kind === "link") ?? (group[0] as DocFinding))
+    .map((group) => group.find(({ kind }) => kind === "link") ?? (group[0] as F))
     .sort((a, b) => (a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1));
 }

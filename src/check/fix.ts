@@ -1,5 +1,6 @@
 import { groupBy } from "../system/collections.ts";
 import { readInside, writeInside } from "../system/files.ts";
+import type { OutcomeNotes } from "../system/outcome.ts";
 import { decodeExactly, detectEncoding, encode } from "../text/decode.ts";
 import type { DocFinding } from "./result.ts";
 
@@ -7,12 +8,16 @@ import type { DocFinding } from "./result.ts";
 const PLAIN_TEXT = /^[^`<>"\n\r|]+$/;
 
 /** Rewrites the certain renames in place, and returns them. Every other byte stays, line ends and encoding included. */
-export async function applyFixes(root: string, findings: DocFinding[]): Promise<DocFinding[]> {
+export async function applyFixes(root: string, findings: DocFinding[], notes: OutcomeNotes): Promise<DocFinding[]> {
   const fixed: DocFinding[] = [];
   const certain = findings.filter(({ fixable, replacement }) => fixable && PLAIN_TEXT.test(replacement ?? ""));
   for (const [file, inFile] of groupBy(certain, (finding) => finding.file)) {
     const bytes = await readInside(root, file);
     const encoding = bytes && detectEncoding(bytes);
+    if (!bytes)
+      notes.warn(
+        `${file} was not rewritten: it is outside the sparse checkout. Add it with \`git sparse-checkout add\`.`,
+      );
     if (!bytes || !encoding) continue;
     const text = decodeExactly(bytes, encoding);
     const lines = text.split(/(?<=\n|\r(?!\n))/);

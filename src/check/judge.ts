@@ -50,7 +50,7 @@ export const judgeWorkflow: Workflow<Checked & Pin, CheckResult> = {
       return result;
     }
     return withPinnedView(run, pin, async (view) => {
-      const context = createContext(view.history, run.notes);
+      const context = createContext(view.history);
       const briefs = await run.step("briefs", () => briefsFor(view, context, specs));
       run.phase("judging");
       const judgements = await run.all(briefs.map((brief) => askJudge(run, context, brief)));

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DRIFT_KINDS } from "../drift/claim.ts";
 import { quotedCodeSchema } from "../drift/specs/brief.ts";
 import { changedFilesSchema } from "../drift/specs/changed-files.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
@@ -11,7 +12,7 @@ const docFindingSchema = z.object({
   file: z.string(),
   line: z.number(),
   column: z.number(),
-  kind: z.enum(["path", "link", "symbol", "flag", "env", "script", "value"]),
+  kind: z.enum(DRIFT_KINDS),
   reference: z.string().describe("As the doc spells it."),
   renamed_to: z.string().nullable().describe("The new name. That of a file or a folder is its path from the root."),
   replacement: z.string().nullable().describe("What the doc would say in place of `reference`."),
@@ -21,6 +22,13 @@ const docFindingSchema = z.object({
   message: z.string(),
 });
 export type DocFinding = z.infer<typeof docFindingSchema>;
+
+const ruledFindingSchema = docFindingSchema.extend({
+  rule: z.string().describe("The name of the rule that doubts or drops it."),
+  why: z.string(),
+});
+
+export type RuledFinding = z.infer<typeof ruledFindingSchema>;
 
 const judgementSchema = z.object({
   verdict: z.enum(["holds", "broken", "unclear"]),
@@ -76,7 +84,12 @@ export type SpecCheck = z.infer<typeof specCheckSchema>;
 
 export const checkResultSchema = outcomeSchema.extend({
   specs: specCheckSchema.nullable().describe("Null without `.shadowrepo/`."),
-  docs: z.array(docFindingSchema),
+  docs: z
+    .array(docFindingSchema)
+    .describe("The page means the thing, and the project has lost it. Only these fail a check."),
+  possible: z.array(ruledFindingSchema).describe("Findings with evidence on one side only."),
+  suppressed: z.array(ruledFindingSchema).describe("Findings that a rule, a comment, a filter or the baseline drops."),
+  docs_unread: z.array(z.string()).describe("Files in a doc format that is not read."),
   fixed: z.array(docFindingSchema).describe("The findings that `fix` rewrote. They are not in `docs`."),
   docs_checked: z.number().nullable().describe("Null when only specs were asked for."),
 });

@@ -39,7 +39,7 @@ export async function checkSpecs(
   const { since, isWanted } = scope;
   const base = await findBase(view, stored.baseCommit, since?.fork ?? null, notes);
   if (!base) return null;
-  const context = createContext(history, notes);
+  const context = createContext(history);
   for (const { id } of stored.specs.filter(({ isStale }) => isStale)) notes.skipped(id, "its state is stale");
   const active = stored.specs.filter(({ isStale }) => !isStale);
   // A file that is gone may have been renamed into the wanted paths.

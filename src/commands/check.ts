@@ -5,7 +5,7 @@ import { LOCATED_FORMATS } from "../report/render.ts";
 import { agentOptions } from "../runs/options.ts";
 import { maybeOfRun } from "../runs/result.ts";
 import type { RunOptions } from "../runs/start.ts";
-import { flag } from "../system/options.ts";
+import { type Conflicts, flag } from "../system/options.ts";
 import type { View } from "../terminal/print.ts";
 import { defineCommand } from "./command.ts";
 
@@ -20,6 +20,10 @@ const view: View<CheckResult> = {
   ],
 };
 
+const conflicts = ({ staged, at }: CheckOptions): Conflicts => [
+  staged && at !== undefined && "--staged judges the index, and --at a commit. Leave one out.",
+];
+
 export const checkCommand = defineCommand({
   name: "check",
   examples: [
@@ -28,6 +32,7 @@ export const checkCommand = defineCommand({
     "check README.md --fix       rewrite the certain renames in one doc",
   ],
   options: checkOptions,
+  conflicts,
   results: { check: maybeOfRun(checkResultSchema) },
   ...view,
   run: check,
@@ -43,6 +48,7 @@ export const judgeCommand = defineCommand({
     judge: flag.on("--judge", "have an agent read each spec whose code changed, and keep those that may be broken"),
     ...agentOptions,
   },
+  conflicts,
   only: ["agent", "agentCommand", "model", "detach"],
   ...view,
   workflow: async () => (await loadJudge()).judgeWorkflow,

@@ -1,17 +1,25 @@
 import type { CommitNote } from "../git/view.ts";
 import { truncate } from "../text/terminal.ts";
-import type { Drift } from "./reference.ts";
+import type { Drift } from "./claim.ts";
+import type { Reference } from "./reference.ts";
+
+const NOUNS: Drift["kind"][] = ["script", "key", "parameter", "command"];
 
 /** `in 3f2a1c9 (2026-03-02, "Split config loading")` */
 export function inCommit({ commit, date, subject }: CommitNote): string {
   return commit ? `in ${commit.slice(0, 7)} (${date}, "${truncate(subject ?? "", 72)}")` : "in uncommitted changes";
 }
 
-/** What happened to the thing that `written` names: `parseConfig was renamed to loadConfig`. */
-export function describeDrift(written: string, drift: Drift, oldValue?: string): string {
+/** What happened to the thing that a reference names: `parseConfig was renamed to loadConfig`. */
+export function describeDrift(reference: Reference, drift: Drift): string {
+  const written = reference.text;
   const { kind, change, successor, movedTo } = drift;
-  const subject = kind === "script" ? `script ${written}` : written;
+  const subject =
+    kind === "output" ? `the output "${truncate(written, 60)}"` : NOUNS.includes(kind) ? `${kind} ${written}` : written;
+  const oldValue = reference.kind === "value" ? reference.literal : written;
   if (change === "changed") return `${subject} changed from ${oldValue} to ${drift.value}`;
+  if (change === "deprecated") return `${subject} was deprecated${successor ? ` in favour of ${successor.text}` : ""}`;
+  if (change === "dead") return `${subject} has led nowhere since it was written`;
   if (change === "moved" && successor) return `${subject} should be ${successor.text} since this page moved`;
   if (change === "moved") return `${subject} was moved from ${drift.file} to ${movedTo}`;
   if (successor) return `${subject} was renamed to ${successor.text}${movedTo ? ` (now in ${movedTo})` : ""}`;

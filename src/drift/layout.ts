@@ -1,13 +1,12 @@
-import ignore, { type Ignore } from "ignore";
-import type { History, Snapshot } from "../git/history.ts";
+import type { Ignore } from "ignore";
+import type { PathIndex } from "../git/path-index.ts";
 import { isRegular } from "../git/tree.ts";
 import { roleOf } from "../project/file-roles.ts";
-import { only, remember } from "../system/collections.ts";
+import { only, remember, unique } from "../system/collections.ts";
 import { folderOf, foldersAbove, isUnder, joinInside } from "../text/paths.ts";
-import { hasPath } from "./history/renames.ts";
-import type { Sources } from "./sources.ts";
+import type { Context } from "./context.ts";
 
-const MANIFESTS = [
+export const MANIFESTS = [
   "package.json",
   "pyproject.toml",
   "setup.py",
@@ -35,34 +34,58 @@ function tailsOf(written: string): string[] {
 
 /** Where things are in a repository, as a reader of one of its texts would look for them. */
 export class Layout {
-  readonly #history: History;
-  readonly #sources: Sources;
+  readonly #context: Context;
+  readonly #deleted: PathIndex;
   readonly #ignoreRules = new Map<string, Promise<Ignore>>();
+  readonly #packages = new Map<string, boolean>();
 
-  constructor(history: History, sources: Sources) {
-    this.#history = history;
-    this.#sources = sources;
+  constructor(context: Context, deleted: PathIndex) {
+    this.#context = context;
+    this.#deleted = deleted;
   }
 
-  has(snapshot: Snapshot, path: string): boolean {
-    return hasPath(this.#history, snapshot, path);
+  /** Whether there is such a file or folder now. */
+  has(path: string): boolean {
+    return this.#context.history.has(path);
+  }
+
+  async hadAt(commit: string, path: string): Promise<boolean> {
+    return (await this.#context.history.objects.idAt(commit, path)) !== null;
   }
 
   /** The folder of the nearest package around a file; the root when there is none. */
-  packageOf(snapshot: Snapshot, path: string | null): string {
+  packageOf(path: string | null): string {
     const isPackage = (folder: string) =>
-      WORKSPACE_MEMBER.test(folder) || MANIFESTS.some((manifest) => snapshot.file(inFolder(folder, manifest)));
-    return foldersAbove(path ?? "").find(isPackage) ?? "";
+      WORKSPACE_MEMBER.test(folder) || MANIFESTS.some((manifest) => this.has(inFolder(folder, manifest)));
+    return foldersAbove(path ?? "").find((folder) => remember(this.#packages, folder, () => isPackage(folder))) ?? "";
   }
 
-  /** The file or folder that a text in `home` means by `written`: the nearest reading that exists. */
-  locate(snapshot: Snapshot, home: string | null, written: string): string | null {
-    const exact = this.readings(home, written).find((path) => this.has(snapshot, path));
+  /** The file or folder that a text in `home` means by `written`: the nearest reading that exists now. */
+  locate(home: string | null, written: string): string | null {
+    return this.#choose(home, written, (path) => this.has(path));
+  }
+
+  /** The same at a commit of the timeline, or a parent of one. */
+  async locateAt(commit: string, home: string | null, written: string): Promise<string | null> {
+    const candidates = unique([...this.readings(home, written), ...this.#endingWith(written)]).filter(
+      (path) => this.has(path) || this.#deleted.has(path),
+    );
+    const were = await Promise.all(candidates.map((path) => this.hadAt(commit, path)));
+    return this.#choose(home, written, (path) => were[candidates.indexOf(path)] === true);
+  }
+
+  #endingWith(written: string): string[] {
+    const suffix = written.replace(/\/$/, "");
+    return unique([this.#context.history.paths, this.#deleted].flatMap((index) => index.endingWith(suffix)));
+  }
+
+  #choose(home: string | null, written: string, exists: (path: string) => boolean): string | null {
+    const exact = this.readings(home, written).find(exists);
     if (exact !== undefined || /^\.{0,2}\//.test(written)) return exact ?? null;
     const suffix = written.replace(/\/$/, "");
-    const match = only(this.#history.paths.endingWith(suffix).filter((path) => this.has(snapshot, path)));
+    const match = only(this.#endingWith(written).filter(exists));
     if (match === undefined) return null;
-    if (!suffix.includes("/")) return this.#isNear(snapshot, home, match) ? match : null;
+    if (!suffix.includes("/")) return this.#isNear(home, match) ? match : null;
     // Two plain words, as in `owner/repo`, are rarely the end of a longer path.
     const isCoincidence = SAMPLE_DATA.test(match.slice(0, -suffix.length)) || /^[\w-]+\/[\w-]+$/.test(written);
     return isCoincidence ? null : match;
@@ -78,13 +101,15 @@ export class Layout {
 
   /** Whether git cannot see if the path exists now: it is ignored, or lies behind a link or in a submodule. */
   async isOutOfSight(path: string): Promise<boolean> {
-    const { files } = this.#history;
+    const { files } = this.#context.history;
     for (const folder of foldersAbove(path)) {
       if (files.has(folder) && !isRegular(files.get(folder))) return true;
       const rules = files.get(inFolder(folder, ".gitignore"));
       if (!rules) continue;
       const matcher = await remember(this.#ignoreRules, rules.id, async () =>
-        ignore({ ignorecase: false, allowRelativePaths: true }).add(await this.#sources.text(rules.id)),
+        (await import("ignore"))
+          .default({ ignorecase: false, allowRelativePaths: true })
+          .add(await this.#context.facts.text(rules.id)),
       );
       const relative = folder ? path.slice(folder.length + 1) : path;
       if (matcher.ignores(relative) || matcher.ignores(`${relative}/`)) return true;
@@ -93,9 +118,9 @@ export class Layout {
   }
 
   /** A bare name could be anybody's file, unless it is the project's own and lies below the text in its package. */
-  #isNear(snapshot: Snapshot, home: string | null, path: string): boolean {
+  #isNear(home: string | null, path: string): boolean {
     const folder = folderOf(home ?? "");
-    if (!isUnder(folder, path) || this.packageOf(snapshot, path) !== this.packageOf(snapshot, home)) return false;
+    if (!isUnder(folder, path) || this.packageOf(path) !== this.packageOf(home)) return false;
     return !["test", "example", "vendored"].includes(roleOf(path.slice(folder.length)));
   }
 }

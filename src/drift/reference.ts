@@ -1,6 +1,21 @@
+import type { Link } from "./formats/format.ts";
+
 /** Something that a text names. `text` is how the text spells it. */
 export type Reference =
-  PathReference | LinkReference | SymbolReference | FlagReference | ScriptReference | ValueReference | MessageReference;
+  | PathReference
+  | LinkReference
+  | SymbolReference
+  | FlagReference
+  | CommandReference
+  | ScriptReference
+  | ValueReference
+  | MessageReference;
+
+/** A reference, and the offset of its text in what was read. */
+export interface Mention<R extends Reference = Reference> {
+  reference: R;
+  offset: number;
+}
 
 export interface PathReference {
   kind: "path";
@@ -9,14 +24,14 @@ export interface PathReference {
   module?: string;
   /** Written as a path from the root, and so no piece of a stack trace and no bare name. */
   isExact?: boolean;
+  /** A bare name that is given to a command, and so may be a file of the reader's. */
+  isArgument?: boolean;
+  /** A bare word that its sentence calls a folder. */
+  isFolder?: boolean;
 }
 
-export interface LinkReference {
+export interface LinkReference extends Omit<Link, "offset"> {
   kind: "link";
-  text: string;
-  /** Decoded; empty for a link within the same page. */
-  target: string;
-  anchor: string | null;
 }
 
 /** A name in capitals may turn out to be a variable of the environment. */
@@ -25,13 +40,17 @@ export interface SymbolReference {
   text: string;
   name: string;
   /** What stands before the last dot: a type, a module or just a variable. */
-  owner: string | null;
+  owner?: string;
   /** The file that the text says it is in, as written. */
-  file: string | null;
+  file?: string;
   /** The module that the text imports it, or its owner, from. */
-  module: string | null;
+  module?: string;
   /** Where the text has it. A name in an example or a command is weaker evidence than one that prose singles out. */
   setting: "prose" | "example" | "command";
+  /** How it is used there. `declared` is a name that the markup calls a definition, and `word` says nothing. */
+  form?: "declared" | "call" | "import" | "member" | "key" | "string" | "word";
+  /** The function to which it is given as a named argument, or in whose signature it stands. */
+  callee?: string;
 }
 
 export interface FlagReference {
@@ -39,6 +58,13 @@ export interface FlagReference {
   text: string;
   /** The program that the text passes it to, when it shows one. */
   program: string | null;
+}
+
+/** A word after a program's name, which may be one of its subcommands. */
+export interface CommandReference {
+  kind: "command";
+  text: string;
+  program: string;
 }
 
 export interface ScriptReference {
@@ -55,56 +81,18 @@ export interface ValueReference {
   kind: "value";
   text: string;
   name: string;
-  owner: string | null;
+  owner?: string | undefined;
   literal: string;
+  /** The text calls it the default. */
+  isDefault: boolean;
   /** Every literal that the line gives for this name. */
   literals: string[];
 }
 
+/** Words that a program may have printed. */
 export interface MessageReference {
   kind: "message";
   text: string;
-}
-
-export interface Citation<R extends Reference = Reference> {
-  reference: R;
-  /** The file that holds the text. Null for a text from outside the repository, such as an issue. */
-  home: string | null;
-  /** The whole text, which shows what its names are about. */
-  page: string;
-}
-
-/** When a citation was written, and in which file it stood then. */
-export interface Origin {
-  commit: string;
-  home: string | null;
-  /** The commit that last took the text to another folder. */
-  movedIn?: string | undefined;
-}
-
-export interface Successor {
-  /** What to write in place of the reference's text. */
-  text: string;
-  /** For a file or a folder, its path from the root. */
-  path?: string;
-  /** Safe to rewrite with nobody looking. */
-  certain: boolean;
-}
-
-/** Why a citation that resolved when it was written does not resolve now. */
-export interface Drift {
-  kind: Reference["kind"] | "env";
-  /** The bare identifier, or the path as the repository had it. */
-  name: string;
-  change: "removed" | "renamed" | "moved" | "changed";
-  commit: string;
-  /** The file that held it. */
-  file: string;
-  successor: Successor | null;
-  /** A renamed definition's bare new name. */
-  newName?: string;
-  /** The file that holds a moved definition now. */
-  movedTo?: string;
-  /** The literal that a constant has now. */
-  value?: string;
+  /** A whole line of a listing, with whatever was filled into it. */
+  isOutput?: boolean;
 }

@@ -1,5 +1,3 @@
-import type { ObjectStore } from "../git/objects.ts";
-import { isSavedReport } from "../project/file-roles.ts";
 import { stripComments } from "../syntax/comments.ts";
 import { type Definition, findDefinitions } from "../syntax/definitions.ts";
 import { type Grammar, languageOf } from "../syntax/languages.ts";
@@ -8,15 +6,10 @@ import { findTokens, type Token } from "../syntax/tokens.ts";
 import { wordDefinitions, wordOutline, wordTokens } from "../syntax/words.ts";
 import { remember } from "../system/collections.ts";
 import { RecentCache } from "../system/recent-cache.ts";
-import { blank } from "../text/lines.ts";
 import { hasWord } from "../text/names.ts";
+import type { Fact, Facts, Version } from "./facts/facts.ts";
+import { productCode } from "./facts/uses.ts";
 import { mayDefine } from "./may-define.ts";
-
-/** One content of one file. */
-export interface Version {
-  path: string;
-  id: string;
-}
 
 export interface Located extends Definition {
   file: Version;
@@ -30,32 +23,28 @@ export interface Parsed {
   grammar: Grammar | null;
 }
 
-const RUST_TEST_MODULE = /^#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{[\s\S]*?^\}/gm;
-
-/** The text with comments and inline tests blanked. Empty for a file in no known language, and for a saved report. */
-export function productCode(path: string, text: string): string {
-  const language = languageOf(path, text);
-  if (!language || isSavedReport(path, text)) return "";
-  const code = stripComments(text, language.comments);
-  return language.grammar === "rust" ? code.replace(RUST_TEST_MODULE, blank) : code;
-}
+const DEFINITIONS: Fact<Definition[]> = {
+  name: "definitions",
+  make(text, path) {
+    const grammar = languageOf(path, text)?.grammar;
+    return grammar ? withSyntaxTree(grammar, text, (root) => findDefinitions(grammar, root)) : [];
+  },
+};
 
 /** Reads and parses file versions, each at most once while it is in use. */
 export class Sources {
-  readonly #objects: ObjectStore;
-  readonly #texts = new RecentCache<Promise<string>>(200);
+  readonly #facts: Facts;
   readonly #code = new RecentCache<Promise<string>>(200);
   readonly #parsed = new RecentCache<Promise<Parsed>>(32);
-  readonly #outlines = new Map<string, Promise<Definition[]>>();
   readonly #named = new Map<string, Promise<Located[]>>();
 
-  constructor(objects: ObjectStore) {
-    this.#objects = objects;
+  constructor(facts: Facts) {
+    this.#facts = facts;
   }
 
   /** Empty for a binary or oversized blob. */
   text(id: string): Promise<string> {
-    return this.#texts.get(id, async () => (await this.#objects.text(id)) ?? "");
+    return this.#facts.text(id);
   }
 
   code({ path, id }: Version): Promise<string> {
@@ -76,12 +65,8 @@ export class Sources {
   }
 
   /** Every definition; none for a language with no grammar. */
-  outline({ path, id }: Version): Promise<Definition[]> {
-    return remember(this.#outlines, id + path, async () => {
-      const text = await this.text(id);
-      const grammar = languageOf(path, text)?.grammar;
-      return grammar ? withSyntaxTree(grammar, text, (root) => findDefinitions(grammar, root)) : [];
-    });
+  outline(file: Version): Promise<Definition[]> {
+    return this.#facts.of(DEFINITIONS, file);
   }
 
   parse({ path, id }: Version): Promise<Parsed> {

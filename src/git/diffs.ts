@@ -32,7 +32,7 @@ export class TreeDiffs {
     this.#plain ??= this.#start("--no-renames");
     const fields = await request(this.#plain, before, after);
     const diffs: FileDiff[] = [];
-    for (let i = 0; i + 1 < fields.length; i += 2) diffs.push(parse(fields[i] as string, fields[i + 1] as string));
+    for (let i = 0; i + 1 < fields.length; i += 2) diffs.push(parseDiff(fields[i] as string, fields[i + 1] as string));
     return diffs;
   }
 
@@ -48,7 +48,7 @@ export class TreeDiffs {
     const renames: Rename[] = [];
     for (let i = 0; i + 2 < fields.length; i += 3) {
       const [status, from, to] = fields.slice(i, i + 3) as [string, string, string];
-      renames.push({ ...parse(status, to), from, similarity: Number(status.slice(-3)) });
+      renames.push({ ...parseDiff(status, to), from, similarity: Number(status.slice(-3)) });
     }
     return renames;
   }
@@ -67,7 +67,8 @@ function request(batch: GitBatch, before: string, after: string): Promise<string
   return batch.request(`${after} ${before}\n${END}`, async () => (await batch.readUntil(END)).toString().split("\0"));
 }
 
-function parse(status: string, path: string): FileDiff {
+/** One record of a raw diff. */
+export function parseDiff(status: string, path: string): FileDiff {
   const [oldMode = "", newMode = "", oldId = "", newId = ""] = status.slice(1).split(" ");
   const entry = (mode: string, id: string) => (mode === "000000" ? undefined : { mode, id });
   return { path, before: entry(oldMode, oldId), after: entry(newMode, newId) };

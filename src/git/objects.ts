@@ -2,7 +2,7 @@ import { remember } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { decode } from "../text/decode.ts";
 import { GitBatch } from "./batch.ts";
-import type { Git } from "./git.ts";
+import { type Git, GitError } from "./git.ts";
 
 export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 export const TOO_LARGE = "larger than 4 MB";
@@ -26,18 +26,31 @@ export type OnMissing = (id: string) => void;
 
 export const REFETCH = "Run `git fetch --refetch`, or clone again in full";
 
+/** Whether git failed for want of an object, as in a damaged clone or a partial one that cannot reach its remote. */
+export function isMissingObject(error: unknown): boolean {
+  const said =
+    /unable to read|could not (?:fetch|read)|bad (?:tree )?object|missing (?:blob|tree|object)|not a tree object|is corrupt|promisor/i;
+  return error instanceof GitError && said.test(error.stderr);
+}
+
 function failOnMissing(id: string): never {
   throw new SignalboxError(`Git object ${id} is missing. ${REFETCH}.`);
 }
 
 /** Reads blobs and commits by id. */
 export class ObjectStore {
+  /** Whether an object was asked for that the repository lacks. */
+  hasMissed = false;
+  readonly #git: Git;
   readonly #batch: GitBatch;
+  #finder: GitBatch | undefined;
+  readonly #found = new Map<string, Promise<string | null>>();
   readonly #shallowEdge: Set<string>;
   readonly #onMissing: OnMissing;
   readonly #commits = new Map<string, Promise<Commit>>();
 
   constructor(git: Git, shallowEdge: Set<string>, onMissing: OnMissing = failOnMissing) {
+    this.#git = git;
     this.#onMissing = onMissing;
     this.#batch = new GitBatch(git, ["cat-file", "--batch"]);
     this.#shallowEdge = shallowEdge;
@@ -48,6 +61,7 @@ export class ObjectStore {
     return this.#batch.request(`${id}\n`, async () => {
       const size = Number((await this.#batch.readUntil("\n")).toString().split(" ")[2]);
       if (Number.isNaN(size)) {
+        this.hasMissed = true;
         this.#onMissing(id);
         return null;
       }
@@ -61,6 +75,16 @@ export class ObjectStore {
   async text(id: string): Promise<string | null> {
     const bytes = await this.bytes(id);
     return bytes && decode(bytes);
+  }
+
+  /** The id of the file or folder at a path of a commit, or null when there is none. */
+  idAt(commit: string, path: string): Promise<string | null> {
+    if (/[\r\n]/.test(path)) return Promise.resolve(null);
+    // With nothing but the name asked for, git does not open the object, which a partial clone may lack.
+    this.#finder ??= new GitBatch(this.#git, ["cat-file", "--batch-check=%(objectname)"]);
+    const finder = this.#finder;
+    const answer = async () => /^[0-9a-f]+$/.exec((await finder.readUntil("\n")).toString())?.[0] ?? null;
+    return remember(this.#found, commit + path, () => finder.request(`${commit}:${path}\n`, answer));
   }
 
   /** A commit at the edge of a shallow clone has no parents here. */
@@ -82,7 +106,7 @@ export class ObjectStore {
     });
   }
 
-  close(): Promise<void> {
-    return this.#batch.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#batch.close(), this.#finder?.close()]);
   }
 }

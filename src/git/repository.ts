@@ -1,6 +1,7 @@
-import { readFile, stat } from "node:fs/promises";
+import { readFile, realpath, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { SignalboxError } from "../system/errors.ts";
+import { isInside } from "../system/files.ts";
 import { Git, GitError } from "./git.ts";
 
 export interface Repository {
@@ -11,6 +12,12 @@ export interface Repository {
   git: Git;
   head: string;
   bare: boolean;
+  /** The git directory that all of its worktrees share. */
+  commonDirectory: string;
+  /** The remote from which a partial clone fetches the objects that it lacks. */
+  promisor: string | null;
+  /** The filter programs that .gitattributes can name. */
+  filters: string[];
   /** The commits of a shallow clone whose parents were not fetched. */
   shallowEdge: Set<string>;
 }
@@ -18,24 +25,56 @@ export interface Repository {
 export class NotARepositoryError extends SignalboxError {}
 
 export async function openRepository(folder: string): Promise<Repository> {
-  const cwd = resolve(folder);
+  const { GIT_DIR, GIT_WORK_TREE } = process.env;
+  // Started outside the tree that the environment names, git works on that tree all the same.
+  const isOutside =
+    GIT_DIR && GIT_WORK_TREE && resolve(folder) === process.cwd() && !isInside(resolve(GIT_WORK_TREE), process.cwd());
+  const cwd = resolve(isOutside ? GIT_WORK_TREE : folder);
   if (!(await stat(cwd).catch(() => null))?.isDirectory()) {
     throw new SignalboxError(`${cwd} is not a folder. Name a git repository with -C.`);
   }
-  const [inWorkTree, gitDirectory = "", shallowFile = "", up = "", prefix = ""] = await locate(cwd);
+  const named = namedRepository(cwd);
+  const here = new Git(cwd, named);
+  const [located, head, settings] = await Promise.all([
+    locate(here),
+    findCommit(here, "HEAD"),
+    here.ask(["config", "--get-regexp", String.raw`^filter\.|^remote\..*\.promisor$|^extensions\.partialclone$`]),
+  ]);
+  const [inWorkTree, gitDirectory = "", common = "", shallowFile = "", up = "", prefix = ""] = located;
   const bare = inWorkTree !== "true";
   const root = bare ? gitDirectory : resolve(cwd, up);
-  const git = new Git(root);
-  const head = await findCommit(git, "HEAD");
   if (!head) throw new SignalboxError("This repository has no commits yet. Commit once, then run this again.");
   const shallow = await readFile(resolve(cwd, shallowFile), "utf8").catch(() => "");
-  return { root, prefix: bare ? "" : prefix, git, head, bare, shallowEdge: new Set(shallow.match(/\w+/g)) };
+  return {
+    root,
+    prefix: bare ? "" : prefix,
+    git: new Git(root, named),
+    head,
+    bare,
+    commonDirectory: await realpath(resolve(cwd, common)),
+    promisor:
+      /(?<=^remote\.).+(?=\.promisor true$)|(?<=^extensions\.partialclone ).+/m.exec(settings ?? "")?.[0] ?? null,
+    filters: [...new Set(settings?.match(/^filter\.\S+(?=\.)/gm))],
+    shallowEdge: new Set(shallow.match(/\w+/g)),
+  };
 }
 
-async function locate(cwd: string): Promise<string[]> {
-  const questions = ["--is-inside-work-tree", "--absolute-git-dir", "--git-path", "shallow"];
+/**
+ * The repository that GIT_DIR and GIT_WORK_TREE name together, when `folder` is in it. GIT_DIR alone is what git leaves
+ * for its hooks, and says nothing about another folder.
+ */
+function namedRepository(folder: string): Record<string, string> {
+  const { GIT_DIR, GIT_WORK_TREE } = process.env;
+  if (!GIT_DIR || !GIT_WORK_TREE) return {};
+  const workTree = resolve(GIT_WORK_TREE);
+  return isInside(workTree, folder) ? { GIT_DIR: resolve(GIT_DIR), GIT_WORK_TREE: workTree } : {};
+}
+
+async function locate(git: Git): Promise<string[]> {
+  const { cwd } = git;
+  const questions = ["--is-inside-work-tree", "--absolute-git-dir", "--git-common-dir", "--git-path", "shallow"];
   try {
-    return (await new Git(cwd).run(["rev-parse", ...questions, "--show-cdup", "--show-prefix"])).split("\n");
+    return (await git.run(["rev-parse", ...questions, "--show-cdup", "--show-prefix"])).split("\n");
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     if (error.stderr.includes("not a git repository")) {

@@ -7,10 +7,9 @@ import { joinInside } from "../text/paths.ts";
 import type { Git } from "./git.ts";
 import { History } from "./history.ts";
 import { REFETCH } from "./objects.ts";
-import type { PathIndex } from "./path-index.ts";
 import { type Repository, requireCommit } from "./repository.ts";
 import { isRegular } from "./tree.ts";
-import { commitWorkingTree } from "./working-tree.ts";
+import { commitIndex, commitWorkingTree } from "./working-tree.ts";
 
 /** A commit as a report names it. */
 export interface CommitNote {
@@ -36,13 +35,15 @@ export interface View {
 export interface ViewOptions {
   /** A revision to read in place of the working tree. */
   at?: string | undefined;
+  /** Read the index in place of the working tree. */
+  staged?: boolean | undefined;
   notes: OutcomeNotes;
 }
 
 /** Runs `work` on a view, and releases the view's processes and temporary files afterwards. */
 export async function withView<T>(
   repository: Repository,
-  { at, notes }: ViewOptions,
+  { at, staged = false, notes }: ViewOptions,
   work: (view: View) => Promise<T>,
 ): Promise<T> {
   const isWorkingTree = at === undefined && !repository.bare;
@@ -57,7 +58,9 @@ export async function withView<T>(
         scratch = createScratchFolder();
         return scratch.path;
       };
-      const { commit, objectDirectory, conflicted, unreadable } = await commitWorkingTree(repository, { folder });
+      const { commit, objectDirectory, conflicted, unreadable } = await (staged
+        ? commitIndex(repository, folder)
+        : commitWorkingTree(repository, { folder }));
       if (conflicted.length > 0) notes.warn(`Merge conflicts are unresolved in ${conflicted.join(", ")}.`);
       for (const path of unreadable) notes.notChecked(path, "it cannot be read. Check its permissions");
       if (objectDirectory) git = withObjects(git, objectDirectory);
@@ -66,7 +69,7 @@ export async function withView<T>(
     history = await History.open(git, tip, repository.shallowEdge, () =>
       notes.notChecked("some file versions", `this clone lacks their objects. ${REFETCH}`),
     );
-    return await work(createView(repository, history, head, isWorkingTree));
+    return await work(createView(repository, history, head, isWorkingTree && !staged));
   } finally {
     await history?.close();
     scratch?.remove();
@@ -107,8 +110,8 @@ export async function namedPaths({ repository, history }: View, typed: string[])
       : resolve(await realpath(repository.root), repository.prefix, text);
     const path = joinInside("", relative(await realpath(repository.root), absolute).replaceAll(sep, "/"));
     if (path === null) throw new SignalboxError(`${text} is outside the repository. Name a path inside it.`);
-    const isIn = (index: PathIndex) => index.endingWith(path).includes(path);
-    const isKnown = path === "" || isIn(history.paths) || isIn(await history.deletedPaths());
+    const isKnown =
+      history.has(path) || (await history.git.ask(["rev-list", "-1", "--full-history", history.tip, "--", path]));
     if (!isKnown) throw new SignalboxError(`${text} is not in the repository, or git ignores it. Check the path.`);
     paths.push(path);
   }

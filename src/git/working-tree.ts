@@ -1,11 +1,15 @@
-import { access, constants, lstat, mkdir, readlink, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { accessSync, constants, lstatSync, mkdirSync, readFileSync, readlinkSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { mapLimited } from "../system/collections.ts";
 import { hasCode } from "../system/errors.ts";
+import { isInside } from "../system/files.ts";
+import { realPathOrNull } from "../system/state-folder.ts";
+import { parseDiff } from "./diffs.ts";
 import type { Git } from "./git.ts";
 import { MAX_FILE_BYTES, OVERSIZE_STAND_IN } from "./objects.ts";
 import { findCommit, type Repository } from "./repository.ts";
-import { type Entry, LINK_MODE, listFiles, SUBMODULE_MODE } from "./tree.ts";
+import { type Entry, LINK_MODE, SUBMODULE_MODE, writeTree } from "./tree.ts";
 
 export interface WorkingTreeCommit {
   /** A child of HEAD, or HEAD itself when nothing differs. The same files on the same HEAD give the same id. */
@@ -24,16 +28,17 @@ export interface WorkingTreeOptions {
   leaveOut?: (path: string) => boolean;
 }
 
+const MANY_FILES = 100;
+const PACK_BYTES = 64 * 1024 * 1024;
 const STATUS = ["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"];
 
 /** Claude Code's sandbox mounts /dev/null over absent files such as `.bashrc`, which git then lists as untracked. */
 async function statusRecords(git: Git): Promise<string[]> {
   const records = await git.records(STATUS);
-  const isDevice = await mapLimited(records, 32, async (record) => {
-    const stats = record.startsWith("??") ? await lstat(join(git.cwd, record.slice(3))).catch(() => null) : null;
-    return stats?.isCharacterDevice();
-  });
-  return records.filter((_, index) => !isDevice[index]);
+  const isDevice = (record: string) =>
+    record.startsWith("??") &&
+    lstatSync(join(git.cwd, record.slice(3)), { throwIfNoEntry: false })?.isCharacterDevice();
+  return records.filter((record) => !isDevice(record));
 }
 
 /** The paths that differ from HEAD, staged or not, and the untracked ones that are not ignored. */
@@ -49,39 +54,82 @@ export async function commitWorkingTree(
   repository: Repository,
   options: WorkingTreeOptions,
 ): Promise<WorkingTreeCommit> {
-  const git = await withoutFilters(repository.git);
+  const git = withoutFilters(repository);
   const records = (await statusRecords(git)).filter((record) => !options.leaveOut?.(record.slice(3)));
   const conflicted = records.filter((record) => /^(U.|.U|AA|DD)/.test(record)).map((record) => record.slice(3));
   if (records.length === 0) return { commit: repository.head, objectDirectory: null, conflicted, unreadable: [] };
 
   const folder = options.folder();
-  const objectDirectory = join(folder, "objects");
-  await mkdir(objectDirectory, { recursive: true });
-  // With the repository's objects out of sight, git cannot refresh their timestamps either.
-  const writer = git.with({ GIT_OBJECT_DIRECTORY: objectDirectory, GIT_INDEX_FILE: join(folder, "index") });
+  const { writer, objectDirectory } = writerIn(git, folder);
   const paths = [...new Set(records.map((record) => record.slice(3).replace(/\/$/, "")))];
-  const [files, found] = await Promise.all([
-    listFiles(git, repository.head),
-    mapLimited(paths, 32, (path) => inspect(repository.root, path)),
-  ]);
+  const found = paths.map((path) => inspect(repository.root, path));
   // Removed from the index and now ignored: still on disk, but no longer part of the project.
   const untracked = new Set(records.filter((record) => record.startsWith("??")).map((record) => record.slice(3)));
   const dropped = new Set(records.filter((record) => record[0] === "D").map((record) => record.slice(3)));
   const present = found.filter(({ path, mode }) => mode && (!dropped.has(path) || untracked.has(path)));
-  for (const { path, unreadable } of found) if (!unreadable) files.delete(path);
-  for (const [path, entry] of await store(writer, present, folder)) files.set(path, entry);
-
-  const merging = await findCommit(git, "MERGE_HEAD");
-  const commit = await writeCommit(writer, files, merging ? [repository.head, merging] : [repository.head]);
+  const isBulk = ({ path }: DiskFile) => untracked.size > MANY_FILES && untracked.has(path);
+  const [stored, packed, merging] = await Promise.all([
+    store(
+      writer,
+      present.filter((file) => !isBulk(file)),
+      folder,
+    ),
+    storeInPack(writer, present.filter(isBulk)),
+    findCommit(git, "MERGE_HEAD"),
+  ]);
+  const gone = found.flatMap(({ path, unreadable }): [string, undefined][] => (unreadable ? [] : [[path, undefined]]));
+  const commit = await writeCommit(repository, writer, new Map([...gone, ...stored, ...packed]), merging);
   const unreadable = found.filter((file) => file.unreadable).map((file) => file.path);
   return { commit, objectDirectory, conflicted, unreadable };
 }
 
+/**
+ * Records the index as a commit, as `git commit` would make it. In a hook, git names an index of its own when the
+ * commit was given paths or `--all`.
+ */
+export async function commitIndex(repository: Repository, folder: () => string): Promise<WorkingTreeCommit> {
+  const { git, head } = repository;
+  const { GIT_INDEX_FILE } = process.env;
+  const isOurs = GIT_INDEX_FILE && isInside(repository.commonDirectory, realPathOrNull(resolve(GIT_INDEX_FILE)) ?? "");
+  const reader = isOurs ? git.with({ GIT_INDEX_FILE: resolve(GIT_INDEX_FILE) }) : git;
+  const diff = [
+    "diff-index",
+    "--cached",
+    "--raw",
+    "-z",
+    "--no-abbrev",
+    "--no-renames",
+    "--ita-invisible-in-index",
+    head,
+  ];
+  const [fields, merging] = await Promise.all([reader.records(diff), findCommit(git, "MERGE_HEAD")]);
+  const changes = new Map<string, Entry | undefined>();
+  const conflicted: string[] = [];
+  for (let index = 0; index + 1 < fields.length; index += 2) {
+    const [status, path] = fields.slice(index, index + 2) as [string, string];
+    if (status.endsWith("U")) conflicted.push(path);
+    else changes.set(path, parseDiff(status, path).after);
+  }
+  if (changes.size === 0) return { commit: head, objectDirectory: null, conflicted, unreadable: [] };
+  const { writer, objectDirectory } = writerIn(git, folder());
+  return {
+    commit: await writeCommit(repository, writer, changes, merging),
+    objectDirectory,
+    conflicted,
+    unreadable: [],
+  };
+}
+
+/** With the repository's objects out of sight, git cannot refresh their timestamps either. */
+function writerIn(git: Git, folder: string): { writer: Git; objectDirectory: string } {
+  const objectDirectory = join(folder, "objects");
+  mkdirSync(join(objectDirectory, "pack"), { recursive: true });
+  return { writer: git.with({ GIT_OBJECT_DIRECTORY: objectDirectory }), objectDirectory };
+}
+
 /** .gitattributes can route a file through a filter program, which `status` and `hash-object` would run. */
-async function withoutFilters(git: Git): Promise<Git> {
-  const keys = (await git.ask(["config", "--name-only", "--get-regexp", "^filter\\."])) ?? "";
-  const drivers = new Set(keys.match(/^filter\..+(?=\.)/gm));
-  const settings = [...drivers].flatMap((driver) => ["clean", "process", "required"].map((key) => `${driver}.${key}`));
+function withoutFilters({ git, filters }: Repository): Git {
+  const settings = filters.flatMap((driver) => ["clean", "process", "required"].map((key) => `${driver}.${key}`));
   const inherited = Number(process.env.GIT_CONFIG_COUNT ?? 0);
   const environment: Record<string, string> = { GIT_CONFIG_COUNT: String(inherited + settings.length) };
   for (const [index, key] of settings.entries()) {
@@ -100,17 +148,17 @@ interface DiskFile {
   unreadable?: boolean;
 }
 
-async function inspect(root: string, path: string): Promise<DiskFile> {
+function inspect(root: string, path: string): DiskFile {
   const file = join(root, path);
   try {
-    const stats = await lstat(file);
-    if (stats.isSymbolicLink()) return { path, mode: LINK_MODE, content: await readlink(file) };
+    const stats = lstatSync(file);
+    if (stats.isSymbolicLink()) return { path, mode: LINK_MODE, content: readlinkSync(file) };
     if (stats.isDirectory()) {
-      await access(join(file, ".git"));
+      accessSync(join(file, ".git"));
       return { path, mode: SUBMODULE_MODE, content: path };
     }
     if (!stats.isFile()) return { path };
-    await access(file, constants.R_OK);
+    accessSync(file, constants.R_OK);
     const mode = stats.mode & 0o100 ? "100755" : "100644";
     return stats.size > MAX_FILE_BYTES ? { path, mode, content: `${OVERSIZE_STAND_IN}${stats.size}` } : { path, mode };
   } catch (error) {
@@ -119,6 +167,7 @@ async function inspect(root: string, path: string): Promise<DiskFile> {
 }
 
 async function store(writer: Git, files: DiskFile[], folder: string): Promise<[string, Entry][]> {
+  if (files.length === 0) return [];
   const sources = await mapLimited([...files.entries()], 32, async ([index, { path, content }]) => {
     if (content === undefined) return path;
     const standIn = join(folder, `stand-in-${index}`);
@@ -131,18 +180,50 @@ async function store(writer: Git, files: DiskFile[], folder: string): Promise<[s
   return files.map(({ path, mode = "" }, index) => [path, { mode, id: ids[index] as string }]);
 }
 
-async function writeCommit(writer: Git, files: Map<string, Entry>, parents: string[]): Promise<string> {
-  const wholeIndex = ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "index.sparse=false"];
-  const entries = [...files].map(([path, { mode, id }]) => `${mode} ${id}\t${path}\0`);
-  await writer.run([...wholeIndex, "update-index", "-z", "--index-info"], entries.join(""));
-  const tree = (await writer.run([...wholeIndex, "write-tree", "--missing-ok"])).trim();
+/** One pack is far quicker to write than a file for each. The bytes go in as they are, line ends included. */
+async function storeInPack(writer: Git, files: DiskFile[]): Promise<[string, Entry][]> {
+  const entries: [string, Entry][] = [];
+  for (let start = 0; start < files.length; ) {
+    const stream: Buffer[] = [];
+    let end = start;
+    for (let size = 0; end < files.length && size < PACK_BYTES; end++) {
+      const { path, content } = files[end] as DiskFile;
+      const bytes = content === undefined ? readFileSync(join(writer.cwd, path)) : Buffer.from(content);
+      stream.push(
+        Buffer.from(`blob\nmark :${end + 1}\ndata ${bytes.length}\n`),
+        bytes,
+        Buffer.from(`\nget-mark :${end + 1}\n`),
+      );
+      size += bytes.length;
+    }
+    const settings = ["-c", "pack.compression=0", "-c", "fastimport.unpackLimit=0"];
+    const ids = (await writer.run([...settings, "fast-import", "--quiet", "--depth=0"], Buffer.concat(stream))).split(
+      "\n",
+    );
+    for (const [index, { path, mode = "" }] of files.slice(start, end).entries())
+      entries.push([path, { mode, id: ids[index] as string }]);
+    start = end;
+  }
+  return entries;
+}
+
+async function writeCommit(
+  { git, head }: Repository,
+  writer: Git,
+  changes: Map<string, Entry | undefined>,
+  merging: string | null,
+) {
+  const tree = await writeTree(git, writer, head, changes);
   const identity = "signalbox <> 0 +0000";
-  const header = [
+  const parents = [head, ...(merging ? [merging] : [])].map((id) => `parent ${id}`);
+  const text = [
     `tree ${tree}`,
-    ...parents.map((id) => `parent ${id}`),
+    ...parents,
     `author ${identity}`,
     `committer ${identity}`,
-  ];
-  const text = `${header.join("\n")}\n\nUncommitted changes\n`;
+    "",
+    "Uncommitted changes",
+    "",
+  ].join("\n");
   return (await writer.run(["hash-object", "-w", "-t", "commit", "--stdin"], text)).trim();
 }

@@ -39,7 +39,14 @@ export const configSchema = z
     agent: z.looseObject(modelKeys).nullish(),
     limits: limitsSchema.nullish(),
     checkout: z.looseObject({ copy: globs.describe("Ignored files to copy into every checkout.").nullish() }).nullish(),
-    check: z.looseObject({ ignore: globs.describe("Docs that `check` leaves out.").nullish() }).nullish(),
+    check: z
+      .looseObject({
+        ignore: globs.describe("Docs that `check` leaves out.").nullish(),
+        exclude_source: globs
+          .describe("Source files that neither offer a name nor keep an old one alive, such as a generated copy.")
+          .nullish(),
+      })
+      .nullish(),
     hooks: z.looseObject(guards).describe("The guards of `signalbox hook`. Each is on by default.").nullish(),
     review: z
       .looseObject({

@@ -1,10 +1,13 @@
+import type { Drift } from "../drift/claim.ts";
 import { inCommit } from "../drift/describe.ts";
-import { findDrift } from "../drift/find-drift.ts";
+import { type Engine, withEngine } from "../drift/engine.ts";
+import { Page } from "../drift/page.ts";
 import { readIssue } from "../drift/reading/issue.ts";
-import type { Citation, Drift, Origin } from "../drift/reference.ts";
+import type { Reference } from "../drift/reference.ts";
+import { readSince } from "../drift/since.ts";
 import type { View } from "../git/view.ts";
 import type { GitHub } from "../github/client.ts";
-import { groupBy, mapLimited } from "../system/collections.ts";
+import { groupBy, mapLimited, unique } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import { Blockers } from "./blockers.ts";
 import { Fixes } from "./fixes.ts";
@@ -29,7 +32,7 @@ export interface Judging {
   slug: string | null;
   /** The commit at which every issue was true, in place of its date. */
   since: string | null;
-  options: { afterUpdate?: boolean | undefined };
+  options: { afterUpdate?: boolean | undefined; cache?: boolean | undefined };
   notes: OutcomeNotes;
   onProgress(progress: RecheckProgress): void;
 }
@@ -39,14 +42,13 @@ export interface Judged {
   result: IssueResult;
 }
 
-interface IssueCitation extends Citation {
-  subject: Subject;
-}
-
 const NOUNS: Partial<Record<Drift["kind"], string>> = {
   flag: "flag",
   env: "variable",
-  message: "message",
+  output: "message",
+  key: "key",
+  parameter: "parameter",
+  command: "command",
   path: "path",
 };
 
@@ -57,69 +59,92 @@ export async function judgeIssues(
 ): Promise<Judged[]> {
   const { history } = view;
   const markers = await readScanMarkers(since ? [] : subjects, { view, github, notes });
-  const writtenAt = findWrittenAt(view, subjects, (subject) => since ?? markers.get(subject)?.commit ?? null, notes);
-  const thenOf = (subject: Subject) => (writtenAt.get(subject) as WrittenAt).commit;
-  const citations = subjects.flatMap((subject) => {
-    const definition = markers.get(subject)?.definition;
-    const page = `${subject.title}\n${definition ? `\`${definition}\`\n` : ""}${subject.body}`;
-    return readIssue(page, slug).map((reference): IssueCitation => ({ reference, home: null, page, subject }));
-  });
-  const date = async (suspects: IssueCitation[]) => {
-    const dated = suspects.filter(({ subject }) => thenOf(subject) !== null);
-    return new Map(
-      dated.map((one): [IssueCitation, Origin] => [one, { commit: thenOf(one.subject) as string, home: null }]),
-    );
-  };
-  const onRead = (done: number, total: number) => onProgress({ phase: "reading history", done, total });
-  const snapshotOf = async (commit: string | null) => (commit ? history.snapshot(commit) : null);
-  const thens = await Promise.all(subjects.map((subject) => snapshotOf(thenOf(subject))));
-  const oldest = thens.reduce((a, b) => (a && b && (b.age > a.age ? b : a)) || null, history.now);
-  const [{ drifts, context }, fixes] = await Promise.all([
-    findDrift(history, citations, date, notes, { onRead }),
-    Fixes.read(view, oldest?.commit ?? null, slug),
+  const writtenAt = await findWrittenAt(
+    view,
+    subjects,
+    (subject) => since ?? markers.get(subject)?.commit ?? null,
+    notes,
+  );
+  const bases = unique([...writtenAt.values()].map(({ commit }) => commit));
+  const oldest = await commonBase(view, bases);
+  const blockers = new Blockers(github, slug, subjects, notes);
+  const onRead = (_: string, done: number, total: number) => onProgress({ phase: "reading history", done, total });
+  const [range, fixes] = await Promise.all([
+    oldest ? readSince(history, oldest) : null,
+    Fixes.read(view, oldest, slug),
   ]);
 
-  const blockers = new Blockers(github, slug, subjects, notes);
-  const citationsOf = groupBy(citations, ({ subject }) => subject);
-  let done = 0;
-  return mapLimited([...subjects.entries()], 4, async ([index, subject]) => {
-    const own = citationsOf.get(subject) ?? [];
-    const [marker, written = null] = [markers.get(subject), thens[index]];
-    const scanned = marker && written && (await followScannedCode(view, marker, written));
-    const activity = {
-      references: own.map(({ reference }) => reference),
-      written,
-      scannedCodeAt: scanned?.place ?? null,
-      withDefinitions: subjects.length === 1,
-    };
-    const closed = await blockers.check(subject);
-    const signals = [
-      ...(await findGitDrift(view, context, activity)),
-      ...(await missingSignals(
-        view,
-        own.flatMap((one) => drifts.get(one) ?? []),
-      )),
-      ...(scanned?.changed ? [scanned.changed] : []),
-      ...(await fixes.signalsFor(subject.number, thenOf(subject))),
-      ...closed.signals,
-    ];
-    onProgress({ phase: "judging issues", done: ++done, total: subjects.length });
-    const result: IssueResult = {
-      issue_number: subject.number,
-      title: subject.title,
-      class: classOf(signals),
-      blocking: classOf(signals) === "ambiguous",
-      complete: closed.complete && !writtenAt.get(subject)?.isCutOff,
-      base_commit: thenOf(subject),
-      signals,
-      after_update: !!options.afterUpdate,
-      options: [],
-      decision: null,
-      comment: null,
-      closed: false,
-    };
-    return { subject, result };
+  return withEngine(view, { notes, since: range, cache: options.cache, onRead }, (engine) => {
+    let done = 0;
+    return mapLimited(subjects, 8, async (subject) => {
+      const { commit: then, isCutOff, isGuessed } = writtenAt.get(subject) as WrittenAt;
+      const marker = markers.get(subject);
+      const text = `${subject.title}\n${marker?.definition ? `\`${marker.definition}\`\n` : ""}${subject.body}`;
+      const references = readIssue(text, slug);
+      const { drifts, unresolved } = await resolve(engine, text, references, then);
+      const scanned = marker && then ? await followScannedCode(view, marker, await history.snapshot(then)) : null;
+      const activity = {
+        references,
+        written: then,
+        scannedCodeAt: scanned?.place ?? null,
+        withDefinitions: subjects.length === 1,
+      };
+      const closed = await blockers.check(subject);
+      const signals = [
+        ...(await findGitDrift(view, engine.codebase, activity)),
+        ...(await missingSignals(view, drifts)),
+        ...(scanned?.changed ? [scanned.changed] : []),
+        ...(await fixes.signalsFor(subject.number, then)),
+        ...closed.signals,
+      ];
+      onProgress({ phase: "judging issues", done: ++done, total: subjects.length });
+      const result: IssueResult = {
+        issue_number: subject.number,
+        title: subject.title,
+        class: classOf(signals),
+        blocking: classOf(signals) === "ambiguous",
+        complete: closed.complete && !isCutOff && !isGuessed,
+        base_commit: then,
+        signals,
+        unresolved,
+        after_update: !!options.afterUpdate,
+        options: [],
+        decision: null,
+        comment: null,
+        closed: false,
+      };
+      return { subject, result };
+    });
   });
+}
+
+/** The newest commit that all of them have. Null when an issue is older than the repository. */
+async function commonBase({ history }: View, commits: (string | null)[]): Promise<string | null> {
+  const known = commits.filter((commit) => commit !== null);
+  if (known.length < commits.length) return null;
+  const aged = await Promise.all(known.map(async (commit) => history.ageOf(commit)));
+  return (await history.mainline())[aged.reduce((a, b) => Math.max(a, b), 0)]?.id ?? null;
+}
+
+/** What the issue names that has gone, and what it singles out that is not there and did not go. */
+async function resolve(engine: Engine, text: string, references: Reference[], then: string | null) {
+  const pageOf = (some: Reference[]) =>
+    Page.fromText(
+      text,
+      some.map((reference) => ({ reference, offset: 0 })),
+      then ?? "",
+    );
+  const found = then ? await engine.judge([pageOf(references)]) : [];
+  const isSingledOut = (one: Reference) =>
+    one.kind === "flag" || (one.kind === "symbol" ? one.setting === "prose" : one.kind === "path" && one.isExact);
+  const open = references.filter((one) => isSingledOut(one) && !found.some(({ claim }) => claim.reference === one));
+  return {
+    // What is deprecated is still there, and an issue about it still true.
+    drifts: found
+      .filter(({ outcome, drift }) => outcome === "stale" && drift.kind !== "deprecated")
+      .map(({ drift }) => drift),
+    unresolved: unique((await engine.unresolved(pageOf(open))).map(({ reference }) => reference.text)),
+  };
 }
 
 /** One signal for each name, however often and in however many forms the issue has it. */

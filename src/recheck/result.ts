@@ -33,6 +33,7 @@ const issueResultSchema = z.object({
     .nullable()
     .describe("The commit at which the issue is taken to have been true. Null for one older than the repository."),
   signals: z.array(signalSchema),
+  unresolved: z.array(z.string()).describe("What the issue names that is not in the code, and did not leave it since."),
   after_update: z.boolean().describe("Whether this is the pass after an update, which offers no second one."),
   options: z
     .array(decisionSchema)

@@ -36,7 +36,7 @@ export async function acceptSpecs({ cwd = process.cwd(), ids }: AcceptOptions): 
     const base = await findBase(view, stored.baseCommit, null, notes);
     if (!base) return { ...notes.outcome(), accepted: [], unchanged: [] };
 
-    const surveyed = await surveySpecs(createContext(view.history, notes), specs, base, notes);
+    const surveyed = await surveySpecs(createContext(view.history), specs, base, notes);
     const added = new Map<string, Acceptance>();
     for (const [id, entries] of groupBy(surveyed, ([spec]) => spec.id)) {
       if (entries.every(([spec, changes]) => changes.every((one) => isAccepted(stored.acceptances, spec, one))))

@@ -69,7 +69,7 @@ export const buildWorkflow: Workflow<{ force: boolean } & Pin, BuildSpecsResult>
 };
 
 async function build(run: Run, view: View, force: boolean): Promise<BuildSpecsResult> {
-  const context = createContext(view.history, run.notes);
+  const context = createContext(view.history);
   const sizes = await sourceFiles(view.history, run.notes);
   const files = [...sizes.keys()];
   if (files.length === 0) {

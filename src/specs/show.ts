@@ -92,7 +92,7 @@ export async function withDrift(view: View, stored: StoredSpecs, specs: Spec[], 
   const aside = new OutcomeNotes();
   const base = await findBase(view, stored.baseCommit, null, aside);
   for (const { why } of aside.outcome().not_checked) notes.warn(`These specs may be out of date: ${why}.`);
-  const surveyed = base ? await surveySpecs(createContext(view.history, aside), active, base, aside) : null;
+  const surveyed = base ? await surveySpecs(createContext(view.history), active, base, aside) : null;
   return active.map((spec) => {
     const changes = surveyed?.get(spec) ?? [];
     return { spec, changes, drifted: surveyed && changes.some((one) => !isAccepted(stored.acceptances, spec, one)) };

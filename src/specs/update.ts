@@ -56,7 +56,7 @@ export const updateWorkflow: Workflow<Pin, UpdateSpecsResult> = {
 };
 
 async function update(run: Run, view: View): Promise<UpdateSpecsResult> {
-  const context = createContext(view.history, run.notes);
+  const context = createContext(view.history);
   const work = await notedStep(run, "survey", null, (notes) => findWork(view, context, notes));
   if (!work) {
     const nothing = { specs: [], unresolved: [], uncovered_files: [], dropped: [], written: [] };

@@ -6,7 +6,7 @@ export function lineFinder(text: string): (offset: number) => number {
 }
 
 /** How many leading items pass the test, where all that pass come before all that fail. */
-export function partitionPoint<T>(items: readonly T[], passes: (item: T) => boolean): number {
+export function partitionPoint<T>(items: ArrayLike<T>, passes: (item: T) => boolean): number {
   let low = 0;
   let high = items.length;
   while (low < high) {

@@ -28,14 +28,6 @@ export class PhraseScanner {
     }
   }
 
-  /** False promises that `scan` would find nothing in the text that was sketched. */
-  mayFindIn(sketch: Uint8Array): boolean {
-    for (const hash of this.#needles.keys()) {
-      if ((sketch[(hash >> 3) % sketch.length] as number) & (1 << (hash & 7))) return true;
-    }
-    return false;
-  }
-
   scan(text: string): Set<string> {
     const found = new Set<string>();
     forEachWord(text, this.#filter, (hash, start) => {
@@ -47,16 +39,6 @@ export class PhraseScanner {
     });
     return found;
   }
-}
-
-/** A bit for each word of a text, in a sixteenth of its size. */
-export function sketchWords(text: string): Uint8Array {
-  const sketch = new Uint8Array((text.length >> 4) | 1);
-  forEachWord(text, null, (hash) => {
-    const at = (hash >> 3) % sketch.length;
-    sketch[at] = (sketch[at] as number) | (1 << (hash & 7));
-  });
-  return sketch;
 }
 
 function forEachWord(

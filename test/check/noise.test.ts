@@ -18,10 +18,6 @@ test("what never resolved is no finding", async () => {
 });
 
 test.each([
-  "`parseConfig` was removed in 2.0.",
-  "We no longer have `parseConfig`.",
-  "~~`parseConfig`~~",
-  "`parseConfig` → `loadConfig`",
   "## Changelog\n\n- Add `parseConfig`",
   "```ts\nfunction parseConfig() {}\nparseConfig();\n```",
   '```ts\nimport { parseConfig } from "another-library";\nparseConfig();\n```',
@@ -139,7 +135,6 @@ test("records of the past are skipped unless they are named", async () => {
   const records = [
     "CHANGELOG.md",
     "docs/adr/0001-config.md",
-    "docs/migration-guide.md",
     "docs/plans/2026-01-05-config.md",
     "docs/release-notes/v1.md",
   ];

@@ -3,19 +3,21 @@ import { check } from "../../src/index.ts";
 import { createRepo } from "../support/repo.ts";
 import { fn, stale } from "./support.ts";
 
-/** Puts each passage on a page of its own, edits the code, and gives the references found in each. */
-async function foundIn(passages, code, edits) {
+/** Gives the references found in each passage after an edit of the code. With `earlier`, each replaces that text afterwards. */
+async function foundIn(passages, code, edits, earlier?) {
   const pages = Object.fromEntries(passages.map((passage, index) => [`page${index}.md`, `${passage}\n`]));
-  const repo = createRepo({ ...code, ...pages });
+  const before = Object.entries(pages).map(([path, text]) => [path, earlier ?? text]);
+  const repo = createRepo({ ...code, ...Object.fromEntries(before) });
   const edit = (text) => edits.reduce((edited, [from, to]) => edited.replaceAll(from, to), text);
   repo.commit("Change", Object.fromEntries(Object.entries(code).map(([path, text]) => [path, edit(text)])));
+  repo.commit("Edit the pages", pages);
   const { docs } = await check({ cwd: repo.root });
   const on = (index) => docs.filter(({ file }) => file === `page${index}.md`).map(({ reference }) => reference);
   return Object.fromEntries(passages.map((passage, index) => [passage, on(index).join(" ")]));
 }
 
-async function expectFound(expected, code, edits) {
-  expect(await foundIn(Object.keys(expected), code, edits)).toEqual(expected);
+async function expectFound(expected, code, edits, earlier?) {
+  expect(await foundIn(Object.keys(expected), code, edits, earlier)).toEqual(expected);
 }
 
 test("a name is found however the page writes it", () =>
@@ -49,6 +51,10 @@ test("an account of a name's removal is left out, and a sentence about what the 
       "`parseConfig` returns null when the user was deleted.": "parseConfig",
       "`parseConfig` skips files that were moved.": "parseConfig",
       "`parseConfig` reads a previously saved file.": "parseConfig",
+      "`parseConfig` was removed in 2.0.": "",
+      "We no longer have `parseConfig`.": "",
+      "~~`parseConfig`~~": "",
+      "`parseConfig` → `loadConfig`": "",
       "There is no `parseConfig` any more.": "",
       "v2 removes `other` and `parseConfig`.": "",
       "This release dropped support for `parseConfig`.": "",
@@ -63,6 +69,7 @@ test("an account of a name's removal is left out, and a sentence about what the 
     },
     { "a.js": fn("parseConfig") },
     [["parseConfig", "loadConfig"]],
+    "Call `parseConfig`.\n",
   ));
 
 test("a file that creates something is not one that the reader creates", async () => {
@@ -132,10 +139,10 @@ test("flags and variables are found in each way that they are declared and shown
   ));
 
 test("naming a path that holds nothing to check says so", async () => {
-  const repo = createRepo({ "README.rst": "Title\n" });
+  const repo = createRepo({ "notes.txt": "Title\n" });
 
-  expect((await check({ cwd: repo.root, paths: ["README.rst"] })).warnings).toEqual([
-    "README.rst holds no doc to check. Only Markdown and MDX are read.",
+  expect((await check({ cwd: repo.root, paths: ["notes.txt"] })).warnings).toEqual([
+    "notes.txt holds no doc to check. Markdown, MDX, reStructuredText and AsciiDoc are read.",
   ]);
 });
 

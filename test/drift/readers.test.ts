@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readDocument } from "../../src/drift/reading/document.ts";
+import { mentionsIn } from "../../src/drift/docs.ts";
+import { formatOf } from "../../src/drift/formats/formats.ts";
 import { readIssue } from "../../src/drift/reading/issue.ts";
 
 const PIECES = [
@@ -28,14 +29,15 @@ const PIECES = [
 const markdown = fc.array(fc.constantFrom(...PIECES), { maxLength: 40, size: "max" }).map((pieces) => pieces.join(""));
 
 test("every reference of a page stands at the place that is given for it", () => {
-  const isPlaced = (text, dialect) => {
-    const lines = text.split("\n");
-    for (const { reference, line, column } of readDocument(text, { dialect, withPast: false })) {
-      const rest = [lines[line - 1].slice(column - 1), ...lines.slice(line)].join(" ");
-      expect(rest.slice(0, reference.text.length)).toBe(reference.text);
+  const isPlaced = (text, path) => {
+    for (const { reference, offset } of mentionsIn(text, formatOf(path).outline(text))) {
+      expect(text.replaceAll("\n", " ").slice(offset, offset + reference.text.length)).toBe(reference.text);
     }
   };
-  fc.assert(fc.property(markdown, fc.constantFrom("markdown", "mdx"), isPlaced), { seed: 1, numRuns: 2000 });
+  fc.assert(fc.property(markdown, fc.constantFrom("a.md", "a.mdx", "a.rst", "a.adoc"), isPlaced), {
+    seed: 1,
+    numRuns: 2000,
+  });
 });
 
 test("no text gives an issue a path that climbs, or a name that is not an identifier", () => {

@@ -1,163 +1,123 @@
-import type { Change, History } from "../../git/history.ts";
 import { isRegular } from "../../git/tree.ts";
-import { isMarkdown } from "../../project/file-roles.ts";
-import { groupBy, mapLimited, remember } from "../../system/collections.ts";
 import { RecentCache } from "../../system/recent-cache.ts";
 import { hasWord } from "../../text/names.ts";
 import { folderOf } from "../../text/paths.ts";
-import type { Citation, Origin } from "../reference.ts";
-import { Page, type Paragraph } from "./paragraphs.ts";
-import { Renames } from "./renames.ts";
+import type { Claim } from "../claim.ts";
+import type { Codebase } from "../codebase.ts";
+import type { Version } from "../facts/facts.ts";
+import { formatOf } from "../formats/formats.ts";
+import { type Paragraph, Paragraphs } from "./paragraphs.ts";
+import type { Edit } from "./timeline.ts";
 
-/** A citation in a page of the repository. */
-export interface PageCitation extends Citation {
-  home: string;
-  line: number;
+/** When a claim entered its paragraph, and what has happened to its sentence since. */
+export interface Writing {
+  /** Null when that was before all the commits that were looked at. */
+  commit: string | null;
+  /** The page in which it stood then. */
+  home: string | null;
+  /** The commit that last took it to another folder. */
+  movedIn: string | null;
+  /** The commit that last changed the words of its sentence. */
+  editedIn: string | null;
 }
 
-/** A citation on its way back through history, with the form that its paragraph has in the page at hand. */
-interface Trail {
-  citation: PageCitation;
+/** A claim's paragraph as one version of one page has it. */
+interface Place {
+  file: Version;
   paragraph: Paragraph;
-  movedIn?: string | undefined;
-}
-
-interface Arrival extends Trail {
-  path: string;
 }
 
 /** Shorter paragraphs, such as a lone list item, recur by chance. */
 const SHORTEST_MOVED_PARAGRAPH = 20;
 
+const split = new WeakMap<Codebase, RecentCache<Promise<Paragraphs>>>();
+
+function paragraphsOf(codebase: Codebase, id: string): Promise<Paragraphs> {
+  const recent = split.get(codebase) ?? new RecentCache<Promise<Paragraphs>>(200);
+  split.set(codebase, recent);
+  return recent.get(id, async () => new Paragraphs(await codebase.facts.text(id)));
+}
+
 /**
- * When each reference entered its paragraph. The paragraph is followed back through edits, through
- * renames of its page, into the branches that merges brought in, and into a page it was moved from.
+ * Follows a claim's paragraph back through edits, through renames of its page, into the branches that merges brought
+ * in, and into a page that it was moved from. It stops at the first commit that is not `isRecent`.
  */
-export async function dateInPages<C extends PageCitation>(history: History, citations: C[]): Promise<Map<C, Origin>> {
-  const dating = new Dating(history);
-  await mapLimited([...groupBy(citations, ({ home }) => home)], 16, async ([path, inPage]) => {
-    const page = await dating.page(history.files.get(path)?.id as string);
-    const trails = inPage.flatMap((citation) => {
-      const paragraph = page.at(citation.line);
-      return paragraph ? [{ citation, paragraph }] : [];
-    });
-    await dating.follow(trails, page, path, history.tip);
-  });
-  await dating.followMoves();
-  return new Map(
-    citations.flatMap((one) => (dating.origins.has(one) ? [[one, dating.origins.get(one) as Origin]] : [])),
-  );
-}
+export async function dateClaim(
+  codebase: Codebase,
+  claim: Claim,
+  isRecent: (commit: string) => boolean = () => true,
+): Promise<Writing> {
+  const { path, id, writtenAt } = claim.page;
+  const writing: Writing = { commit: writtenAt, home: path, movedIn: null, editedIn: null };
+  if (path === null || id === null) return writing;
+  const contents = await claim.page.contents();
+  const paragraph = (await paragraphsOf(codebase, id)).at(contents.lineAt(claim.offset));
+  if (!paragraph) return writing;
+  const { before, after } = contents.sentenceAround(claim);
+  const sentence = wordsIn(before + claim.reference.text + after);
 
-class Dating {
-  readonly origins = new Map<PageCitation, Origin>();
-  readonly #history: History;
-  readonly #renames: Renames;
-  readonly #pages = new RecentCache<Promise<Page>>(100);
-  /** By commit, the trails that it added and that may have come from another page. */
-  readonly #arrivals = new Map<string, Arrival[]>();
-
-  constructor(history: History) {
-    this.#history = history;
-    this.#renames = new Renames(history);
-  }
-
-  page(id: string): Promise<Page> {
-    return this.#pages.get(id, async () => new Page((await this.#history.objects.text(id)) ?? ""));
-  }
-
-  /** `page` is what `path` holds at the commit `from`. */
-  async follow(trails: Trail[], page: Page, path: string, from: string): Promise<void> {
-    let [open, newer] = [trails, page];
-    for await (const change of this.#history.changesTo(path, from)) {
-      const older = isRegular(change.before) ? await this.page(change.before.id) : new Page("");
-      const { kept, entered } = stepBack(open, newer, older);
-      if (entered.length > 0) await this.#settle(entered, newer, change);
-      if (kept.length === 0) return;
-      [open, newer] = [kept, older];
-    }
-  }
-
-  /** Ends every trail. They wait for this so that the pages of a commit are read once for all of them. */
-  async followMoves(): Promise<void> {
-    while (this.#arrivals.size > 0) {
-      const waiting = [...this.#arrivals];
-      this.#arrivals.clear();
-      await mapLimited(waiting, 8, ([commit, arrivals]) => this.#followMovesIn(commit, arrivals));
-    }
-  }
-
-  /** The references are new to this page in this commit. They may still have come from elsewhere. */
-  async #settle(trails: Trail[], page: Page, { commit, path, before }: Change): Promise<void> {
-    const history = this.#history;
-    const [parent, ...merged] = (await history.objects.commit(commit)).parents;
-    let rest = trails;
-    const tryPage = async (from: string, oldPath: string, id: string | undefined) => {
-      if (!id || rest.length === 0) return;
-      const older = await this.page(id);
-      const { kept, entered } = stepBack(rest, page, older);
-      rest = entered;
-      const moved = kept.map((trail) => leaving(oldPath, { ...trail, path }, commit));
-      if (moved.length > 0) await this.follow(moved, older, oldPath, from);
-    };
-    for (const branch of merged) {
-      const { value: last } = await history.changesOffMainline(path, branch).next();
-      await tryPage(branch, path, last?.after?.id);
-    }
-    if (parent && !before && rest.length > 0) {
-      const renamed = (await this.#renames.in(commit)).find(({ to }) => to === path);
-      if (renamed) await tryPage(parent, renamed.from, (await history.changesIn(commit)).get(renamed.from)?.before?.id);
-    }
-    for (const trail of rest) remember(this.#arrivals, commit, () => []).push({ ...trail, path });
-  }
-
-  /** Follows each paragraph that the commit took out of another page. The others began with it. */
-  async #followMovesIn(commit: string, arrivals: Arrival[]): Promise<void> {
-    for (const { citation, path, movedIn } of arrivals) this.origins.set(citation, { commit, home: path, movedIn });
-    const [parent] = (await this.#history.objects.commit(commit)).parents;
-    if (!parent) return;
-    let rest = arrivals.filter(({ paragraph }) => paragraph.text.length >= SHORTEST_MOVED_PARAGRAPH);
-    const sources = [...(await this.#history.changesIn(commit)).values()].filter(
-      ({ path, before }) => isMarkdown(path) && isRegular(before) && rest.some((arrival) => arrival.path !== path),
-    );
-    const pages = await Promise.all(sources.map(({ before }) => this.page(before?.id as string)));
-    for (const [index, { path, after }] of sources.entries()) {
-      const older = pages[index] as Page;
-      const held = rest.filter((one) => one.path !== path && older.same(one.paragraph, wordOf(one)));
-      const newer = held.length > 0 && isRegular(after) ? await this.page(after.id) : undefined;
-      const moved = new Set(held.filter((one) => !newer?.same(one.paragraph, wordOf(one))));
-      if (moved.size === 0) continue;
-      rest = rest.filter((arrival) => !moved.has(arrival));
-      await this.follow(
-        [...moved].map((arrival) => leaving(path, arrival, commit)),
-        older,
-        path,
-        parent,
-      );
-    }
+  let place: Place = { file: { path, id }, paragraph };
+  for (let age = -1; ; ) {
+    const { file } = place;
+    const edit = codebase.timeline.editsTo(file.path).find((one) => one.age > age && one.after?.id === file.id);
+    if (!edit || !isRecent(edit.commit)) return writing;
+    const older = await stepBack(codebase, claim, place, edit);
+    if (!older) return { ...writing, commit: edit.commit, editedIn: writing.editedIn ?? edit.commit };
+    const isEdited = older.paragraph !== place.paragraph && !wordsIn(older.paragraph.text).includes(sentence);
+    // A sentence that runs over what is split as two paragraphs is not whole in either.
+    if (isEdited && wordsIn(paragraph.text).includes(sentence)) writing.editedIn ??= edit.commit;
+    if (folderOf(older.file.path) !== folderOf(file.path)) writing.movedIn ??= edit.commit;
+    writing.home = older.file.path;
+    [place, age] = [older, edit.age];
   }
 }
 
-function leaving(oldPath: string, { path, ...trail }: Arrival, commit: string): Trail {
-  return folderOf(oldPath) === folderOf(path) ? trail : { ...trail, movedIn: trail.movedIn ?? commit };
+/** Whether the claim's paragraph stood on its page, just as it does now, at a commit. That spares following it. */
+export async function stoodAt(
+  codebase: Codebase,
+  { page, offset, reference }: Claim,
+  commit: string,
+): Promise<boolean> {
+  const then = page.path && (await codebase.history.objects.idAt(commit, page.path));
+  if (!then || !page.id) return false;
+  if (then === page.id) return true;
+  const paragraph = (await paragraphsOf(codebase, page.id)).at((await page.contents()).lineAt(offset));
+  return !!paragraph && !!(await paragraphsOf(codebase, then)).same(paragraph, firstWord(reference.text));
 }
+
+const wordsIn = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, "");
 
 /** A piece of the reference that no reflow can break. */
-const wordOf = ({ citation }: Trail) => citation.reference.text.split(" ", 1)[0] as string;
+const firstWord = (text: string) => text.split(" ", 1)[0] as string;
 
-function stepBack(trails: Trail[], newer: Page, older: Page): { kept: Trail[]; entered: Trail[] } {
-  const kept: Trail[] = [];
-  const entered: Trail[] = [];
-  for (const trail of trails) {
-    const paragraph = older.earlierForm(trail.paragraph, newer, wordOf(trail), (text) =>
-      mentions(text, trail.citation),
-    );
-    if (paragraph) kept.push(paragraph === trail.paragraph ? trail : { ...trail, paragraph });
-    else entered.push(trail);
+async function stepBack(codebase: Codebase, { reference }: Claim, { file, paragraph }: Place, edit: Edit) {
+  const { timeline, renames } = codebase;
+  const word = firstWord(reference.text);
+  const mentions = (text: string) =>
+    hasWord(text, reference.text) && (reference.kind !== "value" || text.includes(reference.literal));
+  const edits = timeline.editsIn(edit.commit);
+  const newer = await paragraphsOf(codebase, file.id);
+  const lookIn = async (path: string | undefined): Promise<Place | undefined> => {
+    for (const { before } of edits.filter((one) => one.path === path)) {
+      if (!path || !isRegular(before)) continue;
+      const earlier = (await paragraphsOf(codebase, before.id)).earlierForm(paragraph, newer, word, mentions);
+      if (earlier) return { file: { path, id: before.id }, paragraph: earlier };
+    }
+    return undefined;
+  };
+  const inPlace = await lookIn(file.path);
+  if (inPlace) return inPlace;
+  const isNewPage = !edit.before && edits.some(({ after }) => !after);
+  const renamed = isNewPage && (await lookIn((await renames.in(edit.commit)).find(({ to }) => to === file.path)?.from));
+  if (renamed) return renamed;
+
+  if (paragraph.text.length < SHORTEST_MOVED_PARAGRAPH) return undefined;
+  for (const { path, before, after } of edits) {
+    if (path === file.path || !isRegular(before) || !formatOf(path)) continue;
+    const has = async (id: string) => (await paragraphsOf(codebase, id)).same(paragraph, word);
+    if ((await has(before.id)) && !(isRegular(after) && (await has(after.id)))) {
+      return { file: { path, id: before.id }, paragraph };
+    }
   }
-  return { kept, entered };
-}
-
-function mentions(text: string, { reference }: Citation): boolean {
-  return hasWord(text, reference.text) && (reference.kind !== "value" || text.includes(reference.literal));
+  return undefined;
 }

@@ -1,8 +1,5 @@
 import type { Change, History, Snapshot } from "../../git/history.ts";
-import type { Entry } from "../../git/tree.ts";
-
-/** Whether a version of a file has the thing being traced. */
-export type Holds = (entry: Entry) => boolean | Promise<boolean>;
+import type { Holds } from "./timeline.ts";
 
 /**
  * The last change after which `path` no longer held something that it held at `then`. Where that
@@ -12,7 +9,7 @@ export async function findLoss(history: History, path: string, then: Snapshot, h
   for (const change of history.changesSince(then, path)) {
     if (change.before && (await holds(change.before))) return insideMerge(history, change, holds);
   }
-  return history.isOnMainline(then.commit) ? null : lossOnBranches(history, path, then, holds);
+  return then.isOnMainline ? null : lossOnBranches(history, path, then, holds);
 }
 
 /** For a change that lost something: the same loss on a branch that it merged, or else the change itself. */
@@ -38,15 +35,4 @@ async function lossOnBranches(history: History, path: string, then: Snapshot, ho
     }
   }
   return null;
-}
-
-/** Of several changes, the one made last. */
-export async function latest<C extends Change>(history: History, changes: C[]): Promise<C | undefined> {
-  const timed = await Promise.all(
-    changes.map(async (change) => {
-      const { time } = await history.objects.commit(change.commit);
-      return { change, time: change.commit === history.tip ? Number.MAX_SAFE_INTEGER : time };
-    }),
-  );
-  return timed.sort((a, b) => b.time - a.time)[0]?.change;
 }

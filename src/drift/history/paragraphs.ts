@@ -18,7 +18,7 @@ const BEGINS_PARAGRAPH = /^(?:[-*+] |\d+[.)] |\||#|```|~~~)/;
 const STANDS_ALONE = /^(?:\||#|```|~~~)/;
 
 /** One version of a page. Most questions are settled by a search, so it is split only when one is not. */
-export class Page {
+export class Paragraphs {
   readonly #text: string;
   #split: { paragraphs: Placed[]; byText: Map<string, Placed> } | undefined;
 
@@ -38,11 +38,11 @@ export class Page {
   }
 
   /** The earlier form, in this page, of a paragraph of the `newer` page. It must hold `word` and pass `mentions`. */
-  earlierForm(paragraph: Paragraph, newer: Page, word: string, mentions: (text: string) => boolean) {
+  earlierForm(paragraph: Paragraph, newer: Paragraphs, word: string, mentions: (text: string) => boolean) {
     const same = this.same(paragraph, word);
     if (same || !this.#text.includes(word)) return same;
     // One that stands unchanged in the newer page is another paragraph on the same subject.
-    const edited = this.#parts.paragraphs.filter((old) => mentions(old.text) && !newer.same(old, word));
+    const edited = this.#parts.paragraphs.filter((old) => mentions(old.text) && !newer.#parts.byText.has(old.text));
     if (edited.length <= 1) return edited[0];
     const words = wordsOf(paragraph);
     const scored = edited.map((old) => ({ old, score: similarity(words, wordsOf(old)) }));

@@ -3,7 +3,8 @@ import { isRegular } from "../../git/tree.ts";
 import { roleOf } from "../../project/file-roles.ts";
 import { mapLimited, only, unique } from "../../system/collections.ts";
 import { hasWord, occurrences, wordsOfName } from "../../text/names.ts";
-import type { Sources, Version } from "../sources.ts";
+import type { Version } from "../facts/facts.ts";
+import type { Sources } from "../sources.ts";
 import type { Renames } from "./renames.ts";
 
 /** A commit that changes more source files than this is searched only in the file that held the name. */
@@ -13,13 +14,18 @@ const LONGEST_DECLARATION = 6;
 /** A string with words in it, such as an option's help. */
 export const DESCRIPTION = /["'`][^"'`]*[a-z]{2} [a-z]{2}/i;
 
-export interface Edit {
+export interface VersionPair {
   before: Version | undefined;
   after: Version | undefined;
 }
 
 /** The source files that a commit changed, with a renamed file's two versions paired. */
-export async function sourceEdits(history: History, renames: Renames, commit: string, path: string): Promise<Edit[]> {
+export async function sourceEdits(
+  history: History,
+  renames: Renames,
+  commit: string,
+  path: string,
+): Promise<VersionPair[]> {
   const changes = await history.changesIn(commit);
   const moves = new Map((await renames.in(commit)).map(({ from, to }) => [from, to]));
   const arrivals = new Set(moves.values());
@@ -45,7 +51,7 @@ export interface Substitution {
 /** Every place where the edits put a name of the given `shape` in place of `name`. */
 export async function findSubstitutions(
   sources: Sources,
-  edits: Edit[],
+  edits: VersionPair[],
   name: string,
   shape: RegExp,
 ): Promise<Substitution[]> {
@@ -106,7 +112,7 @@ export function areKin(a: string, b: string): boolean {
 }
 
 /** Whether none of the edited files had the name before. */
-export async function isNewName(sources: Sources, edits: Edit[], name: string): Promise<boolean> {
+export async function isNewName(sources: Sources, edits: VersionPair[], name: string): Promise<boolean> {
   const had = await mapLimited(edits, 16, async ({ before }) => !!before && hasWord(await sources.code(before), name));
   return !had.includes(true);
 }

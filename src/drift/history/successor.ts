@@ -1,9 +1,13 @@
+import type { Change } from "../../git/history.ts";
 import { type Definition, qualifiedName } from "../../syntax/definitions.ts";
 import { tokensIn } from "../../syntax/tokens.ts";
 import { mapLimited, only, unique } from "../../system/collections.ts";
 import { hasWord, similarity } from "../../text/names.ts";
+import type { Context } from "../context.ts";
+import type { Version } from "../facts/facts.ts";
 import type { Located, Parsed, Sources } from "../sources.ts";
-import { areKin, type Edit, findSubstitutions } from "./substitution.ts";
+import { areKin, findSubstitutions, sourceEdits, type VersionPair } from "./substitution.ts";
+import type { Holds } from "./timeline.ts";
 
 export interface Heir {
   definition: Located;
@@ -21,9 +25,44 @@ interface Body {
 const ALIKE = 0.75;
 const ALIKE_IF_CALLERS_AGREE = 0.4;
 const CLEAR_LEAD = 0.1;
+const LONGEST_CHAIN = 8;
+
+/** The change after `commit` with which a file ceased to hold something. */
+export type NextLoss = (path: string, commit: string, holds: Holds) => Promise<Change | null>;
+
+/** The definition that took the lost one's place, followed through later renames and moves to the tip. */
+export async function heirNow(context: Context, loss: Change, lost: Located, nextLoss: NextLoss): Promise<Heir | null> {
+  const { history, facts, renames, sources } = context;
+  let step = { loss, lost };
+  let certain = true;
+  for (let length = 0; length < LONGEST_CHAIN; length++) {
+    const { commit, path } = step.loss;
+    const heir = await facts.keep<Heir | null>({ name: "heirs" }, [commit, path, step.lost.start].join(), async () =>
+      findHeir(sources, await sourceEdits(history, renames, commit, path), step.lost),
+    );
+    if (!heir) return null;
+    certain &&= heir.certain;
+    const { name, owner, file } = heir.definition;
+    const find = (entry: { id: string } | undefined) =>
+      entry && findDefinition(sources, { path: file.path, id: entry.id }, name, owner ?? undefined);
+    const standing = await find(history.files.get(file.path));
+    if (standing) return { definition: standing, certain };
+    const next = await nextLoss(file.path, commit, async (entry) => !!(await find(entry)));
+    const last = await find(next?.before);
+    if (!next || !last) return null;
+    step = { loss: next, lost: last };
+  }
+  return null;
+}
+
+/** With no `owner`, a member of anything will do. */
+export async function findDefinition(sources: Sources, file: Version, name: string, owner?: string) {
+  const found = await sources.definitionsOf(file, name);
+  return found.find((one) => one.kind !== "extension" && (owner === undefined || one.owner === owner));
+}
 
 /** The definition that the edits put in place of `lost`, when they show one beyond reasonable doubt. */
-export async function findHeir(sources: Sources, edits: Edit[], lost: Located): Promise<Heir | null> {
+async function findHeir(sources: Sources, edits: VersionPair[], lost: Located): Promise<Heir | null> {
   const old = await sources.parse(lost.file);
   if (!old.grammar) return null;
   const body = bodyOf(old, lost);
@@ -83,7 +122,7 @@ function telltaleLines({ text }: Parsed, { start, end, name }: Definition): stri
 }
 
 /** The definitions of the lost one's kind that an edit added. */
-async function newcomers(sources: Sources, { before, after }: Edit, lost: Located, clues: string[]) {
+async function newcomers(sources: Sources, { before, after }: VersionPair, lost: Located, clues: string[]) {
   if (!after) return [];
   const [oldText, newText] = [before ? await sources.text(before.id) : "", await sources.text(after.id)];
   const gainedClue = clues.some((clue) => newText.includes(clue) && !oldText.includes(clue));
@@ -100,7 +139,7 @@ async function newcomers(sources: Sources, { before, after }: Edit, lost: Locate
 }
 
 /** The other definitions that left the same file, any of which a newcomer might descend from. */
-async function departed(sources: Sources, edits: Edit[], lost: Located): Promise<Definition[]> {
+async function departed(sources: Sources, edits: VersionPair[], lost: Located): Promise<Definition[]> {
   const after = edits.find(({ before }) => before?.path === lost.file.path)?.after;
   const stayed = new Set([lost, ...(after ? await sources.outline(after) : [])].map(qualifiedName));
   return (await sources.outline(lost.file)).filter(

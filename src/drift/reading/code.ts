@@ -1,17 +1,10 @@
 import { languageOf } from "../../syntax/languages.ts";
-import { matchesIn } from "../../text/matches.ts";
-import { hasWord, wordsOfName } from "../../text/names.ts";
+import { wordsOfName } from "../../text/names.ts";
 import { extensionOf } from "../../text/paths.ts";
-import type { Reference, SymbolReference } from "../reference.ts";
+import type { Mention, SymbolReference } from "../reference.ts";
 
-/** A reference, and the offset of its text in what was read. */
-export interface Mention {
-  reference: Reference;
-  offset: number;
-}
-
-const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
-const DOTTED = `${NAME}(?:(?:\\.|::|#|->)${NAME})*`;
+export const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
+export const DOTTED = `${NAME}(?:(?:\\.|::|#|->)${NAME})*`;
 const WHOLE_SYMBOL = new RegExp(
   String.raw`^((?:new|await|class|def|fn|func|function|type|interface) |[@.<&*]|\$\{?|\\?(?:[A-Z]\w*\\)+)?(${DOTTED})(?:[?!]?\(.*|<.*>|\[\]|[?!}]| ?/?>| ?[=:] ?[^:].*)?;?$`,
   "u",
@@ -19,20 +12,18 @@ const WHOLE_SYMBOL = new RegExp(
 const FILE_AND_NAME = new RegExp(String.raw`^([^\s:#]+\.\w+)(::?|#)(?!L\d)(${DOTTED})(?:\(\))?$`, "u");
 const POINTER_METHOD = /^(?:\w+\.)?\(\*(\w+)\)\.(\w+)/;
 const PATH = /^[\p{L}\p{N}_.@/[(+-][\p{L}\p{N}\p{M}_.@/[\]()+ -]*$/u;
+const HYPHENATED = /^[a-z][a-z0-9]*(?:-[a-z0-9]+)+$/;
 const OTHER_EXTENSIONS =
-  /^(?:mdx?|rst|txt|lock|csv|tsv|png|jpe?g|svg|gif|pdf|log|example|sample|template|ipynb|jsonl|mod)$/;
+  /^(?:mdx?|rst|txt|lock|adoc|dockerfile|csv|tsv|png|jpe?g|svg|gif|pdf|log|example|sample|template|ipynb|jsonl|mod)$/;
 
-export function symbol(text: string, setting: SymbolReference["setting"] = "prose"): SymbolReference {
-  const parts = text.split(/\.|::|#|->/).filter((part) => part !== "prototype");
-  return {
-    kind: "symbol",
-    text,
-    name: parts.at(-1) as string,
-    owner: parts.at(-2) ?? null,
-    file: null,
-    module: null,
-    setting,
-  };
+export function symbol(
+  text: string,
+  setting: SymbolReference["setting"] = "prose",
+  form?: SymbolReference["form"],
+): SymbolReference {
+  const parts = /[.:#>]/.test(text) ? text.split(/\.|::|#|->/).filter((part) => part !== "prototype") : [text];
+  const owner = parts.at(-2);
+  return { kind: "symbol", text, name: parts.at(-1) ?? text, setting, ...(owner && { owner }), ...(form && { form }) };
 }
 
 /** Two words or more, as in `parseConfig` and `MAX_SIZE`. Such a name is code wherever it stands. */
@@ -72,46 +63,10 @@ export function readSingle(text: string): Mention[] {
   const [, prefix = "", name] = WHOLE_SYMBOL.exec(text) ?? [];
   if (name && !(path && hasFileExtension(path))) {
     const sigil = name.startsWith("$") && name === name.toUpperCase() ? 1 : 0;
-    mentions.push({ reference: symbol(name.slice(sigil)), offset: prefix.length + sigil });
+    const form = text[prefix.length + name.length] === "(" ? "call" : undefined;
+    mentions.push({ reference: symbol(name.slice(sigil), "prose", form), offset: prefix.length + sigil });
+  } else if (HYPHENATED.test(text)) {
+    mentions.push({ reference: symbol(text), offset: 0 });
   }
-  return mentions;
-}
-
-const USED_NAME = new RegExp(String.raw`(?<![\p{L}\p{N}_$])(${DOTTED})(?=(?:<[^<>\n]*>)?!?\()`, "gu");
-const IMPORTED = /\bimport\s+(?:type\s+)?\{([^}]*)\}|^\s*from\s+\S+\s+import\s+(\([^)]*\)|.*)|^\s*use\s+(.*);/gm;
-
-/** `Client.connect()`, or `client.connect()` in an example that makes a `Client`. */
-function showsType(code: string, owner: string | null): boolean {
-  if (!owner) return false;
-  const type = owner.replace(/^[a-z]/, (letter) => letter.toUpperCase());
-  return /^[A-Z]/.test(type) && (type === owner || hasWord(code, `${type}(`));
-}
-
-const SETTING = /^[ \t"'-]*(?:ENV )?([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)["']?\s*[:=]/gm;
-
-/** The variables that a compose file, a workflow or a Dockerfile sets. */
-export function readSettings(config: string): Mention[] {
-  return matchesIn(config, SETTING).map(({ 0: whole, 1: name = "", index }) => ({
-    reference: symbol(name, "command"),
-    offset: index + whole.lastIndexOf(name),
-  }));
-}
-
-/** What an example calls or imports. Plain words are left out: any example has those. */
-export function readExample(code: string): Mention[] {
-  const mentions: Mention[] = [];
-  for (const { 0: text, index } of matchesIn(code, USED_NAME)) {
-    const reference = symbol(text, "example");
-    if (isCompound(reference.name) || showsType(code, reference.owner)) mentions.push({ reference, offset: index });
-  }
-  for (const { 0: statement, 1: braced, 2: listed, 3: used, index } of matchesIn(code, IMPORTED)) {
-    const names = braced ?? listed ?? used ?? "";
-    const start = index + statement.lastIndexOf(names);
-    for (const { 0: name, index: at } of matchesIn(names, /(?<!\bas )\b\w+\b(?!::)/g)) {
-      if (isCompound(name) || /^[A-Z]/.test(name))
-        mentions.push({ reference: symbol(name, "example"), offset: start + at });
-    }
-  }
-
   return mentions;
 }

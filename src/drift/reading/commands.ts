@@ -1,8 +1,8 @@
-import { blank } from "../../text/lines.ts";
 import { matchesIn } from "../../text/matches.ts";
 import { baseName } from "../../text/paths.ts";
-import type { ScriptReference } from "../reference.ts";
-import { hasFileExtension, type Mention, pathIn, symbol } from "./code.ts";
+import { splitCommands } from "../../text/words.ts";
+import type { Mention, ScriptReference } from "../reference.ts";
+import { hasFileExtension, pathIn, symbol } from "./code.ts";
 
 interface Word {
   text: string;
@@ -28,23 +28,36 @@ const NAMES_OUTPUT = /^(?:\d?>>?|-o|--out(?:put)?(?:-?(?:file|dir))?)$/;
 export function readCommands(text: string): Mention[] {
   const mentions: Mention[] = [];
   let folder: string | null = FROM_THE_ROOT.test(text) ? "/" : null;
-  const commands = text.replaceAll("\\\n", "  ").replace(/(?<=^|\s)#.*/gm, blank);
-  for (const { 0: command, index } of matchesIn(commands, /(?:[^\n;&|"']|"[^"\n]*"|'[^'\n]*'|["'])+/g)) {
+  // A listing is no script: an apostrophe in its output must not quote the lines after it.
+  for (const { 0: line, index } of matchesIn(text, /(?:\\\n|.)+/g)) {
     // Lines of a tree diagram name files, but each relative to the line above.
-    if (/[│├└]|[`+]-- /.test(command) || /^-- /.test(command)) continue;
-    const all = matchesIn(command, /(?:"[^"]*"|\S)+/g).map((word) => ({
-      text: word[0],
-      offset: index + word.index,
-    }));
-    const start = all.findIndex((word) => !PREAMBLE.test(word.text));
-    const words = start < 0 ? [] : all.slice(start);
-    for (const { 0: name, index: at } of matchesIn(command, VARIABLE)) {
-      mentions.push({ reference: symbol(name, "command"), offset: index + at });
+    if (/[│├└]|[`+]-- /.test(line) || /^-- /.test(line)) continue;
+    for (const command of splitCommands(line)) {
+      const all = command.words.map(({ start, end }) => ({ text: line.slice(start, end), offset: index + start }));
+      const start = all.findIndex((word) => !PREAMBLE.test(word.text));
+      const words = start < 0 ? [] : all.slice(start);
+      mentions.push(...all.flatMap(readVariables), ...readScripts(words, folder), ...readFlags(words));
+      mentions.push(...readSubcommands(words), ...readPaths(words));
+      if (words[0]?.text === "cd") folder = enter(folder, words[1]?.text ?? "");
     }
-    mentions.push(...readScripts(words, folder), ...readFlags(words), ...readPaths(words));
-    if (words[0]?.text === "cd") folder = enter(folder, words[1]?.text ?? "");
   }
   return mentions;
+}
+
+function readVariables({ text, offset }: Word): Mention[] {
+  return matchesIn(text, VARIABLE).map(({ 0: name, index }) => ({
+    reference: symbol(name, "command"),
+    offset: offset + index,
+  }));
+}
+
+/** The first two plain words after a program's name. */
+function readSubcommands(words: Word[]): Mention[] {
+  const [program, ...rest] = LAUNCHERS.test(words[0]?.text ?? "") ? words.slice(1) : words;
+  if (!program || !/^[a-z][\w-]*$/.test(program.text)) return [];
+  const end = rest.findIndex(({ text }) => !/^[a-z][a-z0-9]+(?:[-_][a-z0-9]+)*$/.test(text));
+  const steps = rest.slice(0, end < 0 ? 2 : Math.min(end, 2));
+  return steps.map(({ text, offset }) => ({ reference: { kind: "command", text, program: program.text }, offset }));
 }
 
 /** Null for the folder in which the reader starts. */
@@ -110,8 +123,10 @@ function readPaths(words: Word[]): Mention[] {
     const isOutput = NAMES_OUTPUT.test(words[index - 1]?.text ?? "");
     if (isOutput || (WRITES_ITS_LAST.test(program) && index === words.length - 1)) return [];
     const path = pathIn(text.replace(/^["']|["']$|[,.:)]+$/g, ""));
-    // A bare name in a command is the reader's own file, unless it is being run.
-    if (!path || !(/\w\/./.test(path) || (index <= 1 && RUNNABLE.test(path)))) return [];
-    return [{ reference: { kind: "path", text: path }, offset: offset + text.indexOf(path) }];
+    if (!path) return [];
+    const isPlaced = /\w\/./.test(path) || (index <= 1 && RUNNABLE.test(path));
+    if (!isPlaced && (index === 0 || !hasFileExtension(path))) return [];
+    const reference = { kind: "path", text: path, ...(!isPlaced && { isArgument: true }) } as const;
+    return [{ reference, offset: offset + text.indexOf(path) }];
   });
 }

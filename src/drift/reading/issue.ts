@@ -3,13 +3,13 @@ import { blank } from "../../text/lines.ts";
 import type { Reference } from "../reference.ts";
 import { toolBefore } from "../tools.ts";
 import { hasFileExtension, isCompound, symbol } from "./code.ts";
-import { findCodeSpans, withoutCode } from "./prose.ts";
 
 // People paste into issues whatever they have, often with broken Markdown, so this reads loosely.
 // A name that means nothing here is harmless: it never resolved, and so is no finding.
 
 const FENCE = /^[ \t>]*(`{3,}|~{3,})[^`\n]*\n([\s\S]*?)(?:\1|(?![\s\S]))/gm;
 const CODE_LINE = /^(?: {4}|\t|\s*(?:>>>|\$|at|E {2,}) |.*File "[^"\n]+", line \d|\S+:\d+: in |\S+ in [\w<>]+\().*/gm;
+const CODE_SPAN = /(?<![`\\])(`+)(?!`)([\s\S]*?[^`])\1(?!`)|<code>([^<]+)<\/code>/g;
 const URL = /https?:\/\/[^\s)>\]"'`]+/g;
 const PERMALINK = /^https?:\/\/[^/]+\/([^/]+\/[^/]+)\/(?:blob|blame|tree|raw)\/[^/]+\/([^?#]+)/;
 const DOTTED = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|#)[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
@@ -24,7 +24,7 @@ const FEWEST_MESSAGE_WORDS = 4;
 
 /** The text without its code, for what only prose can say. */
 export function proseOf(text: string): string {
-  return withoutCode(text.replace(FENCE, blank));
+  return text.replace(FENCE, blank).replace(CODE_SPAN, blank);
 }
 
 /** What an issue names, once each. `slug` is its repository, when known: links into others are left out. */
@@ -32,7 +32,9 @@ export function readIssue(source: string, slug: string | null): Reference[] {
   const whole = source.replace(/\r\n?/g, "\n").replace(/<!--[\s\S]*?-->/g, " ");
   const text = whole.replace(URL, " ");
   const prose = text.replace(FENCE, "\n");
-  const spans = prose.split("\n").flatMap((line) => findCodeSpans(line).map((span) => span.text));
+  const spans = prose
+    .split("\n")
+    .flatMap((line) => [...line.matchAll(CODE_SPAN)].map((span) => (span[2] ?? span[3] ?? "").trim()));
   const pasted = [...[...text.matchAll(FENCE)].map((match) => match[2] ?? ""), ...(prose.match(CODE_LINE) ?? [])].join(
     "\n",
   );
@@ -44,6 +46,7 @@ export function readIssue(source: string, slug: string | null): Reference[] {
     ...(whole.match(URL) ?? []).flatMap((url) => readPermalink(url, slug)),
     ...readFlags([...spans, pasted].join("\n")),
     ...readPlainFlags(prose),
+    ...readSubcommands([...spans, pasted].join("\n")),
     ...readMessages(text, spans),
   ];
   return [...groupBy(references, ({ kind, text }) => `${kind} ${text}`).values()].map(([first]) => first as Reference);
@@ -96,6 +99,11 @@ function readFlags(code: string): Reference[] {
     const program = /^[\s$>]*(\w[\w.-]*) /.exec(line)?.[1] ?? null;
     return (line.match(FLAG) ?? []).map((text): Reference => ({ kind: "flag", text, program }));
   });
+}
+
+function readSubcommands(code: string): Reference[] {
+  const lines = code.matchAll(/^[ \t]*(?:[$>] )?([a-z][\w-]*) ([a-z][a-z0-9-]+)(?= |$)/gm);
+  return [...lines].map(([, program = "", text = ""]) => ({ kind: "command", text, program }));
 }
 
 function readPlainFlags(prose: string): Reference[] {

@@ -5,10 +5,11 @@ import { tokensIn } from "../../syntax/tokens.ts";
 import { unique } from "../../system/collections.ts";
 import { hasWord, occurrences } from "../../text/names.ts";
 import type { Context } from "../context.ts";
+import type { Version } from "../facts/facts.ts";
+import { type Fate, fateSince } from "../history/fate.ts";
 import { findLoss } from "../history/loss.ts";
-import type { Fate } from "../history/renames.ts";
-import { heirNow } from "../resolvers/definitions.ts";
-import type { Parsed, Version } from "../sources.ts";
+import { heirNow, type NextLoss } from "../history/successor.ts";
+import type { Parsed } from "../sources.ts";
 import { ABSENT, fingerprintFile, fingerprintOf } from "./fingerprint.ts";
 import { type Part, partsOf, symbolName } from "./parts.ts";
 
@@ -48,7 +49,7 @@ export async function compareAnchor(context: Context, anchor: Anchor, base: Snap
   let fate: Fate | null = null;
   if (!history.files.has(anchor.file)) {
     const since = baseline.file.path === anchor.file ? baseline.snapshot : base;
-    fate = await context.renames.fateOf(anchor.file, since);
+    fate = await fateSince(context, anchor.file, since);
     const moved = { anchor, part: null, commit: fate?.commit ?? null };
     if (!fate?.now) return [{ ...moved, type: "anchor_orphaned", file: anchor.file, state: ABSENT }];
     changes.push({ ...moved, type: "anchor_missing", file: fate.now.path, state: fate.now.path });
@@ -174,6 +175,9 @@ function sameCodeTest(part: Part, parsed: Parsed): (text: string) => boolean {
 async function findHeirOf(context: Context, part: Part, loss: Change): Promise<AnchorChange["heir"]> {
   const file = { path: loss.path, id: loss.before?.id as string };
   const lost = (await context.sources.outline(file)).find((definition) => qualifiedName(definition) === part.name);
-  const heir = lost && (await heirNow(context, { loss, lost: { ...lost, file } }));
+  const { history } = context;
+  const nextLoss: NextLoss = async (path, commit, holds) =>
+    findLoss(history, path, await history.snapshot(commit), holds);
+  const heir = lost && (await heirNow(context, loss, { ...lost, file }, nextLoss));
   return heir ? { name: qualifiedName(heir.definition), file: heir.definition.file.path } : undefined;
 }

@@ -19,13 +19,14 @@ export async function findBase(
   if (stored && (await isAncestor(history.git, stored, history.tip))) return stored;
   if (!recorded && since) return since;
 
-  const headAge = history.mainline.findIndex(({ id }) => id === view.head);
-  const twentyBack = history.mainline[headAge + FALLBACK_DEPTH]?.id;
+  const mainline = await history.mainline();
+  const headAge = mainline.findIndex(({ id }) => id === view.head);
+  const twentyBack = mainline[headAge + FALLBACK_DEPTH]?.id;
   if (isShallow && (recorded || !twentyBack)) {
     notes.notChecked("specs", `their base commit is out of reach because ${FETCH_HISTORY}`);
     return null;
   }
-  const fallback = twentyBack ?? (history.mainline.at(-1)?.id as string);
+  const fallback = twentyBack ?? (mainline.at(-1)?.id as string);
   const fallbackName = twentyBack ? `HEAD~${FALLBACK_DEPTH}` : "the first commit";
   if (!recorded) {
     notes.warn(`${META_FILE} has no last_commit_hash, so specs are compared with ${fallbackName}.`);

@@ -11,7 +11,7 @@ import { joinInside } from "../../text/paths.ts";
 import { redact } from "../../text/redact.ts";
 import { fillTemplate } from "../../text/template.ts";
 import type { Context } from "../context.ts";
-import type { Version } from "../sources.ts";
+import type { Version } from "../facts/facts.ts";
 import type { AnchorChange } from "./anchor.ts";
 import briefText from "./brief.md";
 import { describeChange } from "./describe.ts";

@@ -5,6 +5,7 @@ import { MAX_SOURCE_BYTES, needsCoverage } from "../../project/shadowrepo/discov
 import { mapLimited } from "../../system/collections.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
 import type { Context } from "../context.ts";
+import { fateSince } from "../history/fate.ts";
 
 export const changedFilesSchema = z.object({
   modified: z.array(z.string()),
@@ -16,12 +17,13 @@ export type ChangedFiles = z.infer<typeof changedFilesSchema>;
 
 /** The source files and anchored files that differ between `start` and the tip. */
 export async function findChangedFiles(
-  { history, renames }: Context,
+  context: Context,
   start: Snapshot,
   anchored: Set<string>,
   isWanted: (path: string) => boolean,
   notes: OutcomeNotes,
 ): Promise<ChangedFiles> {
+  const { history } = context;
   const hasGitignore = history.files.has(".gitignore");
   const diffs = (await history.diffs.between(start.commit, history.tip)).filter(
     ({ path }) => isWanted(path) && (anchored.has(path) || needsCoverage(path, hasGitignore)),
@@ -29,7 +31,7 @@ export async function findChangedFiles(
   const gone = diffs.filter(({ after }) => !after).map(({ path }) => path);
   const fates = await mapLimited(gone, 16, async (from) => ({
     from,
-    to: (await renames.fateOf(from, start))?.now?.path,
+    to: (await fateSince(context, from, start))?.now?.path,
   }));
   const renamed = fates.flatMap(({ from, to }) => (to ? [{ from, to }] : []));
   const arrived = new Set(renamed.map(({ to }) => to));

@@ -3,7 +3,8 @@ import { isMarkdown } from "../../project/file-roles.ts";
 import { stripComments } from "../../syntax/comments.ts";
 import { IMPORT_SHAPE, type Token, tokensIn } from "../../syntax/tokens.ts";
 import { extensionOf } from "../../text/paths.ts";
-import type { Sources, Version } from "../sources.ts";
+import type { Version } from "../facts/facts.ts";
+import type { Sources } from "../sources.ts";
 
 // Fingerprints are stored in accepted.json: a change to how they are made needs a new format version there.
 

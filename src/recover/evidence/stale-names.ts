@@ -1,10 +1,8 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { findDrift } from "../../drift/find-drift.ts";
-import { dateInPages } from "../../drift/history/dating.ts";
-import { readDocument } from "../../drift/reading/document.ts";
-import type { Drift } from "../../drift/reference.ts";
-import { findTextDrift } from "../../drift/text-drift.ts";
+import type { Drift } from "../../drift/claim.ts";
+import { type Stale, withEngine } from "../../drift/engine.ts";
+import { readSince } from "../../drift/since.ts";
 import { FETCH_HISTORY, openRepository } from "../../git/repository.ts";
 import { type View, withView } from "../../git/view.ts";
 import type { Plan, PlanTask } from "../../project/context-index/plan.ts";
@@ -63,35 +61,49 @@ async function inTask(view: View, root: string, plan: Plan, task: PlanTask, note
   const home = repository.prefix + plan.path;
   const { lines } = plan.outline;
   const own = new Set(`${task.text}\n${task.context ?? ""}`.split("\n"));
-  const page = lines.join("\n");
-  const citations = readDocument(page, { dialect: "markdown", withPast: true })
-    .filter(({ line }) => own.has(lines[line - 1] ?? ""))
-    .map((placed) => ({ ...placed, home, page }));
-  const isCommitted = (await history.snapshot(head)).file(home) && history.files.has(home);
-  const saved = isCommitted ? undefined : writtenAt(view, (await stat(join(root, plan.path))).mtimeMs);
-  const date = async (suspects: typeof citations) =>
-    saved ? new Map(suspects.map((one) => [one, { commit: saved, home }])) : dateInPages(history, suspects);
-  const { drifts } = await findDrift(history, citations, date, notes);
-  return [...drifts].map(([{ reference, line }, drift]) => ({
-    name: reference.text,
-    where: `${plan.path}:${line}`,
-    drift,
-  }));
+  const id = (await history.objects.idAt(head, home)) && history.files.get(home)?.id;
+  const found = id
+    ? await withEngine(view, { notes }, async (engine) =>
+        engine.judge(await engine.readDocs([{ path: home, id, unnamedPath: "" }])),
+      )
+    : await judgeText(
+        view,
+        lines.join("\n"),
+        await writtenAt(view, (await stat(join(root, plan.path))).mtimeMs),
+        home,
+        notes,
+      );
+  const placed = await Promise.all(
+    found.filter(isStale).map(async ({ claim: { page, offset, reference }, drift }) => {
+      const line = (await page.contents()).lineAt(offset);
+      return own.has(lines[line - 1] ?? "") ? [{ name: reference.text, where: `${plan.path}:${line}`, drift }] : [];
+    }),
+  );
+  return placed.flat();
+}
+
+const isStale = ({ outcome, drift }: Stale) => outcome === "stale" && drift.kind !== "deprecated";
+
+async function judgeText(view: View, text: string, commit: string, home: string | null, notes: OutcomeNotes) {
+  const since = await readSince(view.history, commit);
+  return withEngine(view, { notes, since }, (engine) => engine.judge([engine.readText(text, commit, home)]));
 }
 
 async function inRequests(view: View, transcript: Transcript | null, notes: OutcomeNotes): Promise<Found[]> {
   if (!transcript) return [];
-  const check = (text: string, commit: string) => findTextDrift(view.history, text, { commit, home: null }, notes);
-  const started = writtenAt(view, Date.parse(transcript.summary.started ?? "") || Date.now());
+  const check = (text: string, commit: string) => judgeText(view, text, commit, null, notes);
+  const started = await writtenAt(view, Date.parse(transcript.summary.started ?? "") || Date.now());
   const drifts = await check(transcript.requests.join("\n\n"), started);
   const sought = transcript.summary.stalls.find(({ kind }) => kind === "fruitless_search")?.subject;
   if (sought) drifts.push(...(await check(`\`${sought}\``, (await lastSeenAt(view, sought)) ?? started)));
-  return drifts.map((drift) => ({ name: drift.reference, where: "The session", drift }));
+  return drifts
+    .filter(isStale)
+    .map(({ claim, drift }) => ({ name: claim.reference.text, where: "The session", drift }));
 }
 
 /** An agent often looks for a name that was gone before it started. This is the commit before its latest removal. */
 async function lastSeenAt({ repository, history, head }: View, name: string): Promise<string | undefined> {
-  const oldest = history.mainline[RECENT_COMMITS]?.id;
+  const oldest = (await history.mainline())[RECENT_COMMITS]?.id;
   const log = ["log", "-1", "--first-parent", "--no-textconv", "--format=%P", oldest ? `${oldest}..${head}` : head];
   const isFile = /\.[a-z]{1,4}$/.test(name);
   const files = ["--no-renames", "--diff-filter=D", "--", `:(top,glob)**/${name}`];
@@ -102,8 +114,8 @@ async function lastSeenAt({ repository, history, head }: View, name: string): Pr
 }
 
 /** The last real commit at that time, else the first there is. */
-function writtenAt({ history, head }: View, milliseconds: number): string {
-  const commits = history.mainline.slice(history.tip === head ? 0 : 1);
+async function writtenAt({ history, head }: View, milliseconds: number): Promise<string> {
+  const commits = (await history.mainline()).slice(history.tip === head ? 0 : 1);
   return (commits.find(({ time }) => time * 1000 <= milliseconds) ?? commits.at(-1))?.id ?? head;
 }
 

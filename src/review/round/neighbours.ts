@@ -1,4 +1,4 @@
-import { productCode } from "../../drift/sources.ts";
+import { productCode } from "../../drift/facts/uses.ts";
 import { roleOf } from "../../project/file-roles.ts";
 import { languageOf } from "../../syntax/languages.ts";
 import { remember, unique } from "../../system/collections.ts";

@@ -1,9 +1,12 @@
-import { createContext } from "../../../drift/context.ts";
-import { isRecordOfThePast } from "../../../drift/past-records.ts";
+import { type Engine, withEngine } from "../../../drift/engine.ts";
+import { formatOf } from "../../../drift/formats/formats.ts";
+import { isPlanOrGuide, recordByPath } from "../../../drift/records.ts";
+import { readSince } from "../../../drift/since.ts";
 import { History } from "../../../git/history.ts";
 import { openRepository } from "../../../git/repository.ts";
-import { isMarkdown, roleOf } from "../../../project/file-roles.ts";
+import { roleOf } from "../../../project/file-roles.ts";
 import { groupBy, mapLimited } from "../../../system/collections.ts";
+import { OutcomeNotes } from "../../../system/outcome.ts";
 import { truncate } from "../../../text/terminal.ts";
 import type { Finding } from "../../finding.ts";
 import { newClaim, placeAt } from "../claims.ts";
@@ -20,9 +23,16 @@ export function findLeftovers(round: Round): Promise<Finding[]> {
   return run.step("leftovers", async () => {
     const gone = gonePaths(round);
     if (gone.length === 0 && prepared.plan.files.every(({ removed }) => removed === 0)) return [];
-    const history = await History.open(run.git, run.commit, (await openRepository(run.root)).shallowEdge);
+    const repository = await openRepository(run.root);
+    const history = await History.open(run.git, run.commit, repository.shallowEdge);
     try {
-      const all = await search(round, history, gone);
+      // What `check` would say of docs that it leaves out is no part of a review.
+      const options = {
+        notes: new OutcomeNotes(),
+        since: await readSince(history, prepared.base_commit),
+        excludeSource: [prepared.config.check?.exclude_source ?? []].flat(),
+      };
+      const all = await withEngine({ repository, history }, options, (engine) => search(round, engine, gone));
       // An import of a deleted file names both the file and what it defined.
       const byPlace = groupBy(all, ({ file, lines }) => `${file}:${lines[0]}`).values();
       const distinct = [...byPlace].flatMap((same) =>
@@ -44,13 +54,13 @@ function gonePaths({ prepared: { plan }, base, head }: Round): GonePath[] {
   return [...reviewed, ...others].filter(({ path }) => base.entries.has(path) && !head.entries.has(path));
 }
 
-async function search(round: Round, history: History, gone: GonePath[]): Promise<Leftover[]> {
-  const { sources, layout } = createContext(history, round.run.notes);
+async function search(round: Round, engine: Engine, gone: GonePath[]): Promise<Leftover[]> {
+  const { sources, layout } = engine.codebase;
   const removed = await removedDefinitions(round, sources);
   const phrases = [...gone.map(({ path }) => moduleName(path)), ...removed.map(({ name }) => name)];
   const mentions = await findMentions(round.head, phrases, ["source", "config", "test", "example", "doc"]);
   const holdersOf = (phrase: string) =>
-    (mentions.get(phrase) ?? []).filter((path) => !isMarkdown(path) && !tellsOfThePast(path));
+    (mentions.get(phrase) ?? []).filter((path) => !formatOf(path) && !tellsOfThePast(path));
   const leftovers: Leftover[][] = [];
   for (const one of gone) {
     const uses = await usesOfPath(round, one, holdersOf(moduleName(one.path)));
@@ -58,20 +68,16 @@ async function search(round: Round, history: History, gone: GonePath[]): Promise
   }
   const lost = await mapLimited(removed, 1, (one) => traceLost(round, sources, one, holdersOf(one.name)));
   for (const one of lost) leftovers.push(await usesOfLost(round, sources, one));
-  leftovers.push(
-    await leftoversInDocs(
-      round,
-      history,
-      gone.map(({ path }) => path),
-      lost,
-    ),
-  );
+  leftovers.push(await leftoversInDocs(engine, [round.prepared.config.check?.ignore ?? []].flat()));
   return leftovers.flat();
 }
 
 /** Old names belong in a changelog, and in a migration that has been released. */
 function tellsOfThePast(path: string): boolean {
-  return (roleOf(path) !== "source" || /(?:^|\/)migrations?\//.test(path)) && isRecordOfThePast(path, "");
+  return (
+    (roleOf(path) !== "source" || /(?:^|\/)migrations?\//.test(path)) &&
+    (recordByPath(path) !== null || isPlanOrGuide(path))
+  );
 }
 
 async function toFinding(round: Round, { file, lines, severity, name, fate, successor }: Leftover): Promise<Finding> {

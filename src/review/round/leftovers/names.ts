@@ -1,4 +1,5 @@
-import type { Sources, Version } from "../../../drift/sources.ts";
+import type { Version } from "../../../drift/facts/facts.ts";
+import type { Sources } from "../../../drift/sources.ts";
 import { roleOf } from "../../../project/file-roles.ts";
 import type { Definition } from "../../../syntax/definitions.ts";
 import { languageOf } from "../../../syntax/languages.ts";

@@ -1,4 +1,4 @@
-import { productCode } from "../../../drift/sources.ts";
+import { productCode } from "../../../drift/facts/uses.ts";
 import type { CommitFiles } from "../../../git/commit-files.ts";
 import { languageOf } from "../../../syntax/languages.ts";
 import { hasWord } from "../../../text/names.ts";

@@ -1,0 +1,109 @@
+import { escapeRegExp } from "../../text/names.ts";
+import { baseName } from "../../text/paths.ts";
+import type { ClaimKind } from "../claim.ts";
+import type { Codebase } from "../codebase.ts";
+import type { Offer } from "../facts/offer.ts";
+import type { Loss } from "../names.ts";
+import type { FlagReference } from "../reference.ts";
+import { IS_TOOL } from "../tools.ts";
+import { deprecationDrift, findDeprecation } from "./deprecated.ts";
+import { homePackage, isAboutPackageOf, isOwnProgram } from "./relevance.ts";
+import { findRespelling } from "./renamed.ts";
+import { isDerived, spellingsOf } from "./standing.ts";
+
+const DECLARES_OPTION = /flag|option|opt\b|arg|long/i;
+
+export const flagClaim: ClaimKind<FlagReference> = {
+  holds: async (codebase, { reference }) =>
+    (await isOthers(codebase, reference)) || isAccepted(codebase, reference.text),
+
+  async explain(codebase, claim) {
+    const { text: name, program } = claim.reference;
+    const words = spellingsOf(name);
+    const isIt = (offer: Offer) => offer.kind === "flag" && offer.name === name;
+    const endings = await codebase.once(["flag gone", name], () => endingsOf(codebase, words, isIt));
+    const deprecation = endings.length === 0 && (await findDeprecation(codebase, name));
+    for (const loss of deprecation ? [deprecation] : endings) {
+      const { path, commit } = loss.edit;
+      const isAbout = homePackage(codebase, claim) === "" || (await isAboutPackageOf(codebase, claim, path));
+      if (!isAbout || !couldTake(program, path) || (await isOthers(codebase, claim.reference))) continue;
+      if (deprecation) return deprecationDrift(loss);
+      const { writtenAt } = claim.page;
+      if (writtenAt && !(await codebase.names.wasOffered(writtenAt, words, isIt))) return null;
+      const successor = await findRespelling(codebase, name, loss.edit);
+      const isStranger =
+        !!program &&
+        !name.slice(2).includes("-") &&
+        !(await isOwnProgram(codebase, program)) &&
+        !path.includes(program);
+      const doubt =
+        isStranger && claim.page.path && codebase.layout.packageOf(path) !== ""
+          ? `it is given to ${program}, which may be another program`
+          : undefined;
+      return {
+        kind: "flag",
+        name,
+        change: successor ? "renamed" : "removed",
+        commit,
+        file: path,
+        successor,
+        lost: loss,
+        doubt,
+      };
+    }
+    return null;
+  },
+};
+
+async function endingsOf(codebase: Codebase, words: string[], isIt: (offer: Offer) => boolean): Promise<Loss[]> {
+  const { names, facts } = codebase;
+  const [flag = ""] = words;
+  const losses = await names.losses();
+  if (words.every((word) => losses.of(word).length === 0) || (await isAccepted(codebase, flag))) return [];
+  const mayDeclare = ({ id }: { id: string }) =>
+    facts.keep({ name: "takes-options" }, id, async () =>
+      /--[a-z]|\b(?:[Ff]lags?|parseArgs|clap|typer|structopt|getopt\w*|struct option|yargs|optionator)\b/.test(
+        await facts.text(id),
+      ),
+    );
+  const endings = await names.endingsOf(words, isIt, mayDeclare);
+  return endings.length > 0 && !(await isDerived(codebase, flag)) && !(await isSpelledBare(codebase, flag))
+    ? endings
+    : [];
+}
+
+async function isAccepted({ names }: Codebase, flag: string): Promise<boolean> {
+  for (const form of new Set([flag, flag.replace(/^--no-/, "--")])) {
+    for await (const { isGenerated, path } of names.users(form)) if (!isGenerated && !/complet/.test(path)) return true;
+  }
+  return false;
+}
+
+/** Libraries add the dashes. Any such string in a file that deals in options may be the flag. */
+async function isSpelledBare({ names, sources }: Codebase, flag: string): Promise<boolean> {
+  for (const phrase of spellingsOf(flag).slice(1)) {
+    const key = new RegExp(String.raw`(["'\x60])${escapeRegExp(phrase)}\1|(?<![\w-])${escapeRegExp(phrase)}: *\{`);
+    for await (const file of names.users(phrase)) {
+      const code = await sources.code(file);
+      // clap names a flag after its field.
+      if (
+        file.path.endsWith(".rs") &&
+        new RegExp(String.raw`\blong\b[^;]{0,300}\]\s*(?:pub\S* )?${phrase}:`).test(code)
+      )
+        return true;
+      if (code.includes(`--[no-]${phrase}`) || (!file.isGenerated && key.test(code) && DECLARES_OPTION.test(code)))
+        return true;
+    }
+  }
+  return false;
+}
+
+async function isOthers(codebase: Codebase, { program }: FlagReference): Promise<boolean> {
+  return program !== null && IS_TOOL.test(program) && !(await isOwnProgram(codebase, program));
+}
+
+/** A slash command, or a script that is named in full, takes only the flags of its own folder or file. */
+function couldTake(program: string | null, file: string): boolean {
+  if (program?.startsWith("/")) return file.split("/").includes(program.slice(1));
+  return !program || !/\.(?:sh|py)$/.test(program) || baseName(file) === program;
+}

@@ -1,0 +1,210 @@
+import { hasWord } from "../../text/names.ts";
+import { baseName, isUnder } from "../../text/paths.ts";
+import type { Claim, ClaimKind, Drift } from "../claim.ts";
+import type { Codebase } from "../codebase.ts";
+import type { Offer } from "../facts/offer.ts";
+import { indexedPart } from "../facts/words.ts";
+import { findDefinition, heirNow } from "../history/successor.ts";
+import { type Loss, versionsOf } from "../names.ts";
+import { isCompound } from "../reading/code.ts";
+import type { SymbolReference } from "../reference.ts";
+import { deprecationDrift, findDeprecation } from "./deprecated.ts";
+import { mayBeRead } from "./environment.ts";
+import { couldName, weighMeaning } from "./meaning.ts";
+import { lacksMember } from "./members.ts";
+import { homePackage } from "./relevance.ts";
+import { findRespelling } from "./renamed.ts";
+import { changedOffers, isOffered, outlives, plainlyStands, spellingsOf } from "./standing.ts";
+
+type SymbolClaim = Claim<SymbolReference>;
+
+const KINDS: Partial<Record<Offer["kind"], Drift["kind"]>> = {
+  env: "env",
+  key: "key",
+  parameter: "parameter",
+  command: "command",
+};
+
+const isTypeName = (name: string | undefined): name is string => name !== undefined && /^_?[A-Z]/.test(name);
+
+/** A name of any sort: a definition, a parameter, a key of the config, a registered name, a variable of the environment. */
+export const symbolClaim: ClaimKind<SymbolReference> = {
+  holds: ({ names }, { reference }) => names.isInCode(reference.name),
+  touchedBy: changedOffers,
+
+  async explain(codebase, claim) {
+    const { name, owner, callee, form } = claim.reference;
+    return (
+      (await explainName(codebase, claim, name)) ??
+      (isTypeName(owner)
+        ? ((await explainName(codebase, claim, owner)) ?? (await explainMember(codebase, claim, owner)))
+        : null) ??
+      (callee && form === "key" ? await explainParameter(codebase, claim, callee) : null) ??
+      (await explainDeprecation(codebase, claim))
+    );
+  },
+};
+
+/** Nothing offers the name now: nowhere, or not in the file or the package that the text has it in. */
+async function explainName(codebase: Codebase, claim: SymbolClaim, name: string): Promise<Drift | null> {
+  const words = name.includes("-") ? spellingsOf(name) : [name];
+  const losses = await codebase.names.losses();
+  if (words.every((word) => losses.of(indexedPart(word)).length === 0)) return null;
+  const scopes = new Set(["", homePackage(codebase, claim), fileOf(codebase, claim)]);
+  for (const scope of scopes) {
+    if (scope !== "" && !codebase.layout.has(scope)) continue;
+    const endings = await codebase.once(["gone", name, scope], () => endingsIn(codebase, name, words, scope));
+    const isElsewhere = scope !== "" && !codebase.history.files.has(scope) && endings.length > 0;
+    if (isElsewhere && (await isSuppliedByNeighbour(codebase, claim, endings))) continue;
+    const drift = await chooseAmong(codebase, claim, endings, words);
+    if (drift) return drift;
+  }
+  return null;
+}
+
+const fileOf = ({ layout }: Codebase, { page, reference }: SymbolClaim) =>
+  (reference.file && layout.locate(page.path, reference.file)) || "";
+
+async function endingsIn(codebase: Codebase, name: string, words: string[], scope: string): Promise<Loss[]> {
+  const losses = await codebase.names.losses();
+  if (!words.some((word) => losses.of(indexedPart(word)).some(({ path }) => isUnder(scope, path)))) return [];
+  if ((await plainlyStands(codebase, name, scope)) || (await isOffered(codebase, name, scope))) return [];
+  const isInScope = async ({ path }: { path: string }) => isUnder(scope, path);
+  const endings = await codebase.names.endingsOf(words, (offer) => offer.name === name, isInScope);
+  const [last] = endings;
+  if (!last || (await outlives(codebase, last, scope))) return [];
+  // The environment is shared, so it does not matter which package reads it.
+  const isVariable =
+    /^[A-Z][A-Z0-9_]+$/.test(name) &&
+    endings.some(({ before }) => before.offers.some((one) => one.name === name && one.kind === "env"));
+  return isVariable && (scope !== "" || (await mayBeRead(codebase, name))) ? [] : endings;
+}
+
+/** The name left the page's package, but moved to another one, or one that the page or its package uses has it. */
+async function isSuppliedByNeighbour(codebase: Codebase, claim: SymbolClaim, [loss]: Loss[]): Promise<boolean> {
+  const { names, layout, history, facts } = codebase;
+  if (!loss || !isCompound(loss.offer.name)) return true;
+  const manifest = history.files.get(`${homePackage(codebase, claim)}/package.json`);
+  const known = `${(await claim.page.contents()).text}\n${manifest ? await facts.text(manifest.id) : ""}`;
+  for await (const { path } of names.users(loss.offer.name)) {
+    const id = loss.edit.parent && (await history.objects.idAt(loss.edit.parent, path));
+    const neighbour = layout.packageOf(path);
+    if (!id || !(await names.useIn({ path, id }, loss.offer.name))) return true;
+    if (!manifest || neighbour === "" || hasWord(known, baseName(neighbour))) return true;
+  }
+  return false;
+}
+
+async function explainMember(codebase: Codebase, claim: SymbolClaim, owner: string): Promise<Drift | null> {
+  const { names } = codebase;
+  const { name } = claim.reference;
+  const isIt = (offer: Offer) => offer.name === name && offer.owner === owner;
+  const endings = await codebase.once(["member gone", owner, name], async () => {
+    const homes = new Set((await names.holders(owner)).map(({ path }) => path));
+    const mayBeLost = (await names.losses()).of(name).some(({ path, after }) => !after || homes.has(path));
+    if (!mayBeLost || !(await lacksMember(codebase, owner, name))) return [];
+    return names.endingsOf([name], isIt, async (file) => (await names.useIn(file, owner)) > 0);
+  });
+  return chooseAmong(codebase, claim, endings, [name]);
+}
+
+/** A named argument that its function no longer takes, though other code has the word. */
+async function explainParameter(codebase: Codebase, claim: SymbolClaim, callee: string): Promise<Drift | null> {
+  const { names } = codebase;
+  const { name } = claim.reference;
+  const endings = await codebase.once(["parameter gone", callee, name], async () => {
+    const [homes, losses] = [await names.holders(callee), (await names.losses()).of(name)];
+    if (homes.length > 12 || !losses.some(({ path }) => homes.some((home) => home.path === path))) return [];
+    const now = (await names.offersAround(callee, homes.length)).flatMap(({ offers }) => offers);
+    const functions = now.filter((offer) => offer.name === callee);
+    const isClosed = functions.length > 0 && functions.every(({ kind, isOpen }) => kind === "function" && !isOpen);
+    const isIt = (offer: Offer) => offer.kind === "parameter" && offer.name === name && offer.owner === callee;
+    if (!isClosed || now.some(isIt)) return [];
+    return names.endingsOf([name], isIt, async (file) => (await names.useIn(file, callee)) > 0);
+  });
+  return chooseAmong(codebase, claim, endings, [name]);
+}
+
+async function explainDeprecation(codebase: Codebase, claim: SymbolClaim): Promise<Drift | null> {
+  const { name, owner, form } = claim.reference;
+  if (!isCompound(name) && !name.includes("-") && !isTypeName(owner) && form !== "declared" && form !== "import")
+    return null;
+  const loss = await findDeprecation(codebase, name, isTypeName(owner) ? owner : undefined);
+  if (!loss || !couldName(claim.reference, loss.offer)) return null;
+  return (await weighMeaning(codebase, claim, loss)) === "sure" ? deprecationDrift(loss) : null;
+}
+
+/** The newest of the losses that the page surely means, or else the newest that it may mean. */
+async function chooseAmong(
+  codebase: Codebase,
+  claim: SymbolClaim,
+  endings: Loss[],
+  words: string[],
+): Promise<Drift | null> {
+  let unsure: Loss | undefined;
+  for (const ending of endings) {
+    const { name, owner } = ending.offer;
+    const reference =
+      name === claim.reference.name ? claim.reference : { ...claim.reference, name, form: "word" as const };
+    const meant = ending.before.offers.filter((offer) => offer.name === name && couldName(reference, offer));
+    // `const PORT = process.env.PORT` defines a name too, but the text means the variable.
+    for (const offer of meant.sort((a, b) => rank(a, owner) - rank(b, owner))) {
+      const { writtenAt } = claim.page;
+      const isIt = (other: Offer) =>
+        other.name === name && other.kind === offer.kind && (!reference.owner || other.owner === offer.owner);
+      if (writtenAt && !(await codebase.names.wasOffered(writtenAt, words, isIt))) continue;
+      const meaning = await weighMeaning(codebase, { ...claim, reference }, { ...ending, offer });
+      if (meaning === "sure") return describe(codebase, claim, { ...ending, offer }, endings);
+      if (meaning === "unsure") unsure ??= { ...ending, offer };
+    }
+  }
+  const doubt = "little on the page ties the name to that code";
+  return unsure ? { ...(await describe(codebase, claim, unsure, [])), doubt } : null;
+}
+
+const rank = ({ kind, visibility, owner }: Offer, wanted: string | undefined) =>
+  (kind === "env" ? 0 : kind === "parameter" ? 2 : 1) + (visibility ? 3 : 0) + (owner === wanted ? 0 : 0.5);
+
+/** `all` are the name's losses. A successor is looked for only where they leave no doubt about which thing went. */
+async function describe(codebase: Codebase, { reference }: SymbolClaim, loss: Loss, all: Loss[]): Promise<Drift> {
+  const { edit, offer } = loss;
+  const kind = KINDS[offer.kind] ?? "symbol";
+  const drift: Drift = {
+    kind,
+    name: offer.name,
+    change: "removed",
+    commit: edit.commit,
+    file: edit.path,
+    successor: null,
+    lost: { offer, edit },
+  };
+  const respell = (name: string) => {
+    const at = reference.text.lastIndexOf(offer.name);
+    return at < 0 ? name : reference.text.slice(0, at) + name + reference.text.slice(at + offer.name.length);
+  };
+  const { old } = versionsOf(edit);
+  if (all.length === 0 || !old) return drift;
+  if (!/^(?:function|type|variable)$/.test(offer.kind)) {
+    const found = await findRespelling(codebase, offer.name, edit);
+    return found
+      ? { ...drift, change: "renamed", newName: found.text, successor: { ...found, text: respell(found.text) } }
+      : drift;
+  }
+  const rivals = all.filter((other) => other.edit.commit === edit.commit && other.offer.owner !== offer.owner);
+  const twins = loss.before.offers.filter(
+    (other) => other.name === offer.name && other.kind === offer.kind && other.owner !== offer.owner,
+  );
+  const isAlone = rivals.length === 0 && (twins.length === 0 || isTypeName(reference.owner));
+  const lost = isAlone && (await findDefinition(codebase.sources, old, offer.name, offer.owner));
+  const heir =
+    lost && (await heirNow(codebase, edit, lost, (path, _, holds) => codebase.timeline.lastLoss(path, holds)));
+  if (!lost || !heir) return drift;
+  const { name, owner, file } = heir.definition;
+  const moved = file.path === edit.path ? {} : { movedTo: file.path };
+  const hasNewOwner = isTypeName(reference.owner) && offer.name === reference.name && owner !== lost.owner;
+  if (name === lost.name && !hasNewOwner) return { ...drift, change: "moved", ...moved };
+  const text = hasNewOwner ? [owner, name].filter(Boolean).join(".") : respell(name);
+  const staysPut = owner === lost.owner && (!reference.file || file.path === edit.path);
+  const successor = { text, certain: heir.certain && staysPut };
+  return { ...drift, change: "renamed", newName: hasNewOwner ? text : name, successor, ...moved };
+}

@@ -1,0 +1,123 @@
+import type { Codec } from "../../system/cache.ts";
+import { isWordCharacter } from "../../text/names.ts";
+import type { Fact } from "./facts.ts";
+
+// Words are kept as hashes. They only choose which files and commits get a closer look, so a collision costs a look.
+
+const HYPHEN = 45;
+const SPACE = 32;
+const SEED = 0x811c9dc5;
+
+const step = (hash: number, code: number) => Math.imul(hash ^ code, 0x01000193);
+const join = (first: number, second: number) => Math.imul(step(first, 1) ^ second, 0x9e3779b1) ^ (first >>> 15);
+
+/** Of a word, of words joined by hyphens, of a flag with its dashes, or of three words with spaces between. */
+export function hashOf(word: string): number {
+  if (word.includes(" ")) return word.split(" ").map(hashOf).reduce(join) >>> 0;
+  let hash = SEED;
+  for (let index = 0; index < word.length; index++) hash = step(hash, word.charCodeAt(index));
+  return hash >>> 0;
+}
+
+/** The part of a name by which it is indexed: itself, or the longest word of one such as `@scope/kit` or `valid?`. */
+export function indexedPart(name: string): string {
+  const words = name.match(/(?:^--)?[\w\u00c0-\u1fff]+(?:-[\w\u00c0-\u1fff]+)*/g) ?? [];
+  return words.reduce((a, b) => (b.length > a.length ? b : a), "");
+}
+
+/**
+ * Visits each word, each whole that hyphens join (with and without two leading dashes), and each run of three plain
+ * words that follows a quotation mark on its line.
+ */
+export function forEachWord(text: string, visit: (hash: number, start: number, end: number) => void): void {
+  let [whole, first, second, run, lastEnd] = [-1, 0, 0, 0, -2];
+  let isQuoted = false;
+  for (let index = 0; index < text.length; index++) {
+    let code = text.charCodeAt(index);
+    if (!isWordCharacter(code)) {
+      if (code === 34 || code === 39 || code === 96) isQuoted = true;
+      else if (code === 10) isQuoted = false;
+      continue;
+    }
+    const start = index;
+    let hash = SEED;
+    do {
+      hash = step(hash, code);
+      code = ++index < text.length ? text.charCodeAt(index) : 0;
+    } while (isWordCharacter(code));
+    hash >>>= 0;
+    visit(hash, start, index);
+
+    if (isQuoted) {
+      run = start === lastEnd + 1 && text.charCodeAt(lastEnd) === SPACE ? run + 1 : 1;
+      if (run >= 3) visit(join(join(first, second), hash) >>> 0, start, start);
+      first = second;
+      second = hash;
+    }
+    lastEnd = index;
+
+    if (whole < 0) whole = start;
+    if (code !== HYPHEN || index + 1 >= text.length || !isWordCharacter(text.charCodeAt(index + 1))) {
+      if (whole < start) visit(hashOf(text.slice(whole, index)), whole, index);
+      if (whole > 1 && text.charCodeAt(whole - 1) === HYPHEN && text.charCodeAt(whole - 2) === HYPHEN) {
+        visit(hashOf(text.slice(whole - 2, index)), whole - 2, index);
+      }
+      whole = -1;
+    }
+    index--;
+  }
+}
+
+export const HASHES: Codec<Uint32Array> = {
+  encode: (hashes) => Buffer.from(hashes.buffer, hashes.byteOffset, hashes.byteLength),
+  decode: (bytes) => new Uint32Array(new Uint8Array(bytes).buffer),
+};
+
+/** Every word that a file spells anywhere. */
+export const WORDS: Fact<Uint32Array> = {
+  name: "words",
+  codec: HASHES,
+  make(text) {
+    const hashes = new Set<number>();
+    // As signed numbers they need no boxing.
+    forEachWord(text, (hash) => hashes.add(hash | 0));
+    return Uint32Array.from(hashes);
+  },
+};
+
+const BUCKETS = 1 << 16;
+
+/** Which of many lists of hashes hold a word. */
+export class WordIndex {
+  readonly #starts = new Uint32Array(BUCKETS + 1);
+  readonly #hashes: Uint32Array;
+  readonly #lists: Uint32Array;
+
+  constructor(lists: Uint32Array[]) {
+    const starts = this.#starts;
+    for (const list of lists)
+      for (let at = 0; at < list.length; at++) (starts[(list[at] as number) >>> 16] as number)++;
+    for (let bucket = 1; bucket <= BUCKETS; bucket++) (starts[bucket] as number) += starts[bucket - 1] as number;
+    this.#hashes = new Uint32Array(starts[BUCKETS] as number);
+    this.#lists = new Uint32Array(this.#hashes.length);
+    for (let place = lists.length - 1; place >= 0; place--) {
+      const list = lists[place] as Uint32Array;
+      for (let at = 0; at < list.length; at++) {
+        const slot = --(starts[(list[at] as number) >>> 16] as number);
+        this.#hashes[slot] = list[at] as number;
+        this.#lists[slot] = place;
+      }
+    }
+  }
+
+  /** The places of the lists that hold it, in order. */
+  find(word: string): number[] {
+    const hash = hashOf(word);
+    const found: number[] = [];
+    const end = this.#starts[(hash >>> 16) + 1] as number;
+    for (let slot = this.#starts[hash >>> 16] as number; slot < end; slot++) {
+      if (this.#hashes[slot] === hash) found.push(this.#lists[slot] as number);
+    }
+    return found;
+  }
+}

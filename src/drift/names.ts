@@ -1,0 +1,178 @@
+import { TOO_LARGE } from "../git/objects.ts";
+import { isRegular } from "../git/tree.ts";
+import { isWordList, roleOf } from "../project/file-roles.ts";
+import { mapLimited, remember, unique } from "../system/collections.ts";
+import type { OutcomeNotes } from "../system/outcome.ts";
+import type { Context } from "./context.ts";
+import type { Fact, Version } from "./facts/facts.ts";
+import type { Offer, Offers } from "./facts/offer.ts";
+import { GENERATED, USE, USES, usesIn } from "./facts/uses.ts";
+import { indexedPart, WORDS, WordIndex } from "./facts/words.ts";
+import { Losses } from "./history/losses.ts";
+import type { Edit, Timeline } from "./history/timeline.ts";
+
+const OFFERS: Fact<Offers> = {
+  name: "offers",
+  make: async (text, path) => (await import("./facts/offers/offers.ts")).readOffers(path, text),
+};
+
+const READS_AT_ONCE = 64;
+/** Parsing is the dear part, and a name that was only ever used leaves many files without being offered by any. */
+const MOST_VERSIONS_PARSED = 6;
+
+/** A file that has a word in its code now. */
+export interface User extends Version {
+  /** A sum of `USE`. */
+  use: number;
+  isGenerated: boolean;
+}
+
+/** An edit after which a file no longer offered something. */
+export interface Loss {
+  edit: Edit;
+  offer: Offer;
+  /** All that the file offered before. */
+  before: Offers;
+}
+
+export interface NamesOptions {
+  notes: OutcomeNotes;
+  /** Source files that the user has left out. */
+  isExcluded(path: string): boolean;
+  onRead?: ((done: number, total: number) => void) | undefined;
+}
+
+/** What the product's code and config spell and offer: now, and before each edit of the timeline. */
+export class Names {
+  readonly #context: Context;
+  readonly #timeline: Timeline;
+  readonly #options: NamesOptions;
+  readonly #isProduct = new Map<string, boolean>();
+  #now: Promise<{ files: Version[]; index: WordIndex }> | undefined;
+  #losses: Promise<Losses> | undefined;
+
+  constructor(context: Context, timeline: Timeline, options: NamesOptions) {
+    this.#context = context;
+    this.#timeline = timeline;
+    this.#options = options;
+  }
+
+  isProduct(path: string): boolean {
+    const decide = () =>
+      /^(?:source|config)$/.test(roleOf(path)) && !isWordList(path) && !this.#options.isExcluded(path);
+    return remember(this.#isProduct, path, decide);
+  }
+
+  /** The product's files that spell a name now, in comments too. */
+  async holders(name: string): Promise<Version[]> {
+    this.#now ??= this.#readNow();
+    const { files, index } = await this.#now;
+    return index.find(name.includes(" ") ? name : indexedPart(name)).map((place) => files[place] as Version);
+  }
+
+  /** The files that have a name in their code now, one by one, so that a caller can stop at the first that will do. */
+  async *users(name: string): AsyncGenerator<User> {
+    for (const file of await this.holders(name)) {
+      const use = await this.useIn(file, name);
+      if (use) yield { ...file, use, isGenerated: (await this.useIn(file, GENERATED)) > 0 };
+    }
+  }
+
+  async isInCode(name: string): Promise<boolean> {
+    return !(await this.users(name).next()).done;
+  }
+
+  /** A sum of `USE`, or 0 when the file's code does not have the name. */
+  async useIn(file: Version, name: string): Promise<number> {
+    return usesIn(await this.#context.facts.of(USES, file), /[ <]/.test(name) ? name : indexedPart(name));
+  }
+
+  offersOf(file: Version): Promise<Offers> {
+    return this.#context.facts.of(OFFERS, file);
+  }
+
+  /** What the first `most` files that may offer a word do offer now. */
+  async offersAround(word: string, most: number): Promise<{ file: User; offers: Offer[] }[]> {
+    const found = [];
+    for await (const file of this.users(word)) {
+      if (file.use & USE.unqualified) found.push({ file, offers: (await this.offersOf(file)).offers });
+      if (found.length === most) break;
+    }
+    return found;
+  }
+
+  losses(): Promise<Losses> {
+    const { history, facts } = this.#context;
+    const reading = { objects: history.objects, cache: facts.cache, onRead: this.#options.onRead };
+    this.#losses ??= Losses.read(this.#timeline, (path) => this.isProduct(path), reading);
+    return this.#losses;
+  }
+
+  /**
+   * The edits that ended an offer, newest first. `words` are the ways in which code may have spelled it, and
+   * `mayHold` spares the parsing of a version that plainly did not.
+   */
+  async endingsOf(
+    words: string[],
+    isWanted: (offer: Offer) => boolean,
+    mayHold?: (before: Version) => Promise<boolean>,
+  ): Promise<Loss[]> {
+    const losses = await this.losses();
+    const edits = unique(words.flatMap((word) => losses.of(indexedPart(word)))).sort((a, b) => a.age - b.age);
+    const spells = async (file: Version) => {
+      for (const word of words) if ((await this.useIn(file, word)) & USE.unqualified) return true;
+      return false;
+    };
+    const found: Loss[] = [];
+    let parsed = 0;
+    for (const edit of edits) {
+      const { old, now } = versionsOf(edit);
+      if (!old || found.some((loss) => loss.edit.path === edit.path)) continue;
+      if (!(await spells(old)) || (mayHold && !(await mayHold(old)))) continue;
+      const before = await this.offersOf(old);
+      const offer = before.offers.find(isWanted);
+      const stays = offer && now && (await spells(now)) && (await this.offersOf(now)).offers.some(isWanted);
+      if (offer && !stays) found.push({ edit, offer, before });
+      if (++parsed === MOST_VERSIONS_PARSED) break;
+    }
+    return found;
+  }
+
+  /** Whether a commit offered something that has been lost since. */
+  async wasOffered(commit: string, words: string[], isWanted: (offer: Offer) => boolean): Promise<boolean> {
+    const losses = await this.losses();
+    const edits = words.flatMap((word) => losses.of(indexedPart(word))).sort((a, b) => b.age - a.age);
+    const later = edits.filter((edit) => !this.#timeline.follows(commit, edit.commit));
+    for (const path of unique(later.map((edit) => edit.path)).slice(0, 2 * MOST_VERSIONS_PARSED)) {
+      const id = await this.#context.history.objects.idAt(commit, path);
+      if (!id) continue;
+      const uses = await Promise.all(words.map((word) => this.useIn({ path, id }, word)));
+      if (uses.some((use) => use & USE.unqualified) && (await this.offersOf({ path, id })).offers.some(isWanted))
+        return true;
+    }
+    return false;
+  }
+
+  async #readNow() {
+    const { history, facts } = this.#context;
+    const files = [...history.files].flatMap(([path, entry]) =>
+      isRegular(entry) && this.isProduct(path) ? [{ path, id: entry.id }] : [],
+    );
+    const words = await mapLimited(files, READS_AT_ONCE, async (file) => {
+      const found = await facts.of(WORDS, file);
+      if (found.length === 0 && roleOf(file.path) === "source" && !(await history.objects.bytes(file.id))) {
+        this.#options.notes.skipped(file.path, `${TOO_LARGE}, so its names are not searched`);
+      }
+      return found;
+    });
+    return { files, index: new WordIndex(words) };
+  }
+}
+
+/** The file before and after an edit, where it was a regular one. */
+export function versionsOf({ path, before, after }: Edit): { old: Version | undefined; now: Version | undefined } {
+  return {
+    old: isRegular(before) ? { path, id: before.id } : undefined,
+    now: isRegular(after) ? { path, id: after.id } : undefined,
+  };
+}

@@ -1,0 +1,58 @@
+import type { Contents } from "../page.ts";
+import type { Rule } from "./rule.ts";
+
+const DIRECTIVE = /^\s*signalbox-ignore(?:-(next-line|start|end|file))?(?![\w-])(.*)/s;
+
+interface Ignored {
+  /** Lines count from 1. */
+  first: number;
+  last: number;
+  /** What the comment says after its first word. */
+  rest: string;
+}
+
+export const ignoreComment: Rule = {
+  name: "ignore-comment",
+  outcome: "suppressed",
+  why({ claim, drift, contents }) {
+    const line = contents.lineAt(claim.offset);
+    const allows = (rest: string, key: string, values: string[]) => {
+      const listed = [...rest.matchAll(new RegExp(`(?<!\\S)${key}=(\\S+)`, "g"))].flatMap(([, list = ""]) =>
+        list.split(","),
+      );
+      return listed.length === 0 || listed.some((value) => values.includes(value));
+    };
+    const covers = ({ first, last, rest }: Ignored) =>
+      line >= first &&
+      line <= last &&
+      allows(rest, "kind", [drift.kind]) &&
+      allows(rest, "name", [claim.reference.text, drift.name]);
+    return ignoredLines(contents).some(covers) ? "a signalbox-ignore comment covers it" : null;
+  },
+};
+
+function ignoredLines({ text, outline, lineAt }: Contents): Ignored[] {
+  const ranges: Ignored[] = [];
+  let open: Ignored | undefined;
+  for (const comment of outline.comments) {
+    const [whole, form, rest = ""] = DIRECTIVE.exec(comment.text) ?? [];
+    if (!whole) continue;
+    const [line, endLine] = [lineAt(comment.start), lineAt(comment.end - 1)];
+    const toTheEnd = { first: line, last: Number.POSITIVE_INFINITY, rest };
+    if (form === "file") ranges.push({ ...toTheEnd, first: 1 });
+    else if (form === "next-line") ranges.push({ first: endLine + 1, last: endLine + 1, rest });
+    else if (form === "start") {
+      open = toTheEnd;
+      ranges.push(open);
+    } else if (form === "end") {
+      if (open) open.last = line;
+    } else {
+      const around =
+        text.slice(text.lastIndexOf("\n", comment.start) + 1, comment.start) +
+        text.slice(comment.end).split("\n", 1)[0];
+      const next = around.trim() === "" && outline.regions.find(({ end }) => lineAt(end - 1) > endLine);
+      ranges.push({ first: line, last: next ? lineAt(next.end - 1) : line, rest });
+    }
+  }
+  return ranges;
+}

@@ -1,0 +1,37 @@
+import { foreignName, suppliedByDependency } from "./another-project.ts";
+import { ignoreComment } from "./ignore-comment.ts";
+import { ownExample, sharedWithExample } from "./own-example.ts";
+import { pastPage, pastSection, removedFeature, saysDeprecated } from "./past.ts";
+import { readersFile } from "./readers-file.ts";
+import type { Rule } from "./rule.ts";
+import { tellsOfRemoval } from "./tells-of-removal.ts";
+
+const writtenAfter: Rule = {
+  name: "written-after",
+  outcome: "possible",
+  why: ({ timing, claim }) =>
+    timing === "after" && claim.reference.kind !== "link"
+      ? "it was written after the change, and may mean something else"
+      : null,
+};
+
+const weakEvidence: Rule = { name: "weak-evidence", outcome: "possible", why: ({ drift }) => drift.doubt ?? null };
+
+/** The first that applies decides, so those that drop a finding come first. */
+export const RULES: Rule[] = [
+  ignoreComment,
+  tellsOfRemoval,
+  saysDeprecated,
+  readersFile,
+  foreignName,
+  ownExample,
+  pastSection,
+  pastPage,
+  removedFeature,
+  writtenAfter,
+  sharedWithExample,
+  suppliedByDependency,
+  weakEvidence,
+];
+
+export const RULES_FOR_ANY_TEXT: Rule[] = [foreignName, suppliedByDependency, weakEvidence];
