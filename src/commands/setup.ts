@@ -18,11 +18,13 @@ export const initCommand = defineCommand({
 
 const doctorCommand = defineCommand({
   name: "doctor",
-  examples: ["doctor", "doctor --agent codex --repo owner/name"],
+  examples: ["doctor", "doctor --live", "doctor --agent codex --repo owner/name"],
   // What is wrong with these is one of its findings, so they are taken as text.
   options: {
     agent: flag.text("--agent <name>", "check this agent in place of the default one"),
     agentCommand: flag.text("--agent-command <command>", "check this program as the agent"),
+    live: flag.on("--live", "also send one tiny job through the agent, to try its login, model and tools"),
+    model: flag.text("--model <name>", "the model for that job"),
     repo,
   },
   results: { doctor: doctorResultSchema },

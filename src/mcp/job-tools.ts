@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { withHeartbeat } from "../agents/tool-server.ts";
 import { callHelper, giveUpJob, SignalboxError, showJob, submitAnswer } from "../index.ts";
 import { unanswered } from "../runs/host.ts";
 import { requireRun } from "../runs/store.ts";
@@ -8,6 +9,9 @@ import { defineMcpTool, rows } from "./tool.ts";
 const run_id = z.string().min(1);
 const job_id = z.string().min(1);
 const anyObject = z.record(z.string(), z.unknown());
+
+/** Codex cuts the middle out of a result of over 10,000 tokens, and Claude Code refuses one of over 25,000. */
+const PAGE_BYTES = 24_000;
 
 const listTool = defineMcpTool({
   name: "list_jobs",
@@ -23,16 +27,59 @@ const showTool = defineMcpTool({
   name: "show_job",
   title: "Read a job",
   description:
-    "Gives a job's prompt, and the checkout to do it in. Do as the prompt says, and pass the answer to submit_answer. Use call_helper for the helpers that it names.",
-  input: { run_id, job_id },
-  output: { prompt: z.string(), cwd: z.string(), access: z.enum(["read", "write"]), tools: rows },
+    "Gives a job's prompt, and the checkout to do it in. A long prompt comes in pages: read every one. Do as the prompt says, and pass the answer to submit_answer. Use call_helper for the helpers that it names.",
+  input: {
+    run_id,
+    job_id,
+    page: z
+      .union([z.int().positive(), z.literal("all")])
+      .optional()
+      .describe('From 1. "all" is for programs, which cut nothing.'),
+  },
+  output: {
+    prompt: z.string(),
+    page: z.int(),
+    pages: z.int(),
+    cwd: z.string(),
+    access: z.enum(["read", "write"]),
+    tools: rows,
+  },
   hints: { readOnlyHint: true, openWorldHint: false },
-  async run({ run_id, job_id }) {
-    // The prompt holds the input and the schema too, and clients cut long results.
+  async run({ run_id, job_id, page: wanted = 1 }) {
+    // The prompt holds the input and the schema too.
     const { input: _input, schema: _schema, drafts: _drafts, tools, ...job } = await showJob(run_id, job_id);
-    return { run_id, ...job, tools: tools.map(({ name, description }) => ({ name, description })) };
+    const pages = wanted === "all" ? [job.prompt] : pagesOf(job.prompt);
+    const page = wanted === "all" ? 1 : wanted;
+    if (page > pages.length) throw new SignalboxError(`There is no page ${page}. The last is ${pages.length}.`);
+    return {
+      run_id,
+      page,
+      pages: pages.length,
+      ...job,
+      prompt: pages[page - 1],
+      tools: tools.map(({ name, description }) => ({ name, description })),
+      ...(page < pages.length && {
+        next: `The prompt goes on. Call show_job with page ${page + 1} before you answer.`,
+      }),
+    };
   },
 });
+
+/** Pages end with a line, unless the line is very long. Joined, they are the text. */
+function pagesOf(text: string): string[] {
+  const pages = [""];
+  let room = PAGE_BYTES;
+  for (const [piece] of text.matchAll(/[^\n]{1,2000}\n?|\n/gu)) {
+    const size = Buffer.byteLength(JSON.stringify(piece));
+    if (size > room) {
+      pages.push("");
+      room = PAGE_BYTES;
+    }
+    pages[pages.length - 1] += piece;
+    room -= size;
+  }
+  return pages;
+}
 
 const submitTool = defineMcpTool({
   name: "submit_answer",
@@ -60,8 +107,11 @@ const helperTool = defineMcpTool({
   input: { run_id, job_id, helper: z.string().min(1), input: anyObject },
   output: { output: z.string() },
   hints: { readOnlyHint: false, openWorldHint: false },
-  run: async ({ run_id, job_id, helper, input }, _served, { signal }) => ({
-    output: await callHelper(run_id, job_id, helper, input, { signal }),
+  run: async ({ run_id, job_id, helper, input }, _served, { signal, onProgress }) => ({
+    output: await withHeartbeat(
+      () => onProgress({ message: `${helper} is running` }),
+      () => callHelper(run_id, job_id, helper, input, { signal }),
+    ),
   }),
 });
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Usage } from "../agents/agent.ts";
 import type { CleanResult } from "../runs/clean.ts";
-import type { HostJob, SubmitResult } from "../runs/host.ts";
+import { type HostJob, promptFile, promptWithDrafts, type SubmitResult } from "../runs/host.ts";
 import type { RunDetail, RunList } from "../runs/inspect.ts";
 import type { Transcript } from "../runs/job-files.ts";
 import type { PendingJob } from "../runs/store.ts";
@@ -77,17 +77,15 @@ export function submitReport(result: SubmitResult & Outcome): Report {
   ]);
 }
 
+/** The least at which an agent is known to cut a command's output. */
+const LONG_PROMPT = 9000;
+
 /** One job, or those that wait. */
 export function jobReport(job: Outcome & (Waiting | (HostJob & { run_id: string }))): Report {
   if ("pending" in job) return reportOf(job, pendingShown(job));
-  const withDraft = (file: string, ...words: string[]) =>
-    joinWords(["signalbox", "jobs", ...words, join(job.drafts, file)]);
-  // A skill may run `signalbox jobs` and write drafts unasked, so that form takes the place of the prompt's own.
-  const prompt = job.tools.reduce(
-    (text, { name, command }) =>
-      text.replace(joinWords([...command, "FILE"]), () => withDraft("input.json", "call", job.run_id, job.id, name)),
-    job.prompt,
-  );
+  const prompt = promptWithDrafts(job.run_id, job);
+  const submit = ["signalbox", "jobs", "submit", job.run_id, job.id, join(job.drafts, "answer.json")];
+  const isLong = prompt.length > LONG_PROMPT;
   const wishes = [job.model && `model ${job.model}`, job.effort && `effort ${job.effort}`].filter(Boolean).join(", ");
   return reportOf(
     job,
@@ -95,10 +93,8 @@ export function jobReport(job: Outcome & (Waiting | (HostJob & { run_id: string 
     bullets([
       `Role: ${job.role}${wishes && ` (${wishes})`}`,
       [`Checkout (${job.access}): `, code(job.cwd)],
-      [
-        "To answer, write the JSON to this file and run: ",
-        code(withDraft("answer.json", "submit", job.run_id, job.id)),
-      ],
+      ["To answer, write the JSON to this file and run: ", code(joinWords(submit))],
+      ...(isLong ? [["If this output is cut anywhere, read all of it from ", code(promptFile(job))]] : []),
     ]),
     verbatim(printable(prompt).trimEnd()),
   );

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { agentJobSchema } from "../agents/agent.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { removeFolder } from "../system/folders.ts";
+import { joinWords } from "../text/words.ts";
 import { readAnswer } from "./answer.ts";
 import { Checkout } from "./checkout.ts";
 import { ensureCheckout } from "./job-checkouts.ts";
@@ -26,8 +27,6 @@ export async function unanswered({ folder, record }: StoredRun): Promise<Pending
   return open;
 }
 
-export const PROMPT_FILE = "prompt.md";
-
 export const hostJobSchema = agentJobSchema.extend({
   drafts: z
     .string()
@@ -40,12 +39,26 @@ export type HostJob = z.infer<typeof hostJobSchema>;
 /** A job for the host to do. While the job has no answer, its `cwd` and `drafts` exist when this returns. */
 export async function showJob(runId: string, jobId: string): Promise<HostJob> {
   const { run, files, offer } = await findJob(runId, jobId);
+  const job = { ...offer.job, drafts: files.drafts() };
   if (isOpen(run, offer) && !(await files.readSubmission(offer.attempt))) {
     await ensureCheckout(new Workspace(run), offer.commit, files.hostCheckout(offer.attempt));
     // Agents cut the middle out of a command's long output.
-    await writeAtomically(join(files.drafts(), PROMPT_FILE), offer.job.prompt);
+    await writeAtomically(promptFile(job), promptWithDrafts(runId, job));
   }
-  return { ...offer.job, drafts: files.drafts() };
+  return job;
+}
+
+export function promptFile({ drafts }: HostJob): string {
+  return join(drafts, "prompt.md");
+}
+
+/** A skill may run `signalbox jobs` and write drafts unasked, so that form takes the place of the prompt's own. */
+export function promptWithDrafts(runId: string, { id, prompt, tools, drafts }: HostJob): string {
+  const call = (name: string) => joinWords(["signalbox", "jobs", "call", runId, id, name, join(drafts, "input.json")]);
+  return tools.reduce(
+    (text, { name, command }) => text.replace(joinWords([...command, "FILE"]), () => call(name)),
+    prompt,
+  );
 }
 
 export const submitResultSchema = z.object({

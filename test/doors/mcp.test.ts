@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listRuns, scan, showJob, waitForRun, writeHeuristic } from "../../src/index.ts";
@@ -91,6 +92,27 @@ test("list_lessons, and diagnose, which changes nothing", async () => {
   const blocker = join(home.write({ "notes.md": "private" }).root, "notes.md");
   await expect(call("diagnose", { blocker })).rejects.toThrow("outside the repository");
   expect(repo.changes()).toBe("");
+});
+
+test("a long prompt comes whole, in pages that no client cuts and in a file", async () => {
+  const repo = regression();
+  const lines = Array.from({ length: 1200 }, (_, index) => `exports.value${index} = "é \\" ${index}";\n`);
+  repo.commit("Add values", { "src/values.js": lines.join("") });
+  const { call } = await connect(repo.root, ["--no-sandbox"]);
+  const { run_id, pending } = await call("start_review", { lanes: 1, directions: ["critical"] });
+  const wholes = await Promise.all(pending.map(({ id }) => showJob(run_id, id)));
+  const whole = wholes.find(({ prompt }) => prompt.includes("value600"));
+  const job = { run_id, job_id: whole.id };
+
+  const pages = [await call("show_job", job)];
+  while (pages.at(-1).next) pages.push(await call("show_job", { ...job, page: pages.length + 1 }));
+
+  expect(pages.length).toBeGreaterThan(1);
+  for (const page of pages) expect(Buffer.byteLength(JSON.stringify(page))).toBeLessThan(26_000);
+  expect(pages.map(({ prompt }) => prompt).join("")).toBe(whole.prompt);
+  expect((await call("show_job", { ...job, page: "all" })).prompt).toBe(whole.prompt);
+  const { stdout } = await signalbox(repo.root, ["jobs", "show", run_id, whole.id]);
+  expect(readFileSync(/read all of it from (\S+)/.exec(stdout)[1], "utf8")).toContain("value600");
 });
 
 test("the client answers a dry scan's jobs, and tries a probe", async () => {

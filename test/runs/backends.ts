@@ -6,7 +6,11 @@ import { cli, demoRepo } from "./support.ts";
 export const KEY = "made-up-key";
 
 /** Runs the demo against a mock model, with an emptied environment and a new HOME. */
-export async function runAgainstMock(backend, script, { repo = demoRepo(), flags = [], home = {}, config = "" } = {}) {
+export async function runAgainstMock(
+  backend,
+  script,
+  { command = "demo", repo = demoRepo(), flags = [], home = {}, config = "" } = {},
+) {
   const server = await modelServer(script);
   const { env, files } = await backend.pointAt(server.url, repo);
   const { root } = new TestRepo().write({
@@ -15,7 +19,7 @@ export async function runAgainstMock(backend, script, { repo = demoRepo(), flags
     ...home,
   });
   const inherited = { PATH: backend.path ?? process.env.PATH, HOME: root, SIGNALBOX_HOME: process.env.SIGNALBOX_HOME };
-  const args = ["demo", "--json", "--agent", backend.agent, "--model", backend.model, ...flags];
+  const args = [command, "--json", "--agent", backend.agent, "--model", backend.model, ...flags];
   return { ...(await cli(repo, args, { inherited, env })), requests: server.requests };
 }
 
@@ -84,6 +88,12 @@ export function testBackend(backend) {
     });
     const result = await runAgainstMock(backend, script, { flags: ["--edit"] });
     expect(result.json()).toMatchObject({ complete: true, diff: "A\tby-editor.md\n" });
+  });
+
+  test("doctor --live sends one job, which calls a helper", async () => {
+    const script = ({ toolResults: [word] }) => (word ? answer({ word }) : helper("get_word", {}));
+    const { json } = await runAgainstMock(backend, script, { command: "doctor", flags: ["--live"] });
+    expect(json().checks.find(({ name }) => name === "live job")).toMatchObject({ status: "ok" });
   });
 
   test("the model can call a job's helper, and our shell", async () => {
