@@ -61,7 +61,10 @@ function suggestSubcommands(parent: Parser): void {
 export async function runProgram(args: string[], version: string): Promise<void> {
   // A reader such as `head` may close the pipe early. The exit code still tells the result.
   process.stdout.on("error", (error) => {
-    if (!hasCode(error, "EPIPE")) throw error;
+    if (hasCode(error, "EPIPE")) return;
+    if (!hasCode(error, "ENOSPC", "EDQUOT")) throw error;
+    printError("The output cannot be written, since its disk is full. Free some space, or send it elsewhere.");
+    process.exit(EXIT.couldNotRun);
   });
   try {
     const program = await createProgram(args, version, async (call) => {
@@ -70,8 +73,10 @@ export async function runProgram(args: string[], version: string): Promise<void>
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = error instanceof CommanderError ? error.exitCode : EXIT.couldNotRun;
-    if (error instanceof SignalboxError) printError(error.message);
-    else if (!(error instanceof CommanderError)) printBug(error);
+    if (error instanceof CommanderError) return;
+    const told = (await import("../system/full-disk.ts")).asFullDisk(error) ?? error;
+    if (told instanceof SignalboxError) printError(told.message);
+    else printBug(told);
   }
 }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { backends } from "../agents/backends.ts";
 import { amended, either, flag, group, type OptionsOf } from "../system/options.ts";
-import { DEFAULT_LIMITS } from "./limits.ts";
+import { DEFAULT_LIMITS, DEFAULT_PROBE_TIMEOUT } from "./limits.ts";
 
 const AGENTS = Object.keys(backends);
 const { concurrency, jobTimeout, maxJobs, maxCost } = DEFAULT_LIMITS;
@@ -43,7 +43,11 @@ export const agentOptions = group("Agent and limits:", {
   retryDelay: amended(flag.number("--retry-delay <seconds>", "before the first retry after a passing error"), {
     hidden: true,
   }),
-  probeTimeout: amended(flag.number("--probe-timeout <seconds>", "end a probe after this long"), { hidden: true }),
+  probeTimeout: flag.number(
+    "--probe-timeout <seconds>",
+    `end a probe after this long (default: ${DEFAULT_PROBE_TIMEOUT})`,
+    0.001,
+  ),
   detach: flag.on("--detach", "run in the background; `runs wait RUN` gives the result"),
   sandbox: flag.on("--no-sandbox", "run probes, builds and tests unconfined"),
 });

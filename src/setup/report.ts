@@ -23,6 +23,10 @@ export function initReport(result: InitResult): Report {
   const hasNewHook = files.some(({ path, status }) => path === ".codex/hooks.json" && status === "created");
   const next = bullets([
     hasNewHook && ["to let Codex run the hook: approve it under ", code("/hooks")],
+    !result.ignores_rounds && [
+      "to keep the rounds of reviews out of git, but not their ledger of rejections: ",
+      code("signalbox init --ignore-rounds"),
+    ],
     ["to find stale docs: ", code("signalbox check")],
     ["to see what the other jobs need: ", code("signalbox doctor")],
   ]);

@@ -5,16 +5,15 @@ import { hasCode, SignalboxError } from "./errors.ts";
 import { isInside } from "./files.ts";
 import { knownStateFolders } from "./state-folder.ts";
 
-/** What git says, and what our own messages quote of Node's. */
-const WORDING = /\bENOSPC\b|\bEDQUOT\b|No space left on device|quota exceeded|Out of diskspace/i;
+const GITS_WORDING = /No space left on device|quota exceeded|Out of diskspace/i;
 const NEARLY_NOTHING = 1_000_000;
 
 /** The error in one line with its remedy, if a full disk lies behind it. Any write may meet one, so it is told here, once. */
 export function asFullDisk(error: unknown): SignalboxError | null {
   const chain: Error[] = [];
   for (let link = error; link instanceof Error && !chain.includes(link); link = link.cause) chain.push(link);
-  const saysSo = (link: Error) => WORDING.test(`${link.message} ${"stderr" in link ? link.stderr : ""}`);
-  const cause = chain.findLast((link) => hasCode(link, "ENOSPC", "EDQUOT") || saysSo(link));
+  const gitSaysSo = (link: Error) => "stderr" in link && GITS_WORDING.test(String(link.stderr));
+  const cause = chain.findLast((link) => hasCode(link, "ENOSPC", "EDQUOT") || gitSaysSo(link));
   const states = knownStateFolders();
   // A write to an open file names no path, and git may say only that it could not write.
   const full = [...states, process.cwd(), tmpdir()].find(isFull);
@@ -23,7 +22,7 @@ export function asFullDisk(error: unknown): SignalboxError | null {
   const state = folder && states.find((one) => isInside(one, folder));
   const how = state ? " (`signalbox runs clean` removes old runs and caches)" : "";
   return new SignalboxError(
-    `The disk${folder ? ` that holds ${state ?? folder}` : ""} is full. Free some space${how}, then run this again: it goes on from where it stopped.`,
+    `The disk${folder ? ` that holds ${state ?? folder}` : ""} is full. Free some space${how}, then run this again or resume the run.`,
     { cause: error },
   );
 }

@@ -10,7 +10,9 @@ export function stateFolder(): string {
     return prepare(chosen ? resolve(chosen) : platformFolder());
   } catch (error) {
     if (!chosen) return prepareFallback();
-    throw new SignalboxError(`Cannot write to SIGNALBOX_HOME (${messageOf(error)}). Set it to a writable folder.`);
+    throw new SignalboxError(`Cannot write to SIGNALBOX_HOME (${messageOf(error)}). Set it to a writable folder.`, {
+      cause: error,
+    });
   }
 }
 

@@ -13,6 +13,16 @@ const SKILLS = readdirSync("skills");
 const statuses = ({ files }) => Object.fromEntries(files.map(({ path, status }) => [path, status]));
 const configOf = (repo) => configSchema.parse(parse(repo.read("signalbox.yaml")));
 
+test("offers to ignore the rounds of reviews, and then keeps their ledger tracked", async () => {
+  const repo = createRepo({ "a.txt": "" });
+  const run = (...flags) => signalbox(repo.root, ["init", "--skills", "none", ...flags]);
+  expect((await run()).stdout).toContain("signalbox init --ignore-rounds");
+  expect((await run("--ignore-rounds")).stdout).toMatch(/^(?!.*--ignore-rounds).*plans\/\.gitignore +created/s);
+  repo.write({ "plans/topic/reviews/round-1/review.json": "{}", "plans/topic/reviews/rejected.json": "[]" });
+  const untracked = repo.git("ls-files", "--others", "--exclude-standard", "plans");
+  expect(untracked).toBe("plans/.gitignore\nplans/topic/reviews/rejected.json");
+});
+
 test("writes the config and both agents' skills at the root, and a second run changes nothing", async () => {
   const repo = createRepo({ "package.json": PACKAGE, "src/a.js": "" });
   const first = await signalbox(join(repo.root, "src"), ["init", "--json"]);
