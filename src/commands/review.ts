@@ -20,8 +20,7 @@ import {
 } from "../review/report/actions.ts";
 import { reviewPlanReport } from "../review/report/plan.ts";
 import { resultSchema } from "../review/result.ts";
-import { review } from "../review/round/review.ts";
-import { reviewWorkflow } from "../review/round/workflow.ts";
+import { review, reviewWorkflow } from "../review/review.ts";
 import { agentOptions } from "../runs/options.ts";
 import { maybeOfRun, ofRun } from "../runs/result.ts";
 import { flag, group, repo, required } from "../system/options.ts";

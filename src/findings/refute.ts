@@ -5,6 +5,7 @@ import { findExecutable } from "../system/executables.ts";
 import { codeBlock } from "../text/markdown.ts";
 import { fillTemplate } from "../text/template.ts";
 import type { ProjectCommands } from "./commands.ts";
+import { type Statement, statementOf } from "./finding.ts";
 import { withDependencies } from "./prepare.ts";
 import { type Probe, probeSchema } from "./probe.ts";
 import refuterPrompt from "./refuter.md";
@@ -17,17 +18,6 @@ import {
   tryProbe,
 } from "./run-probe.ts";
 import secondTry from "./second-try.md";
-
-/** What a refuter sees. It holds none of the reasoning of whoever made the claim. */
-export interface ClaimToRefute {
-  finding_id: string;
-  file: string;
-  line: number | null;
-  quote: string;
-  severity: string;
-  claim: string;
-  trigger: string | null;
-}
 
 export interface RefuteOptions {
   /** The commit before the change, at which a proof is run too. Null when there is no change. */
@@ -74,7 +64,8 @@ const UNSETTLED = {
 } as const;
 
 /** Has a fresh agent try to disprove a claim about the run's commit, and runs its probe. List `tryProbe` in the workflow. */
-export async function refute(run: Run, claim: ClaimToRefute, options: RefuteOptions): Promise<Refutation> {
+export async function refute(run: Run, finding: Statement, options: RefuteOptions): Promise<Refutation> {
+  const claim = statementOf(finding);
   const { base, commands, severities, context = "" } = options;
   const setting = { head: run.commit, base, commands, file: claim.file };
   const prompt = fillTemplate(refuterPrompt, {
@@ -88,7 +79,7 @@ export async function refute(run: Run, claim: ClaimToRefute, options: RefuteOpti
 }
 
 interface Task {
-  claim: ClaimToRefute;
+  claim: Statement;
   prompt: string;
   setting: ProbeSetting;
   severities: string[];

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { probeSchema } from "../findings/probe.ts";
+import { findingSchema as sharedSchema } from "../findings/finding.ts";
+import type { Edit, Probe } from "../findings/probe.ts";
 
 /** The gravest first. */
 export const SEVERITIES = ["BLOCKER", "MAJOR", "MINOR", "NIT", "INFO"] as const;
@@ -10,41 +11,30 @@ export type Severity = (typeof SEVERITIES)[number];
 export type Route = (typeof ROUTES)[number];
 
 const text = z.string().nullable();
-const line = z.number().int().nullable();
 
 export const findingSchema = z.looseObject({
+  ...sharedSchema.shape,
   finding_id: z.string().describe("`<direction>-<BLK|MAJ|MIN|NIT|INF>-<n>`. It names a finding within one round only."),
   direction: z.string(),
   source: z
     .enum(["lane", "leftover", "standards", "earlier-round"])
     .describe(
-      "Who raised it: a lane, the search for leftovers, a missing standard, or an earlier round's probe that still fails.",
+      "Who raised it: a lane, the search for leftovers, a missing standard, or an earlier round, whose probe still fails or whose verdict is kept.",
     ),
   raised_by: z.string().optional().describe("The lane, as `<direction>[-<chunk>]-lane<i>`."),
   severity: z.enum(SEVERITIES),
-  file: z.string(),
-  line: line.describe(
-    "In the version that `side` names. Null when `quote` is a requirement, or code that an earlier round cited and is gone.",
-  ),
-  end_line: line,
   side: z.enum(["head", "base", "requirement"]),
-  quote: z.string(),
   excerpt: z
     .object({ first_line: z.number().int(), text: z.string() })
     .nullable()
     .describe("The cited lines with a few around them, from the file itself."),
-  claim: z.string(),
-  trigger: text,
-  fix: z.string().describe("In words. The edits of a proved fix are in `probe.fix`."),
   evidence: z.string(),
   disposition: z.enum(DISPOSITIONS),
   reason: text.describe("Why it has that disposition."),
   duplicate_of: text,
   merged_from: z.array(z.string()),
-  proof: z.enum(["executed", "read"]).nullable().describe("Null unless it is confirmed."),
   origin: z.enum(["introduced", "preexisting", "unknown"]),
   route: z.enum(ROUTES).nullable().describe("Null unless it is confirmed or unverified."),
-  probe: probeSchema.nullable().describe('The last probe that was run. It is a proof only with `proof: "executed"`.'),
   probe_result: z
     .object({
       status: z.enum(["proved", "passes", "inconclusive"]),
@@ -53,10 +43,6 @@ export const findingSchema = z.looseObject({
       fixed_output: text.describe("For a proof, what it printed with its fix."),
     })
     .nullable(),
-  fingerprint: z
-    .object({ type: z.string(), file: z.string(), definition: text, code: z.string() })
-    .nullable()
-    .describe("Null when its citation was invented."),
   history: z
     .enum(["new", "carried", "returned"])
     .nullable()
@@ -96,6 +82,15 @@ export function stands(finding: Finding): boolean {
   return isOpen(finding) && finding.origin !== "preexisting";
 }
 
-export function placeOf({ file, line }: Pick<Finding, "file" | "line">): string {
-  return line === null ? file : `${file}:${line}`;
+export { placeOf } from "../findings/finding.ts";
+
+/** A probe that failed to prove its finding is stored too, and says nothing about a fix. */
+export function provingProbe({ proof, probe }: Finding): Probe | null {
+  return proof === "executed" ? probe : null;
+}
+
+/** The edits that made the probe pass. Null when storing them took a secret out, since they are then other edits. */
+export function provedFix(finding: Finding): Edit[] | null {
+  const edits = provingProbe(finding)?.fix ?? [];
+  return edits.length > 0 && !JSON.stringify(edits).includes("[redacted]") ? edits : null;
 }

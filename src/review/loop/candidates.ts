@@ -11,7 +11,7 @@ import { blocks, codeBlock } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
 import { truncate } from "../../text/terminal.ts";
 import type { Finding } from "../finding.ts";
-import { provingProbe } from "../proved-fix.ts";
+import { provingProbe } from "../finding.ts";
 import fixerPrompt from "./fixer.md";
 import type { Checks, Objection } from "./verify.ts";
 

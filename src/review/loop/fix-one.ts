@@ -5,7 +5,7 @@ import { roleOf } from "../../project/file-roles.ts";
 import type { Run } from "../../runs/run.ts";
 import { baseName, isUnder, joinInside } from "../../text/paths.ts";
 import type { Finding } from "../finding.ts";
-import { provedFix, provingProbe } from "../proved-fix.ts";
+import { provedFix, provingProbe } from "../finding.ts";
 import type { Fix } from "./apply.ts";
 import { type Attempt, askFixer, withEdits, withRestored } from "./candidates.ts";
 import { findOverwritten } from "./later-edits.ts";

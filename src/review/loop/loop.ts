@@ -6,7 +6,7 @@ import { blockers } from "../conclude.ts";
 import type { ReviewChoices } from "../options.ts";
 import { withPreparedReview } from "../plan/prepare.ts";
 import type { ReviewResult } from "../result.ts";
-import { reviewWorkflow } from "../round/workflow.ts";
+import { reviewWorkflow } from "../review.ts";
 import { type FixReport, type FixResult, fixReportSchema, fixWorkflow, withFixRequest } from "./fix.ts";
 import { nextMove, type Stop, stopSchema } from "./next-move.ts";
 

@@ -15,7 +15,7 @@ import { readContext } from "./context-entries.ts";
 import { selectDirections } from "./directions.ts";
 import { applyExclusions } from "./exclusions.ts";
 import { layOutBroadLanes, layOutLanes } from "./lanes.ts";
-import { recall } from "./memory.ts";
+import { readMemory } from "./memory.ts";
 import { choosePaths } from "./paths.ts";
 import type { PreparedReview, StackedBranch } from "./prepared.ts";
 import type { Range } from "./range.ts";
@@ -43,7 +43,7 @@ interface Setting {
 /** From a settled range to the lanes, and all that they are given. */
 export async function assemble(
   setting: Setting,
-): Promise<Omit<PreparedReview, "rules_commit" | "warnings" | "skipped" | "not_checked">> {
+): Promise<Omit<PreparedReview, "warnings" | "skipped" | "not_checked">> {
   const { options, given, range, sides, rules, config, rounds, pull, isRecord, notes } = setting;
   const [{ pathspecs, changed, excluded }, context, { spec, decisions }, stack] = await Promise.all([
     readChange(setting),
@@ -62,7 +62,7 @@ export async function assemble(
   const [{ standards, missing }, commands, memory] = await Promise.all([
     findStandards({ rules, config, context, files: files.map(({ path }) => path), directions, notes }),
     chooseCommands(options, { root: range.repository.root, config, sides, paths: touched, isForeign: pull !== null }),
-    recall({ rules, rounds, pull, head: sides.head, paths, notes }),
+    readMemory({ rules, rounds, pull, head: sides.head, paths, notes }),
   ]);
   const plan: ReviewPlan = {
     scope: range.scope,

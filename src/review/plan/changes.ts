@@ -8,7 +8,7 @@ export type DiffEntry = Pick<PlannedFile, "path" | "old_path" | "status"> & {
 };
 
 /** A changed text file. The side on which it does not exist is empty. */
-export interface ChangedFile extends Omit<PlannedFile, "risk" | "risk_reason"> {
+export interface DiffedFile extends Omit<PlannedFile, "risk" | "risk_reason"> {
   before: string;
   after: string;
   /** The lines that one side has and the other lacks, wherever they stand. */
@@ -50,7 +50,7 @@ export async function readDiff(git: Git, { base, head }: Sides): Promise<DiffEnt
   return entries.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-export function withTexts({ counts, ...entry }: DiffEntry, before: string, after: string): ChangedFile {
+export function withTexts({ counts, ...entry }: DiffEntry, before: string, after: string): DiffedFile {
   const [addedLines, removedLines] = [linesOnlyIn(after, before), linesOnlyIn(before, after)];
   const { added, removed } = counts ?? { added: addedLines.length, removed: removedLines.length };
   return { ...entry, added, removed, before, after, addedLines, removedLines };

@@ -1,5 +1,5 @@
 import { wordsOfName } from "../../text/names.ts";
-import type { ChangedFile } from "./changes.ts";
+import type { DiffedFile } from "./changes.ts";
 
 export type Concern =
   "migration" | "auth" | "crypto" | "input handling" | "persisted data" | "money" | "concurrency" | "API contract";
@@ -67,7 +67,7 @@ export interface Sighting {
 }
 
 /** What a change to the file puts at stake, told from its path and its changed lines. */
-export function findConcerns(file: ChangedFile, isCode: boolean): Sighting[] {
+export function findConcerns(file: DiffedFile, isCode: boolean): Sighting[] {
   const paths = [file.path, file.old_path ?? ""];
   const pathWords = paths.flatMap(wordsOfName);
   const changed = isCode ? [...file.addedLines, ...file.removedLines] : [];

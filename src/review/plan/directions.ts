@@ -28,7 +28,7 @@ export interface Facts {
   hasTests: boolean;
 }
 
-type Verdict = { why: string; causes: string[] | null } | { drop: string } | null;
+type Call = { why: string; causes: string[] | null } | { drop: string } | null;
 
 const NO_SPEC = "there is no spec, pull request text or commit message to check against. Give one with --spec";
 const EXPORTED =
@@ -36,10 +36,10 @@ const EXPORTED =
 const SILENCED_TEST =
   /\b(?:it|test|describe)\.(?:skip|only)\b|\bx(?:it|describe)\(|\.skip(?:if)?\b|\bt\.Skip|#\[ignore\]|@(?:Disabled|Ignore)\b/;
 
-const always = (why: string): Verdict => ({ why, causes: null });
+const always = (why: string): Call => ({ why, causes: null });
 
 /** When each direction runs, if none were named. Null is one that the change does not call for. */
-const RULES: Record<Direction, (facts: Facts, focus: string | null) => Verdict> = {
+const RULES: Record<Direction, (facts: Facts, focus: string | null) => Call> = {
   "code-style": () => always("a default"),
   correctness: ({ hasSpec }) => (hasSpec ? always("a default") : { drop: NO_SPEC }),
   critical: ({ files }) =>
@@ -67,7 +67,7 @@ export function selectDirections(
   facts: Facts,
   { directions: named, focus }: Pick<Arguments, "directions" | "focus">,
 ): Selection {
-  const verdictOn = (name: Direction): Verdict => {
+  const callFor = (name: Direction): Call => {
     if (!named) return RULES[name](facts, focus);
     if (named.includes(name))
       return name === "correctness" && !facts.hasSpec ? { drop: NO_SPEC } : always("named by --directions");
@@ -76,15 +76,15 @@ export function selectDirections(
   };
   const selection: Selection = { selected: [], dropped: [] };
   for (const name of DIRECTIONS) {
-    const verdict = verdictOn(name);
-    if (verdict && "drop" in verdict) selection.dropped.push({ name, why: verdict.drop });
-    else if (verdict) selection.selected.push({ name, ...verdict });
+    const call = callFor(name);
+    if (call && "drop" in call) selection.dropped.push({ name, why: call.drop });
+    else if (call) selection.selected.push({ name, ...call });
   }
   if (selection.selected.length === 0) throw new SignalboxError(`The direction correctness cannot run: ${NO_SPEC}.`);
   return selection;
 }
 
-function because(causes: RatedFile[], what: string): Verdict {
+function because(causes: RatedFile[], what: string): Call {
   const [first, ...others] = causes.map(({ path }) => path);
   if (first === undefined) return null;
   return {
@@ -93,7 +93,7 @@ function because(causes: RatedFile[], what: string): Verdict {
   };
 }
 
-function byConcern(files: RatedFile[], wanted: Concern[]): Verdict {
+function byConcern(files: RatedFile[], wanted: Concern[]): Call {
   const present = wanted.filter((concern) => files.some(({ concerns }) => concerns.includes(concern)));
   const causes = files.filter(({ concerns }) => concerns.some((concern) => wanted.includes(concern)));
   return because(causes, `high risk (${present.join(", ")})`);

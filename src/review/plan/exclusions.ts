@@ -7,7 +7,7 @@ import { mapLimited } from "../../system/collections.ts";
 import { decode } from "../../text/decode.ts";
 import { baseName, folderOf, isUnder, relativePath } from "../../text/paths.ts";
 import type { ReviewPlan } from "../result.ts";
-import { type ChangedFile, type DiffEntry, type Sides, withTexts } from "./changes.ts";
+import { type DiffEntry, type DiffedFile, type Sides, withTexts } from "./changes.ts";
 import type { Rules } from "./rules.ts";
 
 const LOCKFILE =
@@ -31,7 +31,7 @@ export async function applyExclusions(
   diff: DiffEntry[],
   sides: Sides,
   options: ExclusionRules,
-): Promise<{ files: ChangedFile[]; excluded: ReviewPlan["excluded"] }> {
+): Promise<{ files: DiffedFile[]; excluded: ReviewPlan["excluded"] }> {
   const [isIgnored, markOf] = await Promise.all([globMatcher(options.ignore), linguistMarks(options.rules, diff)]);
   const reasonByPath = (path: string): string | null => {
     if (options.isRecord(path)) return "a record of signalbox";
@@ -44,7 +44,7 @@ export async function applyExclusions(
     return roleOf(path) === "vendored" ? "vendored or built" : null;
   };
 
-  const examine = async (entry: DiffEntry): Promise<ChangedFile | string> => {
+  const examine = async (entry: DiffEntry): Promise<DiffedFile | string> => {
     const { path, old_path, status } = entry;
     // A file that moves into vendor/ still leaves the project's own code.
     const reason = reasonByPath(old_path ?? path) && reasonByPath(path);

@@ -13,10 +13,10 @@ import type { Workspace } from "../../runs/workspace.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
 import type { Health } from "../result.ts";
-import type { PreparedReview } from "./prepared.ts";
+import type { Checks, Subject } from "./prepared.ts";
 
 /** Builds and tests the base. A red one stops the review, unless that was expected. */
-export async function checkBaseHealth(run: Run, prepared: PreparedReview): Promise<Health> {
+export async function checkBaseHealth(run: Run, prepared: Subject & Checks): Promise<Health> {
   const { base_commands, base_commit, test_timeout } = prepared;
   // Throwing inside the step keeps a red base out of the journal, so that it is tried again once it is mended.
   const measure = async () => {
@@ -32,7 +32,7 @@ export async function checkBaseHealth(run: Run, prepared: PreparedReview): Promi
 }
 
 /** Builds and tests the head, or a fix. */
-export async function checkHealth(run: Run, prepared: PreparedReview, commit: string): Promise<Health> {
+export async function checkHealth(run: Run, prepared: Subject & Checks, commit: string): Promise<Health> {
   const { plan, test_timeout } = prepared;
   const measure = async () =>
     (await examineCommit(run.workspace, plan.commands, commit, { timeoutSeconds: test_timeout })).health;
@@ -68,7 +68,7 @@ export async function unrunnable(
 /** What failed may pass once a dependency is installed, so a failure is reused only where it was expected. */
 export async function baseHealth(
   workspace: Workspace,
-  prepared: PreparedReview,
+  prepared: Subject & Checks,
   onStart?: () => void,
 ): Promise<{ health: Health; refusal: string | null }> {
   const { base_commands, base_commit, test_timeout, expect_base_red } = prepared;
@@ -84,7 +84,7 @@ function failureIn({ build, tests }: Health): (Check & { what: string }) | null 
   return tests.status === "failed" ? { ...tests, what: "fails its tests" } : null;
 }
 
-function refusalFor({ plan, base_commit }: PreparedReview, { health, cause }: Examined): string | null {
+function refusalFor({ plan, base_commit }: Subject & Checks, { health, cause }: Examined): string | null {
   const failure = failureIn(health);
   if (!failure || !cause) return null;
   const base = `${plan.base} at ${base_commit.slice(0, 7)}`;

@@ -10,7 +10,7 @@ import type { OutcomeNotes } from "../../system/outcome.ts";
 import { isUnder } from "../../text/paths.ts";
 import type { PullRequest } from "../pull-request/fetch.ts";
 import { LEDGER_FILE, type Rounds } from "../rounds.ts";
-import type { PreparedReview } from "./prepared.ts";
+import type { Guidance } from "./prepared.ts";
 import type { Rules } from "./rules.ts";
 
 interface Sources {
@@ -24,7 +24,7 @@ interface Sources {
 }
 
 /** What the repository has learnt before this round. A damaged ledger stops it, since rejections would come back. */
-export async function recall(sources: Sources): Promise<Pick<PreparedReview, "ledger" | "lessons" | "specs">> {
+export async function readMemory(sources: Sources): Promise<Pick<Guidance, "ledger" | "lessons" | "specs">> {
   const { rules, paths, notes } = sources;
   const orNone = (what: string) => (error: unknown) => {
     if (!(error instanceof SignalboxError)) throw error;

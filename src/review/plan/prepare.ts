@@ -77,7 +77,6 @@ async function prepare(repository: Repository, options: ReviewOptions, folder: s
     const prepared: PreparedReview = {
       ...assembled,
       post: options.post ?? false,
-      rules_commit: rulesCommit ?? range.head,
       warnings,
       skipped,
       not_checked,

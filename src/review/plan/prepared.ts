@@ -4,7 +4,7 @@ import type { Config } from "../../project/config-schema.ts";
 import type { Lesson } from "../../project/lessons.ts";
 import type { LedgerEntry } from "../../project/review-ledger.ts";
 import type { Spec } from "../../project/shadowrepo/specs.ts";
-import type { Omission } from "../../system/outcome.ts";
+import type { Outcome } from "../../system/outcome.ts";
 import type { Severity } from "../finding.ts";
 import type { PullRequest } from "../pull-request/fetch.ts";
 import type { ReviewPlan } from "../result.ts";
@@ -71,33 +71,23 @@ export interface Attribution {
   fixed_on: string | null;
 }
 
-/** All that a round needs from planning, as `withPreparedReview` lends it. It is JSON data. For a pull request, every rule in it is the base's. */
-export interface PreparedReview {
-  /** `plan.commands` is a `ProjectCommands`. */
+/** What is reviewed, and where its rounds are kept. The commits and the tree are as in `RoundFacts`. */
+export interface Subject {
   plan: ReviewPlan;
-  /** Has the slug. */
   rounds: Rounds;
-  /** These four are as in `RoundFacts`. */
   base_commit: string;
   head_commit: string;
   branch_commit: string;
   tree: string;
-  /** Where the rules were read: `head_commit` or, for a pull request, the base. */
-  rules_commit: string;
   pull_request: PullRequest | null;
-  /** The round is published on it. */
-  post?: boolean;
-  config: Config;
-  /** MAJOR under `--fail-on never`, which changes only the exit code. */
-  fail_on: Severity;
-  expect_base_red: boolean;
-  /** `plan.commands`, less what the base lacks. */
-  base_commands: ProjectCommands;
-  /** Seconds for the build, and again for the tests. */
-  test_timeout: number;
-  lanes: Lane[];
+  /** The lowest first. */
+  stack: StackedBranch[];
+}
+
+/** What the jobs are told besides the diff. For a pull request, every rule in it is the base's. */
+export interface Guidance {
   focus: string | null;
-  /** `minimal` for a pull request's text or commit messages, which need not mention all that the change does. */
+  /** The purpose of the change. It is `minimal` for a pull request's text or commit messages, which need not tell all. */
   spec: (SourceText & { minimal: boolean }) | null;
   /** The plan's `decisions.md`, for the station. */
   decisions: SourceText | null;
@@ -110,14 +100,27 @@ export interface PreparedReview {
   /** The ledger's entries and, for a pull request, its collaborators' rejections. */
   ledger: LedgerEntry[];
   lessons: Lesson[];
-  /** The specs that are anchored to a reviewed file, under its old or its new path. */
+  /** The ShadowRepo specs that are anchored to a reviewed file, under its old or its new path. */
   specs: Spec[];
+}
+
+/** How the base and the head are built and tested, besides `plan.commands`. */
+export interface Checks {
+  /** `plan.commands`, less what the base lacks. */
+  base_commands: ProjectCommands;
+  expect_base_red: boolean;
+  /** Seconds for the build, and again for the tests. */
+  test_timeout: number;
   /** The repository uses ACDSL. */
   acdsl: boolean;
-  /** The lowest first. */
-  stack: StackedBranch[];
-  /** The warnings are in the request too, so the run's result has them already. The other two are the round's to add. */
-  warnings: string[];
-  skipped: Omission[];
-  not_checked: Omission[];
+}
+
+/** What planning hands to a round, with what it had to leave out. A run stores it as JSON, so its keys must stay. */
+export interface PreparedReview extends Subject, Guidance, Checks, Omit<Outcome, "complete"> {
+  lanes: Lane[];
+  config: Config;
+  /** MAJOR under `--fail-on never`, which changes only the exit code. */
+  fail_on: Severity;
+  /** The round is published on its pull request. */
+  post?: boolean;
 }

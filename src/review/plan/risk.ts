@@ -2,14 +2,14 @@ import type { Config } from "../../project/config-schema.ts";
 import { type FileRole, isMarkdown, roleOf } from "../../project/file-roles.ts";
 import { globMatcher } from "../../project/globs.ts";
 import { languageOf } from "../../syntax/languages.ts";
-import type { ChangedFile } from "./changes.ts";
+import type { DiffedFile } from "./changes.ts";
 import { type Concern, findConcerns } from "./concerns.ts";
 import type { ContextEntry } from "./context-entries.ts";
 import type { PlannedFile } from "./prepared.ts";
 
 type Tier = PlannedFile["risk"];
 
-export interface RatedFile extends ChangedFile, PlannedFile {
+export interface RatedFile extends DiffedFile, PlannedFile {
   role: FileRole;
   /** Empty unless its risk is high. */
   concerns: Concern[];
@@ -19,7 +19,7 @@ const TIERS = ["high", "medium", "low"] as const;
 const SPACE_MATTERS = /\.(?:pyi?|ya?ml|mk|hs|nim|coffee|fs|elm|sh|bash)$|(?:^|\/)[^./]+$/;
 
 /** The repository's own tiers come first: globs in the config, and paths that its risk entries put in backticks. */
-export async function rateFiles(files: ChangedFile[], config: Config, entries: ContextEntry[]): Promise<RatedFile[]> {
+export async function rateFiles(files: DiffedFile[], config: Config, entries: ContextEntry[]): Promise<RatedFile[]> {
   const written = [
     ...TIERS.map((tier) => ({
       tier,
@@ -56,17 +56,17 @@ export function isProse(path: string): boolean {
   );
 }
 
-function isCode({ path, before, after }: ChangedFile): boolean {
+function isCode({ path, before, after }: DiffedFile): boolean {
   return languageOf(path, after || before)?.isCode ?? false;
 }
 
 /** The text tells a script with no ending from a file such as `.gitignore`, which its path cannot. */
-function roleIn(file: ChangedFile): FileRole {
+function roleIn(file: DiffedFile): FileRole {
   const role = isProse(file.path) ? "doc" : roleOf(file.path);
   return role === "source" && !isCode(file) ? "config" : role;
 }
 
-function rate(file: ChangedFile, role: FileRole): { risk: Tier; risk_reason: string; concerns: Concern[] } {
+function rate(file: DiffedFile, role: FileRole): { risk: Tier; risk_reason: string; concerns: Concern[] } {
   const plain = (risk: Tier, risk_reason: string) => ({ risk, risk_reason, concerns: [] });
   if (role === "test") return plain("low", "a test");
   if (isProse(file.path)) return plain("low", "documentation");
@@ -86,7 +86,7 @@ function rate(file: ChangedFile, role: FileRole): { risk: Tier; risk_reason: str
 }
 
 /** Indentation and blank lines alone. Space inside a line may be inside a string. */
-function isOnlyLayout({ path, before, after }: ChangedFile): boolean {
+function isOnlyLayout({ path, before, after }: DiffedFile): boolean {
   const flattened = (text: string) =>
     text
       .split("\n")

@@ -13,7 +13,7 @@ import { blocks } from "../../text/markdown.ts";
 import { folderOf, joinInside } from "../../text/paths.ts";
 import type { ReviewChoices } from "../options.ts";
 import type { PullRequest } from "../pull-request/fetch.ts";
-import type { PreparedReview, SourceText } from "./prepared.ts";
+import type { Guidance, SourceText } from "./prepared.ts";
 import type { Range } from "./range.ts";
 import { fitted, type Rules } from "./rules.ts";
 
@@ -34,7 +34,7 @@ export interface SpecSources {
 export async function findSpec(
   choices: ReviewChoices,
   sources: SpecSources,
-): Promise<Pick<PreparedReview, "spec" | "decisions">> {
+): Promise<Pick<Guidance, "spec" | "decisions">> {
   const { rules, slug, notes } = sources;
   const plan = `plans/${slug}`;
   const written =

@@ -5,7 +5,7 @@ import { mapLimited } from "../../system/collections.ts";
 import type { Finding } from "../finding.ts";
 import type { PullRequest } from "../pull-request/fetch.ts";
 import { upstreamOf } from "./base.ts";
-import type { Attribution, PreparedReview, StackedBranch } from "./prepared.ts";
+import type { Attribution, StackedBranch, Subject } from "./prepared.ts";
 import type { Range } from "./range.ts";
 
 const MOST_BRANCHES = 100;
@@ -69,7 +69,7 @@ async function cutFrom(git: Git, branch: string): Promise<string | null> {
 /** Who wrote a cited line, or removed it. Nobody, for a line that is older than the range or not committed. */
 export async function attribute(
   git: Git,
-  prepared: PreparedReview,
+  prepared: Subject,
   place: Pick<Finding, "file" | "line" | "side">,
 ): Promise<Attribution> {
   const { stack, plan, head_commit, branch_commit } = prepared;
@@ -89,7 +89,7 @@ export async function attribute(
 
 async function blame(
   git: Git,
-  { base_commit, head_commit, plan }: PreparedReview,
+  { base_commit, head_commit, plan }: Subject,
   { file, line, side }: Pick<Finding, "file" | "line" | "side">,
 ) {
   if (line === null || side === "requirement") return null;

@@ -6,7 +6,7 @@ import type { OutcomeNotes } from "../../system/outcome.ts";
 import { foldersAbove, isUnder, joinInside } from "../../text/paths.ts";
 import type { Context } from "./context-entries.ts";
 import { DEFAULT_STANDARDS, SECURITY_RULES } from "./default-standards.ts";
-import { DIRECTIONS, type Direction, type PreparedReview, type Standard } from "./prepared.ts";
+import { DIRECTIONS, type Direction, type Guidance, type Standard } from "./prepared.ts";
 import { fitted, type Rules } from "./rules.ts";
 
 const LONGEST_STANDARD = 20_000;
@@ -39,7 +39,7 @@ interface Sources {
   notes: OutcomeNotes;
 }
 
-type Missing = PreparedReview["missing_standards"];
+type Missing = Guidance["missing_standards"];
 
 /** The standards that some lane of this round needs. */
 export async function findStandards(sources: Sources): Promise<{ standards: Standard[]; missing: Missing }> {

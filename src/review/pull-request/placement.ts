@@ -3,7 +3,7 @@ import type { Git } from "../../git/git.ts";
 import type { InlineComment } from "../../github/pulls.ts";
 import { printable } from "../../text/terminal.ts";
 import type { Finding } from "../finding.ts";
-import { provedFix } from "../proved-fix.ts";
+import { provedFix } from "../finding.ts";
 
 /** Where GitHub takes a comment on a finding. */
 export interface Placement {

@@ -1,8 +1,8 @@
 import { groupBy, unique } from "../../system/collections.ts";
 import { blocks, codeBlock, markdownCode } from "../../text/markdown.ts";
 import { truncate } from "../../text/terminal.ts";
-import type { Finding } from "../finding.ts";
 import { type ChangedFile, definitionsAt, type Span } from "./change.ts";
+import type { Claim } from "./claims.ts";
 
 const FEW_LINES = 3;
 const CONTEXT_LINES = 6;
@@ -35,7 +35,7 @@ const NEARBY_LINES = 10;
 const LONGEST_CITED = 20_000;
 
 /** For each cited file, the definitions that the claims are about, with what the change did to them. */
-export function citedCode(change: Map<string, ChangedFile>, claims: Finding[]): string {
+export function citedCode(change: Map<string, ChangedFile>, claims: Claim[]): string {
   const parts = [...groupBy(claims, ({ file }) => file)].map(([path, inFile]) => {
     const file = change.get(path);
     const spans = inFile.flatMap(({ line, end_line, side }) => {

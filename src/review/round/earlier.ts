@@ -3,7 +3,7 @@ import { type Finding, isOpen } from "../finding.ts";
 import { sight } from "../loop/probe.ts";
 import type { ReviewResult } from "../result.ts";
 import { readRounds } from "../rounds.ts";
-import { placeAt, quotable } from "./claims.ts";
+import { type Claim, placeAt, quotable } from "./claims.ts";
 import type { Round } from "./context.ts";
 import { pathNow, type Recorded } from "./recall.ts";
 
@@ -68,7 +68,7 @@ function takenOverBy({ continues, duplicate_of, disposition }: Finding, all: Fin
 export interface Retrial {
   earlier: Earlier;
   passes: boolean;
-  carried: Finding | null;
+  carried: Claim | null;
 }
 
 /** By what the probe does at the base. */
@@ -93,8 +93,9 @@ export async function retry(round: Round, earlier: Earlier): Promise<Retrial> {
   const origin = earlier.base === round.base.commit ? finding.origin : ORIGINS[(await look(round.base.commit)).status];
 
   const file = await pathNow(round, finding.file, earlier.commit);
-  const carried: Finding = {
+  const carried: Claim = {
     ...finding,
+    stage: "judged",
     finding_id: "",
     source: "earlier-round",
     raised_by: undefined,

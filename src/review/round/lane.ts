@@ -7,14 +7,13 @@ import { fillTemplate } from "../../text/template.ts";
 import { count, truncate } from "../../text/terminal.ts";
 import { SEVERITIES } from "../finding.ts";
 import { DIRECTIONS, type Lane } from "../plan/prepared.ts";
+import type { BriefedRound } from "./briefing.ts";
 import broadPrompt from "./broad-lane.md";
 import { runningCode } from "./compare.ts";
-import type { Round } from "./context.ts";
 import { diffsText } from "./diff-text.ts";
 import { checklistOf, goalOf, isAboutBehaviour } from "./directions.ts";
-import type { Earlier } from "./earlier.ts";
+import { gatesSection } from "./gates.ts";
 import lanePrompt from "./lane.md";
-import type { Neighbours } from "./neighbours.ts";
 import * as sections from "./sections.ts";
 
 export const severitySchema = z.preprocess(
@@ -22,7 +21,7 @@ export const severitySchema = z.preprocess(
   z.enum(SEVERITIES),
 );
 
-const words = z.string().nullable().default(null);
+export const words = z.string().nullable().default(null);
 
 const claim = z.object({
   file: z.string(),
@@ -43,15 +42,6 @@ const roleOf = (finding: z.ZodType<Reported>) =>
   defineRole("lane", z.object({ findings: z.array(finding), files_reviewed: z.array(z.string()), notes: words }));
 const [narrowRole, broadRole] = [roleOf(claim), roleOf(sortedClaim)];
 
-/** What is found out for the lanes, with no model. */
-export interface Briefing {
-  neighbours: Neighbours[];
-  /** A prompt section on what the project's own gates report, or empty. */
-  gates: string;
-  canRunCode: boolean;
-  earlier: Earlier[];
-}
-
 export interface Reading {
   lane: Lane;
   answered: boolean;
@@ -64,12 +54,12 @@ export interface Reading {
 const MOST_PREPARED_FOR_HOST = 16;
 
 /** Has every lane read its files. Those that a broad lane leaves unread go to a second reader. */
-export async function walkLanes(round: Round, briefing: Briefing): Promise<Reading[]> {
+export async function askLanes(round: BriefedRound): Promise<Reading[]> {
   const { run, prepared } = round;
   const walk = async (lane: Lane) => {
-    const first = await walkLane(round, lane, briefing);
+    const first = await askLane(round, lane);
     if (!lane.directions || !first.answered || first.unread.length === 0) return [first];
-    const second = await walkLane(round, { ...lane, id: `${lane.id}-gap`, files: first.unread }, briefing);
+    const second = await askLane(round, { ...lane, id: `${lane.id}-gap`, files: first.unread });
     return [
       { ...first, lane: { ...lane, files: lane.files.filter((path) => !first.unread.includes(path)) }, unread: [] },
       second,
@@ -85,15 +75,15 @@ export async function walkLanes(round: Round, briefing: Briefing): Promise<Readi
   return readings;
 }
 
-async function walkLane(round: Round, lane: Lane, briefing: Briefing): Promise<Reading> {
+async function askLane(round: BriefedRound, lane: Lane): Promise<Reading> {
   const { run, prepared } = round;
   const { direction, directions, files, chunk } = lane;
-  const shell = briefing.canRunCode && isAboutBehaviour(direction);
+  const shell = round.canRunCode && isAboutBehaviour(direction);
   const isCrowded = run.agentFor("lane").backend === "host" && prepared.lanes.length > MOST_PREPARED_FOR_HOST;
   const result = await run.ask({
     id: `lane/${lane.id}`,
     role: directions ? broadRole : narrowRole,
-    prompt: promptFor(round, lane, { ...briefing, canRunCode: shell }),
+    prompt: promptFor(round, lane, shell),
     input: { direction, lane: lane.lane, files, chunk, ...(directions && { directions }) },
     model: lane.model,
     effort: lane.effort,
@@ -142,8 +132,8 @@ const BAR =
 const COMPARE =
   "Running beats reasoning. For behaviour that existed before, give the `compare` helper one script that prints the results of many inputs, odd ones above all: it shows where the old and the new code differ. Keep scratch files out of the checkout. ";
 
-function promptFor(round: Round, lane: Lane, { neighbours, gates, canRunCode, earlier }: Briefing): string {
-  const { prepared, change } = round;
+function promptFor(round: BriefedRound, lane: Lane, canRunCode: boolean): string {
+  const { prepared, change, neighbours, gateReport, earlier } = round;
   const { direction, directions } = lane;
   const files = sections.changedFiles(round, lane.files);
   const others = [...change.keys()].filter((path) => !lane.files.includes(path)).map(markdownCode);
@@ -164,7 +154,7 @@ function promptFor(round: Round, lane: Lane, { neighbours, gates, canRunCode, ea
       standards,
       sections.specsSection(prepared, files),
       sections.lessonsSection(prepared),
-      gates,
+      gatesSection(gateReport),
       sections.ledgerSection(prepared),
       directions && sections.earlierSection(earlier, lane.files),
     ),

@@ -1,8 +1,50 @@
 import { squeeze } from "../../findings/citation.ts";
+import { statementOf } from "../../findings/finding.ts";
 import { type Fingerprint, renamesBetween } from "../../findings/fingerprint.ts";
 import { findSameDefect } from "../../findings/match.ts";
-import type { Finding } from "../finding.ts";
+import type { LedgerEntry } from "../../project/review-ledger.ts";
+import { isOpen } from "../finding.ts";
+import type { Attribution } from "../plan/prepared.ts";
+import { attribute } from "../plan/stack.ts";
+import type { Claim } from "./claims.ts";
+import { turnDown } from "./claims.ts";
 import type { Round } from "./context.ts";
+
+/** Says who wrote the cited line, and turns down what a lower branch has mended or a person has rejected. */
+export async function screen(round: Round, claim: Claim): Promise<Claim> {
+  if (!isOpen(claim)) return claim;
+  const { introduced_in, fixed_on } = await attributionOf(round, claim);
+  const finding = { ...claim, introduced_in };
+  if (fixed_on) {
+    return turnDown(
+      finding,
+      "debunked",
+      `${fixed_on}, lower in the stack, has changed this line since. Rebase onto it.`,
+    );
+  }
+
+  const describe = (entry: LedgerEntry) => `${describeRecord(entry)}\nRejected because: ${entry.reason}`;
+  const entry = await recall(round, "ledger", finding, round.prepared.ledger.filter(isTraceable), describe);
+  if (!entry) return finding;
+  const when = entry.round ? ` in round ${entry.round}` : "";
+  return turnDown(
+    finding,
+    "rejected-with-reason",
+    `${entry.deferred ? "Deferred" : "Rejected"}${when}: ${entry.reason}`,
+  );
+}
+
+/** A leftover's line is one that the change did not touch, and there can be hundreds. */
+async function attributionOf({ run, prepared }: Round, { source, file, line, side }: Claim): Promise<Attribution> {
+  if (source === "leftover") return { introduced_in: null, fixed_on: null };
+  const place = { file, line, side };
+  return run.step("attribute", () => attribute(run.git, prepared, place), { input: place });
+}
+
+/** Some tools keep only an id and a reason, and an id means nothing outside its round. */
+export function isTraceable({ file, claim }: LedgerEntry): boolean {
+  return file !== null || claim !== null;
+}
 
 /** A defect that was written down before this round: in the ledger, or by an earlier round. */
 export interface Recorded {
@@ -29,7 +71,7 @@ export async function pathNow({ run, head, prepared }: Round, file: string, comm
 export async function recall<R extends Recorded>(
   round: Round,
   place: string,
-  finding: Finding,
+  finding: Claim,
   records: R[],
   describe: (record: R) => string,
 ): Promise<R | null> {
@@ -47,14 +89,9 @@ export async function recall<R extends Recorded>(
     if (file === finding.file || isUntraced || hasMoved) near.push(record);
   }
 
-  const { finding_id, file, line, quote, claim, trigger } = finding;
+  const { severity: _, ...statement } = statementOf(finding);
   const candidates = near.map((record, index) => ({ id: `${place}-${index + 1}`, text: describe(record) }));
-  const match = await findSameDefect(
-    round.run,
-    `${place}/${finding_id}`,
-    { finding_id, file, line, quote, claim, trigger },
-    candidates,
-  );
+  const match = await findSameDefect(round.run, `${place}/${finding.finding_id}`, statement, candidates);
   return match.status === "same" ? (near[candidates.findIndex(({ id }) => id === match.id)] ?? null) : null;
 }
 

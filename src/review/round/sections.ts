@@ -3,7 +3,7 @@ import type { Spec } from "../../project/shadowrepo/specs.ts";
 import { blocks, codeBlock, markdownCode } from "../../text/markdown.ts";
 import { oneLine, truncate } from "../../text/terminal.ts";
 import type { Severity } from "../finding.ts";
-import type { PreparedReview, SourceText } from "../plan/prepared.ts";
+import type { Guidance, SourceText } from "../plan/prepared.ts";
 import type { ChangedFile } from "./change.ts";
 import type { Round } from "./context.ts";
 import type { Earlier } from "./earlier.ts";
@@ -42,7 +42,7 @@ export function changedFiles({ change }: Round, paths: Iterable<string> = change
   return files.sort((a, b) => RISKS.indexOf(a.risk) - RISKS.indexOf(b.risk));
 }
 
-export function purposeSection({ spec }: PreparedReview): string {
+export function purposeSection({ spec }: Guidance): string {
   if (!spec) return "";
   const weight = spec.minimal
     ? "This is the author's own summary. It need not mention all that the change does, and it may be wrong about what the change leaves as it was."
@@ -90,7 +90,7 @@ export function specText({ summary, detail }: Spec): string {
   return detail ? `${summary} ${detail}` : summary;
 }
 
-export function specsSection({ specs }: PreparedReview, files: ChangedFile[]): string {
+export function specsSection({ specs }: Guidance, files: ChangedFile[]): string {
   const paths = new Set(files.flatMap(({ before, after }) => [before.path, after.path]));
   const rows = specs.flatMap((spec) => {
     const anchors = spec.anchors
@@ -107,11 +107,11 @@ export function specsSection({ specs }: PreparedReview, files: ChangedFile[]): s
   );
 }
 
-export function lessonsSection({ lessons }: PreparedReview): string {
+export function lessonsSection({ lessons }: Guidance): string {
   return section("Lessons from earlier work on this code", lessonsAsPrompt(lessons));
 }
 
-export function ledgerSection({ ledger }: PreparedReview): string {
+export function ledgerSection({ ledger }: Guidance): string {
   const rows = ledger.flatMap(({ file, claim, reason }) =>
     claim ? `${file ?? "any file"}: ${claim} Reason: ${reason}` : [],
   );

@@ -1,45 +1,48 @@
+import { statementOf } from "../../findings/finding.ts";
+import { BadProbeError, type Probe } from "../../findings/probe.ts";
 import { describeSeverities } from "../../findings/refute.ts";
+import { observe } from "../../findings/run-probe.ts";
+import { groupBy } from "../../system/collections.ts";
 import { blocks, codeBlock } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
 import { truncate } from "../../text/terminal.ts";
-import { type Finding, isOpen } from "../finding.ts";
+import { isOpen, provingProbe } from "../finding.ts";
 import type { Health, RoundFacts } from "../result.ts";
+import type { BriefedRound } from "./briefing.ts";
+import type { Claim } from "./claims.ts";
 import { awaitsVerdict } from "./claims.ts";
 import { runningCode } from "./compare.ts";
 import type { Round } from "./context.ts";
 import { citedCode, diffsText } from "./diff-text.ts";
 import { isAboutBehaviour } from "./directions.ts";
-import { applyRulings, definitionOfDone } from "./dispositions.ts";
-import { withoutWrongMerges } from "./distinct.ts";
+import { gatesSection } from "./gates.ts";
+import type { StationAnswer } from "./rulings.ts";
+import { applyRulings, definitionOfDone, station } from "./rulings.ts";
 import * as sections from "./sections.ts";
 import stationPrompt from "./station.md";
-import { station } from "./station-role.ts";
 
-export interface Evidence {
-  health: Health;
-  /** A prompt section on what the project's own gates report, or empty. */
-  gates: string;
-  canRunCode: boolean;
-}
-
-type Consolidated = Pick<RoundFacts, "findings" | "definition_of_done" | "intentional_deviations">;
+type Ruled = Pick<RoundFacts, "definition_of_done" | "intentional_deviations"> & { findings: Claim[] };
 
 /** Brings every claim to its one disposition. With no lane's claim left open and no Definition of Done, no job starts. */
-export async function consolidate(round: Round, claims: Finding[], evidence: Evidence): Promise<Consolidated> {
+export async function rule(round: BriefedRound, claims: Claim[], health: Health): Promise<Ruled> {
   const { run, prepared } = round;
   const criteria = prepared.definition_of_done;
   if (criteria.length === 0 && !claims.some((one) => isOpen(one) && one.source === "lane")) {
     return { findings: claims, definition_of_done: [], intentional_deviations: [] };
   }
   const hasDecisions = prepared.decisions !== null;
-  const first = await ask(round, "station", claims, criteria, evidence);
+  const first = await ask(round, "station", claims, criteria, health);
   const ruled = first ? applyRulings(claims, await withoutWrongMerges(round, claims, first), hasDecisions) : claims;
   const forgotten = first ? ruled.filter(awaitsVerdict) : [];
-  const second = forgotten.length > 0 ? await ask(round, "station/again", forgotten, [], evidence) : null;
+  const second = forgotten.length > 0 ? await ask(round, "station/again", forgotten, [], health) : null;
   const findings = (second ? applyRulings(ruled, second, hasDecisions, forgotten) : ruled).map((one) => {
     if (!awaitsVerdict(one)) return one;
     if (second) run.notes.notChecked(`the claim on ${one.file}`, "the station gave it no verdict, twice. Review again");
-    return { ...one, reason: "It needs a second reader, since the station gave no verdict on it." };
+    return {
+      ...one,
+      stage: "judged" as const,
+      reason: "It needs a second reader, since the station gave no verdict on it.",
+    };
   });
   warnOfOverruledProofs(round, claims, findings);
   return {
@@ -50,7 +53,7 @@ export async function consolidate(round: Round, claims: Finding[], evidence: Evi
 }
 
 /** Reports give only the number of debunked claims, and one that was proved by running deserves a person's look. */
-function warnOfOverruledProofs({ run }: Round, before: Finding[], after: Finding[]): void {
+function warnOfOverruledProofs({ run }: Round, before: Claim[], after: Claim[]): void {
   const proved = new Set(before.flatMap(({ proof, finding_id }) => (proof === "executed" ? finding_id : [])));
   for (const { finding_id, disposition, file, claim, reason } of after) {
     if (disposition !== "debunked" || !proved.has(finding_id)) continue;
@@ -61,16 +64,10 @@ function warnOfOverruledProofs({ run }: Round, before: Finding[], after: Finding
 const DIFF_BUDGET = 60_000;
 const MOST_FILES = 200;
 
-async function ask(
-  round: Round,
-  id: string,
-  findings: Finding[],
-  criteria: string[],
-  { health, gates, canRunCode }: Evidence,
-) {
-  const { run, prepared } = round;
+async function ask(round: BriefedRound, id: string, findings: Claim[], criteria: string[], health: Health) {
+  const { run, prepared, gateReport, canRunCode } = round;
   const open = findings.filter(isOpen);
-  const claims = open.map(asClaim);
+  const claims = open.map(forStation);
   const runsCode = canRunCode && open.some((one) => awaitsVerdict(one) && isAboutBehaviour(one.direction));
   const cited = new Set(open.map(({ file }) => file));
   const files = sections.changedFiles(round).sort((a, b) => Number(cited.has(b.path)) - Number(cited.has(a.path)));
@@ -95,7 +92,7 @@ async function ask(
         open.map(({ direction }) => direction),
         [...cited],
       ),
-      gates,
+      gatesSection(gateReport),
     ),
     claims: codeBlock(claims.map((claim) => JSON.stringify(claim)).join("\n"), "json"),
     severities: describeSeverities(sections.SEVERITY_MEANINGS),
@@ -114,11 +111,58 @@ async function ask(
   return result.status === "done" ? result.answer : null;
 }
 
-function asClaim(finding: Finding) {
-  const { finding_id, direction, severity, file, line, quote, claim, trigger, fix, reason, proof, origin } = finding;
+function forStation(finding: Claim) {
+  const { direction, fix, reason, proof, origin } = finding;
   const verdict = awaitsVerdict(finding) ? null : finding.disposition;
   const probe = proof === "executed" ? finding.probe : null;
   const probe_output = probe && truncate(finding.probe_result?.output ?? "", 2000);
-  const judged = { verdict, reason, proof, origin, probe, probe_output };
-  return { finding_id, direction, severity, file, line, quote, claim, trigger, fix, ...judged };
+  return { ...statementOf(finding), direction, fix, verdict, reason, proof, origin, probe, probe_output };
+}
+
+/**
+ * The answer without the merges that running disproves. Two proved findings are one defect only if the survivor's fix
+ * mends the other too; otherwise fixing the survivor would leave a bug that no report shows. That holds however they
+ * were joined, so this looks at the groups that the answer would make, and not at its rows.
+ */
+async function withoutWrongMerges(round: Round, findings: Claim[], answer: StationAnswer): Promise<StationAnswer> {
+  const proofs = new Map(findings.map((one) => [one.finding_id, isOpen(one) ? provingProbe(one) : null]));
+  const wasOpen = new Set(findings.filter(isOpen).map(({ finding_id }) => finding_id));
+  const merged = applyRulings(findings, answer, false).filter((one) => one.duplicate_of && wasOpen.has(one.finding_id));
+  /** What each member of a group is to be a duplicate of. Null for one that stays. */
+  const homes = new Map<string, string | null>();
+  const split = async ([survivor, members]: [string, Claim[]]) => {
+    const kept = [survivor];
+    homes.set(survivor, null);
+    for (const { finding_id } of members) {
+      const own = proofs.get(finding_id);
+      const mends = async (id: string) =>
+        !own || !(await stillFails(round, { ...own, fix: proofs.get(id)?.fix ?? [] }));
+      const home = kept[(await round.run.all(kept.map(mends))).indexOf(true)] ?? null;
+      homes.set(finding_id, home);
+      if (!home) kept.push(finding_id);
+    }
+  };
+  const groups = [...groupBy(merged, ({ duplicate_of }) => duplicate_of ?? "")];
+  await round.run.all(groups.filter(([, members]) => members.some((one) => proofs.get(one.finding_id))).map(split));
+
+  const rows = [...homes].map(([finding_id, home]) => {
+    const said = answer.dispositions.find((row) => row.finding_id === finding_id);
+    if (!home && said && said.disposition !== "duplicate-of") return said;
+    const disposition = home ? ("duplicate-of" as const) : ("confirmed" as const);
+    return { finding_id, disposition, duplicate_of: home, reason: null, severity: null, route: said?.route ?? null };
+  });
+  return { ...answer, dispositions: [...rows, ...answer.dispositions] };
+}
+
+function stillFails({ run, prepared, head }: Round, probe: Probe): Promise<boolean> {
+  const look = async () => {
+    try {
+      const seen = await observe(run.workspace, probe, prepared.plan.commands, { commit: head.commit, fixed: true });
+      return seen.showsDefect;
+    } catch (error) {
+      if (error instanceof BadProbeError) return false;
+      throw error;
+    }
+  };
+  return run.step("merge", look, { input: probe });
 }

@@ -1,10 +1,15 @@
+import { UNCONFINED_WARNING } from "../../runs/drive.ts";
+import type { Run } from "../../runs/run.ts";
+import { count } from "../../text/terminal.ts";
 import { looksForBugs, needsAttention } from "../conclude.ts";
 import type { Finding } from "../finding.ts";
-import type { ReviewResult, RoundFacts } from "../result.ts";
+import type { PreparedReview } from "../plan/prepared.ts";
+import type { ReviewResult } from "../result.ts";
+import { REVIEW_VERSION, type RoundFacts } from "../result.ts";
 import { roundNumbers, withRoundsLock, writeRound } from "../rounds.ts";
-import { turnDown } from "./claims.ts";
 import type { Round } from "./context.ts";
 import { trustedRounds } from "./earlier.ts";
+import { isTraceable } from "./recall.ts";
 
 /**
  * Writes the round under the next free number. A run that is resumed finds its own round by the run's id and replaces it,
@@ -44,5 +49,62 @@ function withDecision(finding: Finding, stored: Finding[]): Finding {
   );
   if (!same || finding.disposition === "duplicate-of") return finding;
   if (same.disposition !== "rejected-with-reason") return { ...finding, fix_applied: same.fix_applied };
-  return { ...turnDown(finding, same.disposition, same.reason ?? ""), escalation: null };
+  return { ...finding, disposition: same.disposition, reason: same.reason, proof: null, route: null, escalation: null };
+}
+
+const NOT_RUN = { status: "skipped", detail: "there is nothing to review", output: null } as const;
+
+/** Passes on to the run what planning left out. */
+export function noteOmissions({ notes }: Run, prepared: PreparedReview): void {
+  for (const { what, why } of prepared.not_checked) notes.notChecked(what, why);
+  for (const { what, why } of prepared.skipped) notes.skipped(what, why);
+  for (const warning of prepared.warnings) notes.warn(warning);
+  const untraceable = prepared.ledger.filter((entry) => !isTraceable(entry)).length;
+  if (untraceable > 0) {
+    notes.warn(
+      `The ledger has ${count(untraceable, "entry", "entries")} with no file and no claim, which nothing can match.`,
+    );
+  }
+}
+
+/** The facts of a round that has no number yet. With nothing established, it had nothing to review. */
+export async function factsOf(
+  run: Run,
+  prepared: PreparedReview,
+  established: Partial<RoundFacts> = {},
+): Promise<RoundFacts> {
+  const { plan, rounds, base_commit, head_commit, branch_commit, tree, pull_request: pull, fail_on } = prepared;
+  const date = await run.step("date", async () => new Date().toISOString().slice(0, 10));
+  const { findings = [], head_health } = established;
+  const ranCode =
+    findings.some(({ probe }) => probe) || Object.values(head_health ?? {}).some(({ status }) => status !== "skipped");
+  if (ranCode && !run.workspace.sandboxed) run.notes.warn(UNCONFINED_WARNING);
+  return {
+    ...run.notes.outcome(),
+    version: REVIEW_VERSION,
+    run_id: run.id,
+    ...(run.partName && { run_part: run.partName }),
+    round: null,
+    slug: rounds.slug,
+    date,
+    base_commit,
+    head_commit,
+    branch_commit,
+    tree,
+    pull_request: pull && { repo: pull.repository, number: pull.number },
+    plan,
+    fail_on,
+    findings,
+    resolved: [],
+    coverage_gaps: [],
+    lane_notes: [],
+    base_health: { build: NOT_RUN, tests: NOT_RUN },
+    head_health: { build: NOT_RUN, tests: NOT_RUN },
+    definition_of_done: [],
+    intentional_deviations: [],
+    follows_clean_round: false,
+    handoff_json: "",
+    handoff_md: "",
+    ...established,
+  };
 }

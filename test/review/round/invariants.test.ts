@@ -7,11 +7,10 @@ import { Git } from "../../../src/git/git.ts";
 import { conclude } from "../../../src/review/conclude.ts";
 import { DISPOSITIONS, isAtLeast, isOpen, SEVERITIES } from "../../../src/review/finding.ts";
 import { readChange } from "../../../src/review/round/change.ts";
-import { awaitsVerdict, newClaim, turnDown } from "../../../src/review/round/claims.ts";
+import { awaitsVerdict, forDisplay, newClaim, turnDown, withIds } from "../../../src/review/round/claims.ts";
 import { numberedDiff } from "../../../src/review/round/diff-text.ts";
-import { applyRulings } from "../../../src/review/round/dispositions.ts";
-import { applyGroups } from "../../../src/review/round/grouper.ts";
-import { numbered } from "../../../src/review/round/numbering.ts";
+import { applyGroups } from "../../../src/review/round/merge.ts";
+import { applyRulings } from "../../../src/review/round/rulings.ts";
 import { createRepo } from "../../support/repo.ts";
 import { sampleFacts } from "../samples.ts";
 
@@ -45,8 +44,8 @@ function refuted(finding) {
   if (!verdict || !isOpen(finding)) return finding;
   if (verdict === "debunked") return turnDown(finding, verdict, "False.");
   return verdict === "unverified"
-    ? { ...finding, reason: "Needs more." }
-    : { ...finding, disposition: "confirmed", proof: verdict };
+    ? { ...finding, stage: "judged", reason: "Needs more." }
+    : { ...finding, stage: "judged", disposition: "confirmed", proof: verdict };
 }
 
 function atStation(findings, rows, shown = findings) {
@@ -64,7 +63,7 @@ describe("whatever the grouper and the station answer", () => {
   it("each claim ends with one disposition, and none is lost without a reason", () => {
     fc.assert(
       fc.property(drafts, groups, rulings, rulings, (made, grouping, first, second) => {
-        const claims = numbered(
+        const claims = withIds(
           made.map((draft, serial) =>
             newClaim({ ...draft, serial, source: "lane", file: "a.js", quote: "q", fix: "f" }),
           ),
@@ -72,10 +71,10 @@ describe("whatever the grouper and the station answer", () => {
         const answer = grouping.map(({ survivor, members }) => {
           return { survivor_id: idIn(claims, survivor), member_ids: members.map((index) => idIn(claims, index)) };
         });
-        const judged = numbered(applyGroups(claims, answer)).map(refuted);
+        const judged = applyGroups(claims, answer).map(refuted);
         const ruled = atStation(judged, first);
         const { findings, funnel } = conclude(
-          sampleFacts({ findings: numbered(atStation(ruled, second, ruled.filter(awaitsVerdict))) }),
+          sampleFacts({ findings: forDisplay(atStation(ruled, second, ruled.filter(awaitsVerdict))) }),
         );
 
         expect(findings.map(({ serial }) => serial).sort((a, b) => a - b)).toEqual(made.map((_, serial) => serial));

@@ -1,21 +1,24 @@
 import { type Finding, isAtLeast, isOpen } from "../finding.ts";
 import type { RoundFacts } from "../result.ts";
+import type { BriefedRound } from "./briefing.ts";
+import type { Claim } from "./claims.ts";
 import type { Round } from "./context.ts";
 import { kindOf } from "./directions.ts";
 import type { Earlier, Retrial } from "./earlier.ts";
 import { type Link, mergeLinked } from "./merge.ts";
-import { describeRecord, pathNow, recall } from "./recall.ts";
+import { describeRecord, pathNow, recall, screen } from "./recall.ts";
 
 const isOf = ({ continues }: Finding, { round, finding }: Earlier) =>
   continues?.round === round && continues.finding_id === finding.finding_id;
 
+/** Holds each claim against the ledger and the earlier rounds, so that no refuter gets one that is settled. */
+export async function recallVerdicts(round: BriefedRound, claims: Claim[]): Promise<Claim[]> {
+  const recallOne = async (one: Claim) => linkToEarlier(round, await screen(round, one), claims, round.earlier);
+  return mergeCarried(await round.run.all(claims.map(recallOne)));
+}
+
 /** Notes which earlier finding an open one is again. One whose code is unchanged keeps the verdict that it had. */
-export async function linkToEarlier(
-  round: Round,
-  finding: Finding,
-  claims: Finding[],
-  all: Earlier[],
-): Promise<Finding> {
+async function linkToEarlier(round: Round, finding: Claim, claims: Claim[], all: Earlier[]): Promise<Claim> {
   if (!isOpen(finding) || finding.continues) return finding;
   // What code found is worded the same each time, and needs no matcher.
   const isKin = (one: Earlier) =>
@@ -33,11 +36,11 @@ export async function linkToEarlier(
     return { ...finding, continues };
   const { severity, disposition, reason, proof, origin, route, escalation, permanent_check } = same.finding;
   const verdict = { severity, disposition, reason, proof, origin, route, escalation, permanent_check };
-  return { ...finding, ...verdict, source: "earlier-round", continues };
+  return { ...finding, ...verdict, stage: "judged", source: "earlier-round", continues };
 }
 
 /** It quotes the same code as a finding that was judged and not fixed, and claims no worse. */
-function isUnchanged({ finding: then, isJudged, isOutstanding, wasFixed }: Earlier, now: Finding): boolean {
+function isUnchanged({ finding: then, isJudged, isOutstanding, wasFixed }: Earlier, now: Claim): boolean {
   const isGraver = !isAtLeast(then.severity, now.severity) && then.claim !== now.claim;
   return isJudged && isOutstanding && !wasFixed && !isGraver && isSameCode(then, now);
 }
@@ -49,18 +52,18 @@ function isSameCode(a: Finding, b: Finding): boolean {
 }
 
 /** Where each round has one claim on the same code, they are the same claim in other words. */
-function aloneAtItsPlace(finding: Finding, claims: Finding[], all: Earlier[]): Earlier | null {
+function aloneAtItsPlace(finding: Claim, claims: Claim[], all: Earlier[]): Earlier | null {
   const [only, ...more] = all.filter((one) => isSameCode(one.finding, finding));
   const isAlone = claims.filter((one) => isOpen(one) && one.source === "lane" && isSameCode(one, finding)).length === 1;
   return only && more.length === 0 && isAlone && isUnchanged(only, finding) ? only : null;
 }
 
 /** Adds each proof that still fails. Where a lane has found that defect again, the two become one finding. */
-export function mergeCarried(findings: Finding[]): Finding[] {
+function mergeCarried(findings: Claim[]): Claim[] {
   const links = findings
     .filter(({ source }) => source === "earlier-round")
     .flatMap(({ finding_id, continues }): Link[] => {
-      const isAgain = (one: Finding) =>
+      const isAgain = (one: Claim) =>
         one.source === "lane" &&
         one.continues?.round === continues?.round &&
         one.continues?.finding_id === continues?.finding_id;
@@ -70,7 +73,7 @@ export function mergeCarried(findings: Finding[]): Finding[] {
 }
 
 /** Says of each open finding whether it is new, carried, or back after its fix. */
-export function withHistory(findings: Finding[], all: Earlier[]): Finding[] {
+export function withHistory(findings: Claim[], all: Earlier[]): Claim[] {
   return findings.map((finding) => {
     if (!isOpen(finding)) return finding;
     const members = [finding, ...findings.filter(({ duplicate_of }) => duplicate_of === finding.finding_id)];

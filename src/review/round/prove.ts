@@ -1,13 +1,13 @@
 import { refute } from "../../findings/refute.ts";
 import { blocks } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
-import { type Finding, isAtLeast, type Severity } from "../finding.ts";
+import { isAtLeast, type Severity } from "../finding.ts";
+import type { BriefedRound } from "./briefing.ts";
+import type { Claim } from "./claims.ts";
 import { awaitsVerdict } from "./claims.ts";
-import type { Round } from "./context.ts";
 import { citedCode } from "./diff-text.ts";
 import { isAboutBehaviour } from "./directions.ts";
 import { ruleProbeSection } from "./gates.ts";
-import type { Briefing } from "./lane.ts";
 import refuterContext from "./refuter-context.md";
 import * as sections from "./sections.ts";
 
@@ -21,22 +21,25 @@ const NOTES: Record<string, string> = {
     "An exploit counts only if an outsider controls its input and its numbers hold. Reproduce it against code that your probe starts itself, and against nothing else.",
 };
 
-/** Sends a claim at or above the refute level to a fresh refuter, which gets none of the lane's evidence. */
-export async function verify(round: Round, finding: Finding, all: Finding[], briefing: Briefing): Promise<Finding> {
+/** Sends each claim at or above the refute level to a fresh refuter, and runs its probe. */
+export function prove(round: BriefedRound, claims: Claim[]): Promise<Claim[]> {
+  const { depth, refute_level } = round.prepared.plan;
+  const isDue = (one: Claim) =>
+    awaitsVerdict(one) &&
+    refute_level !== null &&
+    isAtLeast(one.severity, refute_level) &&
+    (depth !== "standard" || isAboutBehaviour(one.direction));
+  return round.run.all(claims.map((one) => (isDue(one) ? askRefuter(round, one, claims) : one)));
+}
+
+async function askRefuter(round: BriefedRound, finding: Claim, all: Claim[]): Promise<Claim> {
   const { plan, base_commit } = round.prepared;
-  if (plan.depth === "standard" && !isAboutBehaviour(finding.direction)) return finding;
-  if (!awaitsVerdict(finding) || !plan.refute_level || !isAtLeast(finding.severity, plan.refute_level)) return finding;
-  const { finding_id, file, line, quote, severity, claim, trigger } = finding;
-  const said = await refute(
-    round.run,
-    { finding_id, file, line, quote, severity, claim, trigger },
-    {
-      base: base_commit,
-      commands: plan.commands,
-      severities: sections.SEVERITY_MEANINGS,
-      context: contextFor(round, finding, all, briefing),
-    },
-  );
+  const said = await refute(round.run, finding, {
+    base: base_commit,
+    commands: plan.commands,
+    severities: sections.SEVERITY_MEANINGS,
+    context: contextFor(round, finding, all),
+  });
   const { verdict, reason, proof, origin, probe, probe_result: result } = said;
   const shown = verdict === "confirmed" ? (said.severity as Severity | null) : null;
   const probe_result = result && {
@@ -45,11 +48,12 @@ export async function verify(round: Round, finding: Finding, all: Finding[], bri
     output: result.output,
     fixed_output: result.fixed_output ?? null,
   };
-  return { ...finding, disposition: verdict, reason, proof, origin, severity: shown ?? severity, probe, probe_result };
+  const severity = shown ?? finding.severity;
+  return { ...finding, stage: "judged", disposition: verdict, reason, proof, origin, severity, probe, probe_result };
 }
 
-function contextFor(round: Round, finding: Finding, all: Finding[], { neighbours }: Briefing): string {
-  const { prepared } = round;
+function contextFor(round: BriefedRound, finding: Claim, all: Claim[]): string {
+  const { prepared, neighbours } = round;
   const { file, direction, side, fingerprint } = finding;
   const removed = side === "base" && "Its quote and line are from the old version of the file.";
   const repeats = all.filter((one) => one.duplicate_of === finding.finding_id && one.claim !== finding.claim);

@@ -1,10 +1,35 @@
+import { z } from "zod";
 import { squeeze } from "../../findings/citation.ts";
+import { defineRole } from "../../runs/role.ts";
 import { hasWord } from "../../text/names.ts";
-import { type Finding, isOpen } from "../finding.ts";
+import { DISPOSITIONS, isOpen, ROUTES } from "../finding.ts";
 import type { ReviewPlan, RoundFacts } from "../result.ts";
+import type { Claim } from "./claims.ts";
 import { awaitsVerdict, turnDown } from "./claims.ts";
+import { severitySchema, words } from "./lane.ts";
 import { asDuplicate, type Link, mergeLinked } from "./merge.ts";
-import type { StationAnswer } from "./station-role.ts";
+
+const rows = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object(shape)).default([]);
+
+const answer = z.object({
+  dispositions: z.array(
+    z.object({
+      finding_id: z.string(),
+      reason: words,
+      disposition: z.enum(DISPOSITIONS),
+      duplicate_of: words,
+      route: z.enum(ROUTES).nullable().default(null),
+      severity: severitySchema.nullable().default(null),
+    }),
+  ),
+  intentional_deviations: rows({ claim: z.string(), canonicalize_as: z.string() }),
+  permanent_checks: rows({ finding_id: z.string(), check: z.string() }),
+  escalations: rows({ finding_id: z.string(), why: z.string() }),
+  definition_of_done: rows({ criterion: z.string(), notes: words, status: z.enum(["PASS", "FAIL", "N/A"]) }),
+});
+export const station = defineRole("station", answer);
+
+export type StationAnswer = z.infer<typeof answer>;
 
 type Ruling = StationAnswer["dispositions"][number];
 
@@ -13,13 +38,13 @@ type Ruling = StationAnswer["dispositions"][number];
  * each row after an id's first. A finding with no usable row stays as it was.
  */
 export function applyRulings(
-  findings: Finding[],
+  findings: Claim[],
   answer: StationAnswer,
   hasDecisions: boolean,
   shown = findings,
-): Finding[] {
+): Claim[] {
   const ids = new Set(shown.filter(isOpen).map(({ finding_id }) => finding_id));
-  const rowOf = <Row extends { finding_id: string }>(rows: Row[], { finding_id }: Finding) =>
+  const rowOf = <Row extends { finding_id: string }>(rows: Row[], { finding_id }: Claim) =>
     ids.has(finding_id) ? rows.find((row) => row.finding_id === finding_id) : undefined;
   const links: Link[] = [];
   const ruled = findings.map((finding) => {
@@ -27,7 +52,7 @@ export function applyRulings(
     const target = ruling?.disposition === "duplicate-of" ? ruling.duplicate_of : null;
     if (target && ids.has(target)) links.push([finding.finding_id, target]);
     return {
-      ...(ruling ? rule(finding, ruling, hasDecisions) : finding),
+      ...(ruling ? applyRuling(finding, ruling, hasDecisions) : finding),
       permanent_check: rowOf(answer.permanent_checks, finding)?.check.trim() || finding.permanent_check,
       escalation: rowOf(answer.escalations, finding)?.why.trim() || finding.escalation,
     };
@@ -48,7 +73,7 @@ export function applyRulings(
 }
 
 /** A verdict can be lowered with a reason, and never raised: only a refuter or a probe can do that. */
-function rule(finding: Finding, ruling: Ruling, hasDecisions: boolean): Finding {
+function applyRuling(finding: Claim, ruling: Ruling, hasDecisions: boolean): Claim {
   const said = ruling.reason?.trim() || null;
   const isFirst = awaitsVerdict(finding);
   const overruled =
@@ -61,9 +86,11 @@ function rule(finding: Finding, ruling: Ruling, hasDecisions: boolean): Finding 
   };
   switch (ruling.disposition) {
     case "confirmed":
-      return isFirst ? { ...kept, disposition: "confirmed", proof: "read", reason } : kept;
+      return isFirst ? { ...kept, stage: "judged", disposition: "confirmed", proof: "read", reason } : kept;
     case "unverified":
-      return reason && (isFirst || finding.proof) ? { ...kept, disposition: "unverified", proof: null, reason } : kept;
+      return reason && (isFirst || finding.proof)
+        ? { ...kept, stage: "judged", disposition: "unverified", proof: null, reason }
+        : kept;
     case "debunked":
       return reason ? turnDown(finding, "debunked", reason) : finding;
     case "rejected-with-reason":
@@ -75,7 +102,7 @@ function rule(finding: Finding, ruling: Ruling, hasDecisions: boolean): Finding 
 }
 
 /** Gives an open finding its route, and escalates a suspicion in a risky place whether or not the station did. */
-export function routed(finding: Finding, { files }: ReviewPlan): Finding {
+export function routed(finding: Claim, { files }: ReviewPlan): Claim {
   if (!isOpen(finding)) return { ...finding, route: null, escalation: null, permanent_check: null };
   if (finding.disposition === "confirmed") {
     const route = finding.route ?? (finding.proof === "executed" ? "auto-fix" : "human");

@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { probeSchema } from "./probe.ts";
+
+const line = z.number().int().nullable();
+
+/** Each job's JSON is a view of these fields, with more of its own. */
+export const findingSchema = z.object({
+  finding_id: z.string(),
+  file: z.string(),
+  line: line.describe("Null when `quote` is a requirement that the code does not meet, or code that is gone."),
+  end_line: line,
+  quote: z.string(),
+  claim: z.string(),
+  trigger: z.string().nullable(),
+  fix: z.string().describe("In words. The edits of a proved fix are in `probe.fix`."),
+  fingerprint: z
+    .object({ type: z.string(), file: z.string(), definition: z.string().nullable(), code: z.string() })
+    .nullable()
+    .describe("Null when its citation was invented."),
+  proof: z.enum(["executed", "read"]).nullable().describe("Null unless it is confirmed."),
+  probe: probeSchema.nullable().describe('It is a proof only with `proof: "executed"`.'),
+});
+
+/** A defect that someone claims, in a review or a scan. Its id stays the same for as long as the job works on it. */
+export interface Finding extends z.infer<typeof findingSchema> {
+  /** `claimed` until code or a second reader has given a verdict. */
+  stage: "claimed" | "judged";
+  /** On the scale of its job. */
+  severity: string;
+}
+
+export function placeOf({ file, line }: Pick<Finding, "file" | "line">): string {
+  return line === null ? file : `${file}:${line}`;
+}
+
+/** What a second reader is told. It holds none of the reasoning of whoever made the claim. */
+export function statementOf({ finding_id, file, line, quote, severity, claim, trigger }: Statement): Statement {
+  return { finding_id, file, line, quote, severity, claim, trigger };
+}
+
+export type Statement = Pick<Finding, "finding_id" | "file" | "line" | "quote" | "severity" | "claim" | "trigger">;

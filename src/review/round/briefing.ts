@@ -1,0 +1,29 @@
+import { checkBaseHealth } from "../plan/health.ts";
+import type { Health } from "../result.ts";
+import type { Round } from "./context.ts";
+import { type Earlier, readEarlier } from "./earlier.ts";
+import { runGates } from "./gates.ts";
+import { findNeighbours, type Neighbours } from "./neighbours.ts";
+
+/** A round, with what is found out for its jobs with no model. */
+export interface BriefedRound extends Round {
+  baseHealth: Health;
+  neighbours: Neighbours[];
+  /** What the project's own gates report. */
+  gateReport: string | null;
+  earlier: Earlier[];
+  canRunCode: boolean;
+}
+
+/** Throws if the base is red. */
+export async function brief(round: Round): Promise<BriefedRound> {
+  const { run, prepared } = round;
+  const [baseHealth, neighbours, gateReport, earlier, noSandbox] = await run.all([
+    checkBaseHealth(run, prepared),
+    run.step("neighbours", () => findNeighbours(round)),
+    runGates(round),
+    readEarlier(round),
+    run.workspace.sandboxProblem(),
+  ]);
+  return { ...round, baseHealth, neighbours, gateReport, earlier, canRunCode: !noSandbox };
+}
