@@ -5,7 +5,7 @@ import { digest } from "../runs/keys.ts";
 import { mapLimited, unique } from "../system/collections.ts";
 import { redactData } from "../text/redact.ts";
 import { truncate } from "../text/terminal.ts";
-import { type ScanFinding, setAside } from "./finding.ts";
+import { type Claim, setAside } from "./finding.ts";
 import type { Reported } from "./scanner.ts";
 import { secretsInCitation, secretsInFile } from "./secrets.ts";
 
@@ -14,6 +14,7 @@ const STANDARDS = ["README.md", "AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md"];
 const LONGEST_QUOTE = 2000;
 
 const UNJUDGED = {
+  stage: "claimed",
   tier: 2,
   verdict: null,
   proof: null,
@@ -31,7 +32,7 @@ export async function cite(
   reported: Reported,
   source: { area: string; job: string },
   files: CommitFiles,
-): Promise<ScanFinding> {
+): Promise<Claim> {
   const written = reported.paths.flatMap((path) => path.split(";")).filter((path) => path.trim());
   const existing = written.flatMap((path) => pathSpellings(path).find((known) => files.entries.has(known)) ?? []);
   const line = Number(/\d+/.exec(String(reported.line))?.[0] ?? 0) || null;
@@ -48,10 +49,14 @@ export async function cite(
     end_line: found?.end_line ?? null,
     paths: unique([file, ...existing]),
   };
-  const { description, justification, suggested_fix } = reported;
-  const words = { quote: linesOf(text, found), description, justification, suggested_fix };
+  const words = {
+    quote: linesOf(text, found),
+    claim: reported.description,
+    trigger: reported.justification || null,
+    fix: reported.suggested_fix,
+  };
   const clean = redactData(words, await secretsAround({ type, ...located, ...words }, files));
-  const finding: ScanFinding = {
+  const finding: Claim = {
     finding_id: digest(fingerprint ?? [located, clean]).slice(0, 12),
     ...source,
     type,
@@ -90,7 +95,7 @@ function linesOf(text: string, place: Pick<Place, "line" | "end_line"> | null): 
 }
 
 /** Only a security finding may say that a literal is a password, and another finding in its file may quote it too. */
-export async function withoutSharedSecrets(findings: ScanFinding[], files: CommitFiles): Promise<ScanFinding[]> {
+export async function withoutSharedSecrets(findings: Claim[], files: CommitFiles): Promise<Claim[]> {
   const telling = findings.filter(({ type }) => type === "security");
   const told = await mapLimited(telling, 4, async (one) => ({
     file: one.file,
@@ -98,15 +103,15 @@ export async function withoutSharedSecrets(findings: ScanFinding[], files: Commi
   }));
   return findings.map((finding) => {
     const secrets = told.flatMap(({ file, secrets }) => (finding.paths.includes(file) ? secrets : []));
-    const { quote, description, justification, suggested_fix, probe, probe_output, why } = finding;
-    const words = { quote, description, justification, suggested_fix, probe, probe_output, why };
+    const { quote, claim, trigger, fix, probe, probe_output, why } = finding;
+    const words = { quote, claim, trigger, fix, probe, probe_output, why };
     return secrets.length > 0 ? { ...finding, ...redactData(words, secrets) } : finding;
   });
 }
 
 /** The values that nothing said of this finding may repeat. */
 export async function secretsAround(
-  finding: Pick<ScanFinding, "type" | "file" | "line" | "end_line" | "paths" | "quote" | "description">,
+  finding: Pick<Claim, "type" | "file" | "line" | "end_line" | "paths" | "quote" | "claim">,
   files: CommitFiles,
 ): Promise<string[]> {
   const inFiles = await Promise.all(

@@ -4,7 +4,7 @@ import type { Consent } from "../project/keel/consent.ts";
 import type { Run } from "../runs/run.ts";
 import type { Omission } from "../system/outcome.ts";
 import type { AnswerCache } from "./answer-cache.ts";
-import type { ScanFinding } from "./finding.ts";
+import type { Claim, ScanFinding } from "./finding.ts";
 import type { Selection } from "./plan/jobs.ts";
 import type { Policy } from "./plan/policy.ts";
 import type { Target } from "./plan/target.ts";
@@ -31,16 +31,16 @@ export interface ScanBrief {
   /** An absolute path. */
   save: string | null;
   /** What the shards found, in place of a fan-out of our own. */
-  merged: Harvest | null;
+  merged: Harvest<ScanFinding> | null;
   notChecked: Omission[];
 }
 
 /** What the scanners of one machine, or of all shards, brought back. */
-export interface Harvest {
+export interface Harvest<Form = Claim> {
   areas: AreaSummary[];
   reused_jobs: number;
   open_questions: OpenQuestion[];
-  findings: ScanFinding[];
+  findings: Form[];
   skipped: Omission[];
 }
 

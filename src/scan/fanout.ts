@@ -6,7 +6,7 @@ import { readInside } from "../system/files.ts";
 import { count } from "../text/terminal.ts";
 import { cite } from "./cite.ts";
 import type { Harvest, Scan } from "./context.ts";
-import { isCandidate, type ScanFinding, setAside } from "./finding.ts";
+import { asJson, type Claim, fromJson, isCandidate, type ScanFinding, setAside } from "./finding.ts";
 import { type AreaPart, type JobPlan, sizeOf, totalByArea } from "./plan/jobs.ts";
 import { matcherOf, type PathTest } from "./plan/policy.ts";
 import type { OpenQuestion } from "./result.ts";
@@ -20,7 +20,7 @@ interface KeptAnswer {
 }
 
 interface JobEnd {
-  findings: ScanFinding[];
+  findings: Claim[];
   reused: boolean;
   question: OpenQuestion | null;
 }
@@ -52,7 +52,7 @@ function unanswered(job: AreaPart, why: string): JobEnd {
 function harvestOf({ brief }: Scan, plan: JobPlan, ends: JobEnd[]): Harvest {
   const { changed, areas, paths } = brief.selection;
   const scope = (changed ?? areas ?? paths) && new Set([...plan.jobs.flatMap(pathsOf), ...plan.otherShards]);
-  const inScope = (finding: ScanFinding) =>
+  const inScope = (finding: Claim) =>
     scope && isCandidate(finding) && !finding.paths.some((path) => scope.has(path))
       ? setAside(finding, "out_of_scope", "it lies outside the files that were asked for")
       : finding;
@@ -88,7 +88,11 @@ async function scanOne(scan: Scan, job: AreaPart, lessons: Lesson[], isHighRisk:
   const slot = cache.slot<KeptAnswer>("scanner", [request.prompt, request.role.schema, job.files]);
   const kept = await slot.read(({ cited }) => cited.every(([path, blob]) => blobOf(path) === blob));
   if (kept)
-    return { findings: kept.findings.map((finding) => ({ ...finding, ...source })), reused: true, question: null };
+    return {
+      findings: kept.findings.map((finding) => fromJson({ ...finding, ...source })),
+      reused: true,
+      question: null,
+    };
 
   const result = await run.ask(request);
   if (result.status !== "done") return unanswered(job, result.why);
@@ -97,7 +101,7 @@ async function scanOne(scan: Scan, job: AreaPart, lessons: Lesson[], isHighRisk:
   const unread = pathsOf(job).filter((path) => !reviewed.has(path));
   if (unread.length === 0) {
     const cited = findings.flatMap(({ paths }) => paths);
-    await slot.write({ findings, cited: cited.map((path) => [path, blobOf(path)]) });
+    await slot.write({ findings: findings.map(asJson), cited: cited.map((path) => [path, blobOf(path)]) });
     return { findings, reused: false, question: null };
   }
   const why = `its scanner left ${count(unread.length, "file")} unread`;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { probeSchema } from "../findings/probe.ts";
+import { type Finding, findingSchema as sharedSchema } from "../findings/finding.ts";
 
 export const TYPES = [
   "logic",
@@ -30,10 +30,9 @@ const REASONS = {
   duplicates: ["open", "twin", "not_planned", "closed_duplicate", "already_promoted", "just_closed", "rejected"],
 } as const;
 
-const line = z.int().positive().nullable();
 const issueNumber = z.int().positive().nullable();
 
-export const findingSchema = z.object({
+export const findingSchema = sharedSchema.omit({ claim: true, trigger: true, fix: true }).extend({
   finding_id: z.string().describe("The same in every scan while the fingerprint is."),
   area: z.string(),
   job: z.string().describe("The scanner job that reported it."),
@@ -42,24 +41,15 @@ export const findingSchema = z.object({
   confidence: z.enum(CONFIDENCES),
   tier: z.literal([1, 2, 3]).describe("3 in a high-risk path, 1 in docs alone, else 2."),
   file: z.string().describe("Where the quote stands. It is the first of `paths`."),
-  line,
-  end_line: line,
   other_lines: z
     .array(z.int())
     .describe("Further lines of the same definition with the same code and the same defect."),
   paths: z.array(z.string()),
-  quote: z.string(),
   description: z.string(),
   justification: z.string(),
   suggested_fix: z.string(),
-  fingerprint: z
-    .object({ type: z.string(), file: z.string(), definition: z.string().nullable(), code: z.string() })
-    .nullable()
-    .describe("Null when the citation check failed."),
   verdict: z.enum(["confirmed", "debunked", "unverified"]).nullable().describe("Null when no refuter was asked."),
-  proof: z.enum(["executed", "read"]).nullable(),
-  probe: probeSchema.nullable().describe('Only with `proof: "executed"`, as is what it printed.'),
-  probe_output: z.string().nullable(),
+  probe_output: z.string().nullable().describe('Only with `proof: "executed"`, as is `probe`.'),
   issue_number: issueNumber.describe("The issue that was opened for it, or that it duplicates."),
   regression_of: issueNumber,
   matched_by: z.enum(["fingerprint", "rule", "matcher"]).nullable(),
@@ -70,34 +60,47 @@ export const findingSchema = z.object({
 export type ScanFinding = z.infer<typeof findingSchema>;
 export type Reason = NonNullable<ScanFinding["reason"]>;
 
-/** A finding that passed the citation check, and that nothing has set aside so far. */
-export type Candidate = ScanFinding & { fingerprint: NonNullable<ScanFinding["fingerprint"]>; reason: null };
+/** A finding while its scan is under way. */
+export type Claim = Finding & Omit<ScanFinding, "description" | "justification" | "suggested_fix">;
 
-export function isCandidate(finding: ScanFinding): finding is Candidate {
+/** The form in which a scan prints and stores a finding. */
+export function asJson({ stage: _, claim, trigger, fix, ...rest }: Claim): ScanFinding {
+  return { ...rest, description: claim, justification: trigger ?? "", suggested_fix: fix };
+}
+
+export function fromJson({ description, justification, suggested_fix, ...rest }: ScanFinding): Claim {
+  const stage = rest.verdict === null ? "claimed" : "judged";
+  return { ...rest, stage, claim: description, trigger: justification || null, fix: suggested_fix };
+}
+
+/** A finding that passed the citation check, and that nothing has set aside so far. */
+export type Candidate = Claim & { fingerprint: NonNullable<Claim["fingerprint"]>; reason: null };
+
+export function isCandidate(finding: Claim): finding is Candidate {
   return finding.reason === null && finding.fingerprint !== null;
 }
 
 /** Findings are never removed from a scan, only given a reason, so the report always adds up. */
-export function setAside(finding: ScanFinding, reason: Reason, why: string): ScanFinding {
+export function setAside(finding: Claim, reason: Reason, why: string): Claim {
   return { ...finding, reason, why };
 }
 
-export function inList(list: keyof typeof REASONS, { reason }: ScanFinding): boolean {
+export function inList(list: keyof typeof REASONS, { reason }: Claim): boolean {
   return REASONS[list].some((listed) => listed === reason);
 }
 
 /** Only high confidence makes a blocker. */
-export function withSaneSeverity(finding: ScanFinding): ScanFinding {
+export function withSaneSeverity(finding: Claim): Claim {
   return finding.severity === "blocker" && finding.confidence !== "high" ? { ...finding, severity: "major" } : finding;
 }
 
-export function placeOf({ file, line, other_lines }: ScanFinding): string {
+export function placeOf({ file, line, other_lines }: Pick<ScanFinding, "file" | "line" | "other_lines">): string {
   return line === null ? file : `${file}:${[line, ...other_lines].join(",")}`;
 }
 
 /** Most severe first, then the riskiest and the surest. It never depends on which job ended first. */
-export function byPriority(a: ScanFinding, b: ScanFinding): number {
-  const byText = (field: "file" | "type" | "description") => Number(a[field] > b[field]) - Number(a[field] < b[field]);
+export function byPriority(a: Claim, b: Claim): number {
+  const byText = (field: "file" | "type" | "claim") => Number(a[field] > b[field]) - Number(a[field] < b[field]);
   return (
     REPORTED_SEVERITIES.indexOf(a.severity) - REPORTED_SEVERITIES.indexOf(b.severity) ||
     b.tier - a.tier ||
@@ -106,6 +109,6 @@ export function byPriority(a: ScanFinding, b: ScanFinding): number {
     byText("file") ||
     (a.line ?? 0) - (b.line ?? 0) ||
     byText("type") ||
-    byText("description")
+    byText("claim")
   );
 }

@@ -31,13 +31,10 @@ export function secretsInFile(path: string, text: string): string[] {
 }
 
 /** In code that a security finding says holds a credential, any literal may be it. */
-export function secretsInCitation(
-  finding: { type: string; file: string; description: string },
-  code: string,
-): string[] {
+export function secretsInCitation(finding: { type: string; file: string; claim: string }, code: string): string[] {
   const valuesOf = (pattern: RegExp) => [...code.matchAll(pattern)].map(({ groups }) => groups?.value ?? "");
   const random = valuesOf(RANDOM_WORD).filter((word) => (word.match(/\d[a-z]|[a-z]\d/gi)?.length ?? 0) >= 4);
-  if (finding.type !== "security" || !CREDENTIAL_WORD.test(finding.description)) return random;
+  if (finding.type !== "security" || !CREDENTIAL_WORD.test(finding.claim)) return random;
   const settings = hasBareValues(finding.file) ? valuesOf(ANY_SETTING) : [];
   return [...random, ...valuesOf(ANY_LITERAL), ...settings].filter(isValue);
 }

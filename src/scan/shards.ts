@@ -7,7 +7,7 @@ import type { Omission } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { redactedJson } from "../text/redact.ts";
 import type { Harvest, Scan } from "./context.ts";
-import { findingSchema } from "./finding.ts";
+import { asJson, findingSchema, type ScanFinding } from "./finding.ts";
 import { WHOLE } from "./options.ts";
 import { totalByArea } from "./plan/jobs.ts";
 import { areaSummarySchema, openQuestionSchema } from "./result.ts";
@@ -31,7 +31,7 @@ const shardSchema = outcomeSchema.pick({ skipped: true, not_checked: true }).ext
 type SavedShard = z.infer<typeof shardSchema> & { path: string };
 
 export interface MergedShards {
-  harvest: Harvest;
+  harvest: Harvest<ScanFinding>;
   commit: string;
   fetchedAt: string;
   notChecked: Omission[];
@@ -44,6 +44,7 @@ export async function saveShard({ run, brief }: Scan, path: string, plan: string
     plan,
     fetched_at: brief.fetchedAt,
     ...harvest,
+    findings: harvest.findings.map(asJson),
     not_checked: run.notes.outcome().not_checked,
   };
   try {

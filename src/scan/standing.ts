@@ -3,7 +3,7 @@ import type { Harvest, Scan } from "./context.ts";
 import type { Filer } from "./filing/filer.ts";
 import { pendingHandoff } from "./filing/handoff.ts";
 import { issueFor } from "./filing/issue.ts";
-import { byPriority, inList, isCandidate, type ScanFinding, setAside } from "./finding.ts";
+import { asJson, byPriority, type Claim, inList, isCandidate, setAside } from "./finding.ts";
 import { WHOLE } from "./options.ts";
 import type { Phases } from "./phases.ts";
 import type { Handoff, ScanIssue, ScanResult } from "./result.ts";
@@ -14,7 +14,7 @@ export interface Standing {
   /** What the scanners have brought so far. Unset until the work is planned. */
   harvest?: () => Harvest;
   /** As the last whole step left them. Unset until they are aggregated. */
-  findings?: ScanFinding[];
+  findings?: Claim[];
   duplicatesChecked?: boolean;
   /** No check lies ahead of the candidates among `findings`. */
   settled?: boolean;
@@ -23,11 +23,11 @@ export interface Standing {
 }
 
 /** The findings that nothing set aside, each with its issue, most severe first. */
-function issuesOf(scan: Scan, findings: ScanFinding[]): ScanIssue[] {
+function issuesOf(scan: Scan, findings: Claim[]): ScanIssue[] {
   return findings
     .filter(isCandidate)
     .sort(byPriority)
-    .map((finding) => ({ ...finding, ...issueFor(scan, finding), url: null }));
+    .map((finding) => ({ ...asJson(finding), ...issueFor(scan, finding), url: null }));
 }
 
 export function openedBy(scan: Scan, { findings, opened }: Filer): ScanIssue[] {
@@ -52,8 +52,9 @@ export async function reportOf(scan: Scan, harvest: Harvest, standing: Standing)
   const unfiled = issuesOf(scan, findings).filter(({ issue_number }) => issue_number === null);
   const would_open = brief.save ? [] : unfiled;
   const fresh = [...would_open, ...opened];
-  const duplicates = findings.filter((finding) => inList("duplicates", finding));
-  const rated = (level: ScanFinding["severity"]) => fresh.filter(({ severity }) => severity === level).length;
+  const listed = (list: Parameters<typeof inList>[0]) => findings.filter((one) => inList(list, one)).map(asJson);
+  const duplicates = listed("duplicates");
+  const rated = (level: Claim["severity"]) => fresh.filter(({ severity }) => severity === level).length;
   const { index, count } = brief.selection.shard ?? WHOLE;
   return {
     codename: brief.codename,
@@ -81,14 +82,14 @@ export async function reportOf(scan: Scan, harvest: Harvest, standing: Standing)
     would_open,
     opened,
     duplicates,
-    review_only: findings.filter((finding) => inList("review_only", finding)),
-    dropped: findings.filter((finding) => inList("dropped", finding)),
+    review_only: listed("review_only"),
+    dropped: listed("dropped"),
     handoffs,
     saved: brief.save ? { file: brief.save, shard: `${index}/${count}`, candidates: unfiled.length } : null,
     ...run.notes.outcome(),
   };
 }
 
-function passedAggregation(finding: ScanFinding): boolean {
+function passedAggregation(finding: Claim): boolean {
   return passesConfidenceFilter(finding) && !["citation", "repeat", "out_of_scope"].includes(finding.reason ?? "");
 }

@@ -1,4 +1,5 @@
 import { type ProjectCommands, resolveCommands } from "../findings/commands.ts";
+import { statementOf } from "../findings/finding.ts";
 import { refute } from "../findings/refute.ts";
 import refuterPrompt from "../findings/refuter.md";
 import { SignalboxError } from "../system/errors.ts";
@@ -6,11 +7,11 @@ import { redactData } from "../text/redact.ts";
 import { fillTemplate } from "../text/template.ts";
 import { secretsAround, withoutSharedSecrets } from "./cite.ts";
 import type { Scan } from "./context.ts";
-import { type Candidate, isCandidate, type ScanFinding, SEVERITIES, setAside, withSaneSeverity } from "./finding.ts";
+import { type Candidate, type Claim, isCandidate, SEVERITIES, setAside, withSaneSeverity } from "./finding.ts";
 import refuterContext from "./refuter-context.md";
 
 /** A refuter's verdict as it is kept. */
-interface KeptRefutation extends Pick<ScanFinding, "verdict" | "proof" | "probe" | "probe_output"> {
+interface KeptRefutation extends Pick<Claim, "verdict" | "proof" | "probe" | "probe_output"> {
   severity: keyof typeof SEVERITIES | null;
   reason: string;
   /** The tree of the commit that was judged. */
@@ -24,8 +25,8 @@ export async function requireProbeSandbox({ run }: Scan): Promise<void> {
 }
 
 /** Has a fresh refuter try to disprove each candidate that has not faced one. */
-export async function verify(scan: Scan, findings: ScanFinding[]): Promise<ScanFinding[]> {
-  const isDue = (finding: ScanFinding): finding is Candidate => isCandidate(finding) && finding.verdict === null;
+export async function verify(scan: Scan, findings: Claim[]): Promise<Claim[]> {
+  const isDue = (finding: Claim): finding is Candidate => isCandidate(finding) && finding.stage === "claimed";
   if (!scan.brief.refute || !findings.some(isDue)) return findings;
   await requireProbeSandbox(scan);
   const tree = (await scan.run.git.run(["rev-parse", `${scan.run.commit}^{tree}`])).trim();
@@ -39,17 +40,16 @@ export async function verify(scan: Scan, findings: ScanFinding[]): Promise<ScanF
 
 async function refutationOf(scan: Scan, finding: Candidate, tree: string): Promise<KeptRefutation> {
   const { run, files, cache } = scan;
-  const { finding_id, file, line, quote, severity, description, justification, paths, type } = finding;
-  const claim = { finding_id, file, line, quote, severity, claim: description, trigger: justification || null };
+  const { paths, type } = finding;
   const commands = await commandsFor(scan, paths);
   const context = fillTemplate(refuterContext, { type, paths: JSON.stringify(paths) }).trim();
   const blobs = paths.map((path) => files.entries.get(path)?.id);
-  const slot = cache.slot<KeptRefutation>("refuter", [refuterPrompt, claim, context, commands, blobs]);
+  const slot = cache.slot<KeptRefutation>("refuter", [refuterPrompt, statementOf(finding), context, commands, blobs]);
   // What is about to be filed has to hold for this very tree. What was set aside stays so while its files do.
   const kept = await slot.read((earlier) => earlier.verdict !== "confirmed" || earlier.tree === tree);
   if (kept) return kept;
 
-  const said = await refute(run, claim, { base: null, commands, severities: SEVERITIES, context });
+  const said = await refute(run, finding, { base: null, commands, severities: SEVERITIES, context });
   const proved = said.proof === "executed";
   const words = {
     reason: said.reason,
@@ -72,12 +72,9 @@ function commandsFor({ run, brief, files }: Scan, paths: string[]): Promise<Proj
   return run.step("commands", () => resolveCommands(sources, { setupNetwork: brief.setupNetwork }), { input: paths });
 }
 
-function judged(
-  finding: Candidate,
-  { verdict, proof, probe, probe_output, severity, reason }: KeptRefutation,
-): ScanFinding {
-  const heard = { ...finding, verdict, proof, probe, probe_output };
+function judged(finding: Candidate, { verdict, proof, probe, probe_output, severity, reason }: KeptRefutation): Claim {
+  const heard: Claim = { ...finding, stage: "judged", verdict, proof, probe, probe_output };
   if (verdict === "debunked" || verdict === "unverified") return setAside(heard, verdict, reason);
   // The refuter ran or traced the trigger, and may have corrected it, so its account is the one to file.
-  return withSaneSeverity({ ...heard, severity: severity ?? finding.severity, justification: reason });
+  return withSaneSeverity({ ...heard, severity: severity ?? finding.severity, trigger: reason });
 }

@@ -14,7 +14,7 @@ import { fanOut } from "./fanout.ts";
 import { Filer } from "./filing/filer.ts";
 import { handOff } from "./filing/handoff.ts";
 import { applyMaxIssues, holdSecurity } from "./filing/limits.ts";
-import type { ScanFinding } from "./finding.ts";
+import { type Claim, fromJson } from "./finding.ts";
 import { Phases } from "./phases.ts";
 import { type JobPlan, planJobs } from "./plan/jobs.ts";
 import type { ScanResult } from "./result.ts";
@@ -78,7 +78,8 @@ async function runPhases(scan: Scan, standing: Standing): Promise<ScanResult> {
   const source = brief.merged ?? (await planWork(scan));
 
   await phases.enter("fanout");
-  const harvest: Harvest = "jobs" in source ? await fanOut(scan, source, standing) : source;
+  const harvest: Harvest =
+    "jobs" in source ? await fanOut(scan, source, standing) : { ...source, findings: source.findings.map(fromJson) };
   for (const { what, why } of harvest.skipped) run.notes.skipped(what, why);
   standing.harvest = () => harvest;
 
@@ -110,7 +111,7 @@ async function planWork(scan: Scan): Promise<JobPlan> {
   return plan;
 }
 
-async function dedupeAndOpen(scan: Scan, aggregated: ScanFinding[], standing: Standing): Promise<void> {
+async function dedupeAndOpen(scan: Scan, aggregated: Claim[], standing: Standing): Promise<void> {
   const { brief } = scan;
   await standing.phases.enter("dedupe");
   const { findings: unfiled, filed, checked } = await dedupe(scan, aggregated);

@@ -8,7 +8,7 @@ import { signalbox } from "../support/cli.ts";
 import { tempFolder } from "../support/repo.ts";
 
 describe("the duplicate rule", () => {
-  const finding = { paths: ["src/cart.js"], type: "logic", description: "The café total skips items. So it is low." };
+  const finding = { paths: ["src/cart.js"], type: "logic", claim: "The café total skips items. So it is low." };
   const issue = { title: "Cafe TOTAL skips items", body: "## Problem\n\n`src/cart.js:3`", labels: ["logic"] };
   const matches = (ours, theirs, threshold = 0.5) =>
     isDuplicateByRule({ ...finding, ...ours }, { ...issue, ...theirs }, threshold);
@@ -21,13 +21,13 @@ describe("the duplicate rule", () => {
     ["a path inside a longer token", {}, { body: "src/cart.json" }, false],
     ["only one of two paths", { paths: ["src/cart.js", "web/page.js"] }, {}, false],
     ["a path after the opening", {}, { body: `${"a ".repeat(100)}src/cart.js` }, false],
-    ["other words", { description: "Rounding loses cents." }, {}, false],
+    ["other words", { claim: "Rounding loses cents." }, {}, false],
   ])("with %s", (_name, ours, theirs, expected) => {
     expect(matches(ours, theirs)).toBe(expected);
   });
 
   test("never matches two texts that have no words left", () => {
-    expect(matches({ paths: ["a"], description: "It is." }, { title: "a", body: "" }, 0)).toBe(false);
+    expect(matches({ paths: ["a"], claim: "It is." }, { title: "a", body: "" }, 0)).toBe(false);
   });
 });
 

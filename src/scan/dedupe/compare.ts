@@ -1,17 +1,17 @@
 import { findCommit } from "../../git/repository.ts";
 import type { Scan } from "../context.ts";
-import { type Candidate, type Reason, type ScanFinding, setAside } from "../finding.ts";
+import { type Candidate, type Claim, type Reason, setAside } from "../finding.ts";
 import type { KnownIssue } from "./known-issues.ts";
 import { askMatcher, SHOWN_TO_MATCHER } from "./matcher.ts";
 import type { Recogniser } from "./recogniser.ts";
 
 interface Hit {
   issue: KnownIssue;
-  by: ScanFinding["matched_by"];
+  by: Claim["matched_by"];
 }
 
 /** The finding as a duplicate, as a promoted regression, or as new. The run's own issues are not compared. */
-export async function compareWithIssues(scan: Scan, recogniser: Recogniser, known: KnownIssue[]): Promise<ScanFinding> {
+export async function compareWithIssues(scan: Scan, recogniser: Recogniser, known: KnownIssue[]): Promise<Claim> {
   const finding = { ...recogniser.finding, regression_of: null, matched_by: null };
   const issues = known.filter(({ state, marker }) => state !== "void" && marker?.run !== scan.run.id);
   const byFingerprint = issues.filter((issue) => recogniser.matchesFingerprint(issue));
@@ -48,7 +48,7 @@ function withSuccessors(hits: Hit[], issues: KnownIssue[]): Hit[] {
 }
 
 /** An open issue settles it. Else the latest closure does, and one as a duplicate only when there is no other. */
-async function outcomeOf(scan: Scan, finding: Candidate, hits: Hit[]): Promise<ScanFinding> {
+async function outcomeOf(scan: Scan, finding: Candidate, hits: Hit[]): Promise<Claim> {
   const hit =
     hits.find(({ issue }) => issue.state === "open") ??
     hits.findLast(({ issue }) => issue.state !== "duplicate") ??

@@ -2,7 +2,7 @@ import { connectGitHub, type GitHub } from "../../github/client.ts";
 import { GitHubError } from "../../github/errors.ts";
 import { getRepository } from "../../github/repository.ts";
 import type { Scan } from "../context.ts";
-import { isCandidate, type ScanFinding } from "../finding.ts";
+import { type Claim, isCandidate } from "../finding.ts";
 import { compareWithIssues } from "./compare.ts";
 import { type KnownIssues, readKnownIssues } from "./known-issues.ts";
 import { Recogniser } from "./recogniser.ts";
@@ -14,14 +14,14 @@ export interface FiledIssues extends KnownIssues {
 }
 
 export interface Deduped {
-  findings: ScanFinding[];
+  findings: Claim[];
   /** Null when there was no candidate to look for, or the issues could not all be read. */
   filed: FiledIssues | null;
   checked: boolean;
 }
 
 /** Sets aside what is already filed, or was declined, before a refuter is paid for it. */
-export async function dedupe(scan: Scan, aggregated: ScanFinding[]): Promise<Deduped> {
+export async function dedupe(scan: Scan, aggregated: Claim[]): Promise<Deduped> {
   const { run } = scan;
   const findings = await withoutRejected(scan, aggregated);
   const recognisers = await run.all(

@@ -7,9 +7,9 @@ import { type Candidate, placeOf } from "../finding.ts";
 export const SHOWN_TO_MATCHER = 8;
 
 /** What a matcher is told of a finding. A refuter changes none of it, so a question asked twice is one job. */
-export function describeFinding({ type, paths, line, fingerprint, quote, description, suggested_fix }: Candidate) {
+export function describeFinding({ type, paths, line, fingerprint, quote, claim, fix }: Candidate) {
   const { file, definition } = fingerprint;
-  return { type, file, line, definition, paths, quote, description, suggested_fix };
+  return { type, file, line, definition, paths, quote, description: claim, suggested_fix: fix };
 }
 
 /** Which of the records, if any, describes the finding's defect. `among` names the kind of record. */

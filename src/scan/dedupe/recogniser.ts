@@ -4,7 +4,7 @@ import { unique } from "../../system/collections.ts";
 import { escapeRegExp } from "../../text/names.ts";
 import { baseName } from "../../text/paths.ts";
 import type { Scan } from "../context.ts";
-import type { Candidate, ScanFinding } from "../finding.ts";
+import type { Candidate, Claim } from "../finding.ts";
 import { isDuplicateByRule, type RuleIssue, similarity, wordsOf } from "./rule.ts";
 
 /** What a finding is compared with. */
@@ -18,7 +18,7 @@ export interface Comparable extends RuleIssue {
 const WEIGHTS = { sameCode: 1, file: 0.25, definition: 0.25, sameType: 0.1 };
 
 /** A finding that was set aside for one of these may be the same defect as a candidate. */
-const NOT_TOLD_APART: ScanFinding["reason"][] = ["repeat", "confidence", "nit", "out_of_scope", "match_unknown"];
+const NOT_TOLD_APART: Claim["reason"][] = ["repeat", "confidence", "nit", "out_of_scope", "match_unknown"];
 
 /** A candidate, with what it takes to recognise it in an older text. */
 export class Recogniser {
@@ -32,13 +32,13 @@ export class Recogniser {
   readonly #otherDefects: Fingerprint[];
 
   /** `all` are the scan's findings, this one among them. */
-  static async of(scan: Scan, finding: Candidate, all: ScanFinding[]): Promise<Recogniser> {
+  static async of(scan: Scan, finding: Candidate, all: Claim[]): Promise<Recogniser> {
     const { file } = finding;
     const former = await scan.run.step("former-names", () => formerNames(scan, file), { input: file });
     return new Recogniser(scan, finding, former, all);
   }
 
-  private constructor({ run, files, brief }: Scan, finding: Candidate, former: string[], all: ScanFinding[]) {
+  private constructor({ run, files, brief }: Scan, finding: Candidate, former: string[], all: Claim[]) {
     this.finding = finding;
     this.#commit = run.commit;
     this.#otherDefects = all
@@ -50,7 +50,7 @@ export class Recogniser {
       renames: new Map(former.map((path) => [path, finding.file])),
     };
     this.#threshold = brief.policy.similarity;
-    this.#words = wordsOf(finding.description);
+    this.#words = wordsOf(finding.claim);
     this.#fileNames = wholeWords([...finding.paths, ...former].map(baseName));
     const definition = finding.fingerprint.definition?.split(".").at(-1);
     this.#definitionName = definition ? wholeWords([definition]) : null;

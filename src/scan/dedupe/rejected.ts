@@ -3,7 +3,7 @@ import { Git } from "../../git/git.ts";
 import { type LedgerEntry, rejectedInReviews } from "../../project/review-ledger.ts";
 import { readInside } from "../../system/files.ts";
 import type { Scan } from "../context.ts";
-import { isCandidate, type ScanFinding, setAside } from "../finding.ts";
+import { type Claim, isCandidate, setAside } from "../finding.ts";
 import { askMatcher, SHOWN_TO_MATCHER } from "./matcher.ts";
 import { Recogniser } from "./recogniser.ts";
 import { similarity, wordsOf } from "./rule.ts";
@@ -23,7 +23,7 @@ export function readRejections({ run, files }: Scan): Promise<Rejection[]> {
   });
 }
 
-export async function withoutRejected(scan: Scan, findings: ScanFinding[]): Promise<ScanFinding[]> {
+export async function withoutRejected(scan: Scan, findings: Claim[]): Promise<Claim[]> {
   const rejections = await readRejections(scan);
   if (rejections.length === 0) return findings;
   return scan.run.all(
@@ -35,14 +35,14 @@ export async function withoutRejected(scan: Scan, findings: ScanFinding[]): Prom
   );
 }
 
-async function compareWithLedgers(scan: Scan, { finding, files }: Recogniser, all: Rejection[]): Promise<ScanFinding> {
-  const rejectedAs = ({ ledger, finding_id, reason }: Rejection, matched_by: ScanFinding["matched_by"]) =>
+async function compareWithLedgers(scan: Scan, { finding, files }: Recogniser, all: Rejection[]): Promise<Claim> {
+  const rejectedAs = ({ ledger, finding_id, reason }: Rejection, matched_by: Claim["matched_by"]) =>
     setAside({ ...finding, matched_by }, "rejected", `a review rejected it (${finding_id} in ${ledger}): ${reason}`);
   const same = all.find(({ fingerprint }) => fingerprint && isSameFingerprint(fingerprint, finding.fingerprint, files));
   if (same) return rejectedAs(same, "fingerprint");
 
   // A review's directions are not a scan's classes, so the same code is mostly for the matcher to judge.
-  const words = wordsOf(finding.description);
+  const words = wordsOf(finding.claim);
   const closeness = ({ fingerprint, claim }: Rejection) =>
     Number(fingerprint?.code === finding.fingerprint.code) + similarity(words, wordsOf(claim ?? ""));
   const isNear = ({ fingerprint, file }: Rejection) =>

@@ -10,7 +10,7 @@ const STOP_WORDS = new Set(
 export interface RuleFinding {
   paths: string[];
   type: string;
-  description: string;
+  claim: string;
 }
 
 export interface RuleIssue {
@@ -26,7 +26,7 @@ export function isDuplicateByRule(finding: RuleFinding, issue: RuleIssue, thresh
   const needed = finding.paths.flatMap(pathTokens);
   if (needed.length === 0 || !needed.every((token) => tokens.has(token))) return false;
   if (!hasType(finding.type, issue.labels, opening)) return false;
-  const likeness = similarity(wordsOf(firstSentence(finding.description)), wordsOf(text));
+  const likeness = similarity(wordsOf(firstSentence(finding.claim)), wordsOf(text));
   // Texts with nothing in common never match, whatever the threshold.
   return likeness > 0 && likeness >= threshold;
 }

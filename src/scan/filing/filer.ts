@@ -12,7 +12,7 @@ import { compareWithIssues } from "../dedupe/compare.ts";
 import { connect } from "../dedupe/dedupe.ts";
 import { type KnownIssue, type KnownIssues, readKnownIssues } from "../dedupe/known-issues.ts";
 import { Recogniser } from "../dedupe/recogniser.ts";
-import { byPriority, type Candidate, isCandidate, placeOf, type ScanFinding, setAside } from "../finding.ts";
+import { byPriority, type Candidate, type Claim, isCandidate, placeOf, setAside } from "../finding.ts";
 import { issueFor, labelNamed } from "./issue.ts";
 import { overLimit } from "./limits.ts";
 
@@ -25,12 +25,12 @@ export class Filer {
   readonly opened = new Map<string, { number: number; url: string }>();
   readonly #scan: Scan;
   readonly #first: KnownIssues;
-  readonly #recognisers = new Map<ScanFinding, Recogniser>();
-  readonly #outcomes = new Map<Recogniser, ScanFinding>();
-  readonly #given: ScanFinding[];
+  readonly #recognisers = new Map<Claim, Recogniser>();
+  readonly #outcomes = new Map<Recogniser, Claim>();
+  readonly #given: Claim[];
   #known: KnownIssues;
 
-  constructor(scan: Scan, first: KnownIssues, findings: ScanFinding[]) {
+  constructor(scan: Scan, first: KnownIssues, findings: Claim[]) {
     this.#given = findings;
     this.#scan = scan;
     this.#first = first;
@@ -38,7 +38,7 @@ export class Filer {
   }
 
   /** Every finding as it stands now. The candidates that filing has not reached are unchanged. */
-  get findings(): ScanFinding[] {
+  get findings(): Claim[] {
     return this.#given.map((finding) => {
       const recogniser = this.#recognisers.get(finding);
       return (recogniser && this.#outcomes.get(recogniser)) ?? finding;

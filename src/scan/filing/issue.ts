@@ -20,15 +20,15 @@ const LABEL_LOOKS: [prefix: string, color: string, description: string][] = [
 ];
 
 export function issueFor({ run, brief }: Scan, finding: Candidate): IssueText {
-  const { description, severity, type, tier, regression_of, line, end_line, probe, probe_output } = finding;
-  const summary = truncate(firstSentence(oneLine(description)).replace(/\.$/, ""), LONGEST_SUMMARY);
+  const { claim, severity, type, tier, regression_of, line, end_line, probe, probe_output } = finding;
+  const summary = truncate(firstSentence(oneLine(claim)).replace(/\.$/, ""), LONGEST_SUMMARY);
   const payload = {
-    problem: oneLine(description),
+    problem: oneLine(claim),
     location: [placeOf(finding), ...finding.paths.slice(1)].join("; "),
     severity,
-    justification: finding.justification,
+    justification: finding.trigger,
     evidence: finding.quote,
-    suggested_fix: finding.suggested_fix,
+    suggested_fix: finding.fix,
     source: "regression",
     regression_of,
     probe,
