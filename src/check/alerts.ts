@@ -8,6 +8,8 @@ const DOC_TITLES: Record<DocFinding["kind"], string> = {
   command: "A doc names a subcommand that is gone",
   output: "A doc shows output that the code no longer prints",
   deprecated: "A doc names something that is deprecated",
+  dependency: "A doc names a dependency, an extra or a package that is gone",
+  requirement: "A doc gives a version that the manifest no longer allows",
   path: "Doc names a file that is gone",
   link: "Doc has a link that no longer leads anywhere",
   symbol: "Doc names a definition that is gone",

@@ -32,6 +32,8 @@ export const DRIFT_KINDS = [
   "command",
   "output",
   "deprecated",
+  "dependency",
+  "requirement",
 ] as const;
 
 /** How the project lost what a claim names. Whether the text was there before that is for the rules to say. */
@@ -59,8 +61,8 @@ export interface Drift {
 
 /** Knows one kind of claim. */
 export interface ClaimKind<R extends Reference> {
-  /** For a kind with a wording of its own: its mentions in a region, with offsets in the page. A pure function. */
-  read?(page: string, region: Region): Mention<R>[];
+  /** For a kind with a wording of its own: its mentions in a region below a heading, with offsets in the page. Pure. */
+  read?(page: string, region: Region, heading: string): Mention<R>[];
   /** Null when it holds, or when the timeline shows no loss of it. Most claims should be settled by a look-up. */
   explain(codebase: Codebase, claim: Claim<R>): Promise<Drift | null>;
   /** Whether it plainly resolves now. Asked only to tell what never resolved from what does. */

@@ -17,6 +17,8 @@ export function describeDrift(reference: Reference, drift: Drift): string {
   const subject =
     kind === "output" ? `the output "${truncate(written, 60)}"` : NOUNS.includes(kind) ? `${kind} ${written}` : written;
   const oldValue = reference.kind === "value" ? reference.literal : written;
+  if (kind === "requirement")
+    return `${drift.file} needs ${drift.name} ${drift.value} now, and stopped taking ${written}`;
   if (change === "changed") return `${subject} changed from ${oldValue} to ${drift.value}`;
   if (change === "deprecated") return `${subject} was deprecated${successor ? ` in favour of ${successor.text}` : ""}`;
   if (change === "dead") return `${subject} has led nowhere since it was written`;

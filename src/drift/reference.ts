@@ -8,6 +8,8 @@ export type Reference =
   | FlagReference
   | CommandReference
   | ScriptReference
+  | DependencyReference
+  | RequirementReference
   | ValueReference
   | MessageReference;
 
@@ -70,11 +72,31 @@ export interface CommandReference {
 export interface ScriptReference {
   kind: "script";
   text: string;
-  runner: "package" | "make";
+  runner: "package" | "make" | "just" | "composer" | "deno";
   /** The folder or workspace package in which the text says to run it. */
   place: string | null;
   /** As in `yarn tsc`, where the name may be an installed program. */
   mayBeProgram: boolean;
+}
+
+/** A name that a manifest declares. A `package` is installed or imported, and a `module` is a path in Go. */
+export interface DependencyReference {
+  kind: "dependency";
+  text: string;
+  role: "dependency" | "package" | "extra" | "module";
+  /** The package that an extra is asked of, when the text shows one. */
+  owner?: string;
+  /** The wording leaves no doubt that it is this project's. */
+  isStated?: boolean;
+}
+
+/** The lowest version of a runtime that the text says will do. */
+export interface RequirementReference {
+  kind: "requirement";
+  text: string;
+  runtime: string;
+  /** The wording gives it for the whole project, and not for one of its features. */
+  isStated: boolean;
 }
 
 export interface ValueReference {

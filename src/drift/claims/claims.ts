@@ -1,10 +1,12 @@
 import type { ClaimKind } from "../claim.ts";
 import type { Reference } from "../reference.ts";
 import { commandClaim } from "./command.ts";
+import { dependencyClaim } from "./dependency.ts";
 import { flagClaim } from "./flag.ts";
 import { linkClaim } from "./link.ts";
 import { messageClaim } from "./message.ts";
 import { pathClaim } from "./path.ts";
+import { requirementClaim } from "./requirement.ts";
 import { scriptClaim } from "./script.ts";
 import { symbolClaim } from "./symbol.ts";
 import { valueClaim } from "./value.ts";
@@ -16,6 +18,8 @@ const CLAIMS: { [R in Reference as R["kind"]]: ClaimKind<R> } = {
   flag: flagClaim,
   command: commandClaim,
   script: scriptClaim,
+  dependency: dependencyClaim,
+  requirement: requirementClaim,
   value: valueClaim,
   message: messageClaim,
 };

@@ -68,7 +68,7 @@ function enter(folder: string | null, step: string): string | null {
 
 function readScripts([program, ...rest]: Word[], folder: string | null): Mention[] {
   const tool = program?.text ?? "";
-  if (tool !== "make" && !PACKAGE_MANAGERS.test(tool)) return [];
+  if (!/^(?:make|just|composer|deno)$/.test(tool) && !PACKAGE_MANAGERS.test(tool)) return [];
   let place = folder;
   const operands: Word[] = [];
   for (let index = 0; index < rest.length; index++) {
@@ -87,6 +87,9 @@ function readScripts([program, ...rest]: Word[], folder: string | null): Mention
       : [];
   if (tool === "make") return operands.flatMap((word) => script(word, "make"));
   const [verb, name] = operands;
+  if (tool === "just") return script(verb, "just");
+  if (tool === "deno") return verb?.text === "task" ? script(name, "deno") : [];
+  if (tool === "composer") return script(/^run(?:-script)?$/.test(verb?.text ?? "") ? name : verb, "composer");
   if (/^run(?:-script)?$/.test(verb?.text ?? "")) return script(name, "package", tool === "bun" || tool === "yarn");
   if (tool === "npm") return /^(?:test|start)$/.test(verb?.text ?? "") ? script(verb, "package") : [];
   const isBuiltIn = BUILT_IN.test(verb?.text ?? "") || (tool === "bun" && /^(?:test|build)$/.test(verb?.text ?? ""));

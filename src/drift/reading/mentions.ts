@@ -34,11 +34,15 @@ export function readLinks({ links }: Outline): Mention[] {
 export function readMentions(
   page: string,
   outline: Outline,
-  readers: ((page: string, region: Region) => Mention[])[] = [],
+  readers: ((page: string, region: Region, heading: string) => Mention[])[] = [],
 ): Mention[] {
   const { regions } = outline;
   const named = regions.map((region) => distinct(readRegion(page, region)));
-  const others = regions.flatMap((region) => readers.flatMap((read) => read(page, region)));
+  let heading = "";
+  const others = regions.flatMap((region) => {
+    if (region.kind === "heading") heading = region.label;
+    return readers.flatMap((read) => read(page, region, heading));
+  });
   const mentions = [...named.flat(), ...readValues(page, regions, named), ...others, ...readLinks(outline)];
   const examples = regions.filter(isExample).map(({ start, end }) => page.slice(start, end));
   shareWhatIsKnown(mentions, examples.join("\n"));
