@@ -1,32 +1,147 @@
-import { folderOf, joinInside } from "../../text/paths.ts";
-import type { ClaimKind } from "../claim.ts";
-import { fateOf } from "../history/fate.ts";
+import { baseName, folderOf } from "../../text/paths.ts";
+import type { Claim, ClaimKind, Drift } from "../claim.ts";
+import type { Codebase } from "../codebase.ts";
+import { formatOf } from "../formats/formats.ts";
+import { isAbsoluteUrl } from "../formats/outline.ts";
+import { dateClaim } from "../history/dating.ts";
+import type { Edit } from "../history/timeline.ts";
+import { OUTLINE } from "../page.ts";
 import type { LinkReference } from "../reference.ts";
-import { leftBehind, namesOfDeleted, relativeTo } from "./path.ts";
+import { type Arrival, follow, show, type View } from "../sites/follow.ts";
+import { github } from "../sites/github.ts";
+import { deadLink } from "./link/dead.ts";
+import { isOwnUrl, linkMapOf } from "./link/link-map.ts";
+import type { Broken, Loss } from "./link/loss.ts";
+import { lostInEdit } from "./link/lost-anchor.ts";
+import { leftBehind, lostTarget } from "./link/lost-target.ts";
+import { rewrite } from "./link/rewrite.ts";
 
-const targetOf = (home: string, { target }: LinkReference) =>
-  /^(?:[a-z][a-z0-9+.-]*:|\/|$)/i.test(target) ? null : joinInside(folderOf(home), target);
+type LinkClaim = Claim<LinkReference>;
+
+const works = (arrival: Arrival | null | undefined) => arrival?.missing === null;
+const isUrl = ({ by, target }: LinkReference) => by !== "label" && isAbsoluteUrl(target);
 
 export const linkClaim: ClaimKind<LinkReference> = {
-  touchedBy: namesOfDeleted,
-
-  holds({ layout }, { page, reference }) {
-    const target = targetOf(page.path ?? "", reference);
-    return target === null || layout.has(target);
+  async holds(codebase, claim) {
+    const [view] = await ownViews(codebase, claim);
+    return !view || works(await follow((await linkMapOf(codebase)).now, view, claim.reference));
   },
 
   async explain(codebase, claim) {
-    const { page, reference } = claim;
-    const target = targetOf(page.path ?? "", reference);
-    if (target === null || codebase.layout.has(target) || (await codebase.layout.isOutOfSight(target))) return null;
-    const fate = await fateOf(codebase, target);
-    if (!fate) return leftBehind(codebase, claim, (home) => targetOf(home, reference));
-    const { now, commit } = fate;
-    const successor = now && {
-      ...now,
-      text: relativeTo(page.path, now.path, reference.target),
-      certain: now.certain && !reference.anchor,
-    };
-    return { kind: "link", name: target, change: now ? "renamed" : "removed", commit, file: target, successor };
+    const { reference: link, page } = claim;
+    if (await linkClaim.holds(codebase, claim)) return null;
+    const map = await linkMapOf(codebase);
+    const own = await ownViews(codebase, claim);
+    const others = page.path === null || isUrl(link) ? [] : await map.sites.otherViewsOf(page.path);
+    const views = [...own, ...others];
+    const arrivals = await Promise.all(views.map((view) => follow(map.now, view, link)));
+    // A page on a site whose rules are known is written for that site. Any other may be written for wherever it works.
+    const [first] = own as [View];
+    const excused = first.site !== github && first.site.knowsAnchors ? own.length : 0;
+    if (arrivals.slice(excused).some(works)) return null;
+
+    const broken = (view: View): Broken => ({ ...map, codebase, link, view });
+    const losses = await Promise.all(
+      views.map((view, index) =>
+        works(arrivals[index]) ? null : findLoss(broken(view), claim, arrivals[index] ?? null),
+      ),
+    );
+    // A move explains it only if no place that shows the page now has lost anything.
+    const inPlace = losses.findIndex(
+      (loss, index) => loss && loss.arrival.view.page === views[index]?.page && !loss.doubt,
+    );
+    const index = inPlace < 0 ? losses.findIndex(Boolean) : inPlace;
+    const [loss, view] = [losses[index], views[index]];
+    if (!loss || !view) {
+      // A fragment's own folder says nothing of what its links mean.
+      const reader = others.length > 0 && !arrivals[0] ? own.length : 0;
+      return deadLink(broken(views[reader] ?? first), claim, arrivals[reader] ?? null, arrivals.some(works));
+    }
+    const mustWork = views.filter(
+      (_, index) =>
+        index === 0 || losses[index] || works(arrivals[index]) || (loss.change === "moved" && index >= own.length),
+    );
+    const { name, change, commit, file, doubt } = loss;
+    return {
+      kind: "link",
+      name,
+      change,
+      commit,
+      file,
+      doubt,
+      successor: await rewrite(broken(view), loss, mustWork),
+    } satisfies Drift;
   },
+
+  touchedBy: wordsOfLinksTo,
 };
+
+/** None for a link that is not about this repository. */
+async function ownViews(codebase: Codebase, { reference: link, page: { path } }: LinkClaim): Promise<View[]> {
+  const fromRoot = [{ site: github, page: path ?? "" }];
+  if (isUrl(link)) return (await isOwnUrl(codebase, link.target)) ? fromRoot : [];
+  if (path === null) return link.target === "" ? [] : fromRoot;
+  return (await linkMapOf(codebase)).sites.viewsOf(path);
+}
+
+async function findLoss(broken: Broken, claim: LinkClaim, reached: Arrival | null): Promise<Loss | null> {
+  const { codebase, now, view, link } = broken;
+  const move = view.page === claim.page.path && !isUrl(link) ? await leftBehind(broken, claim) : null;
+  // A target that moved along with the page was not left behind.
+  const moved = reached && move?.heir?.path === reached.path ? null : move;
+  const lost = reached
+    ? await lostInEdit(broken, (await show(now, view.site, reached.path))?.files ?? [])
+    : await lostWhole(broken, claim);
+  // What was lost before the link came to this place is not what it meant.
+  return lost && (!moved || codebase.timeline.follows(lost.commit, moved.commit)) && moved?.commit !== lost.commit
+    ? lost
+    : (moved ?? lost);
+}
+
+/** The link reaches no file at all. */
+async function lostWhole(broken: Broken, claim: LinkClaim): Promise<Loss | null> {
+  const deleted = await lostTarget(broken);
+  if (deleted && !deleted.arrival.way.anchor) return deleted;
+  // A label outlives the renaming of its page.
+  const pages = [...(deleted?.heir ? [deleted.heir.path] : []), ...(await pagesThatNamedIt(broken, claim))];
+  return (await lostInEdit(broken, pages)) ?? deleted;
+}
+
+/** The pages that gave themselves the link's label or address when the link was written. */
+async function pagesThatNamedIt({ codebase, now, view, link }: Broken, claim: LinkClaim): Promise<string[]> {
+  const { site, page } = view;
+  const spellings = site.declarationsOf?.(link) ?? [];
+  if (spellings.length === 0) return [];
+  const commit = (await dateClaim(codebase, claim)).commit ?? codebase.timeline.commits.at(-1)?.parents[0];
+  if (!commit) return [];
+  const patterns = spellings.flatMap((spelling) => ["-e", spelling]);
+  const found = await codebase.history.git.ask(["grep", "-zliF", ...patterns, commit, "--", "*.md", "*.mdx", "*.rst"]);
+  const paths = (found ?? "").split("\0").map((hit) => hit.slice(commit.length + 1));
+  return paths.filter((path) => now.isFile(path) && (path === page || site.shows(path)));
+}
+
+/** A link spells the end of its target's path, or a word of its heading. */
+async function wordsOfLinksTo({ facts }: Codebase, { path, before, after }: Edit): Promise<string[]> {
+  if (!before) return [];
+  const stem = baseName(path).replace(/^\d+[-_. ]+(?=\D)|(?<=.)\.[^.]*$/g, "");
+  const byPath = [longestWord(stem), ...(/^(?:_?index|readme)$/i.test(stem) ? [baseName(folderOf(path)) || "/"] : [])];
+  const outlineOf = (entry: typeof after) =>
+    entry && formatOf(path) ? facts.of(OUTLINE, { path, id: entry.id }) : null;
+  const [old, current] = await Promise.all([outlineOf(before), outlineOf(after)]);
+  const kept = current?.anchors.map(({ title, id }) => `${title}#${id}`) ?? [];
+  const lost = (old?.anchors ?? []).filter(({ title, id }) => {
+    const index = kept.indexOf(`${title}#${id}`);
+    return index < 0 || kept.splice(index, 1).length === 0;
+  });
+  const includes = (outline: typeof old) =>
+    outline?.links.flatMap(({ by, text }) => (by === "include" ? text : [])).join();
+  const addresses = [old, current].map((outline) => outline?.settings.slug ?? outline?.settings.id ?? "");
+  const isReplaced = !after || addresses[0] !== addresses[1] || includes(old) !== includes(current);
+  const names = lost.map(({ title, id }) => longestWord(id ?? title ?? ""));
+  return [...names, ...(isReplaced ? [...byPath, longestWord(addresses[0] || stem)] : [])];
+}
+
+/** Escapes and a site's spelling leave plain letters alone. */
+function longestWord(text: string): string {
+  return (text.match(/[a-z0-9]+/gi) ?? []).sort((a, b) => b.length - a.length)[0] ?? "#";
+}

@@ -6,6 +6,8 @@ import { formatOf } from "../formats/formats.ts";
 
 export interface Files {
   entry(path: string): Entry | undefined;
+  /** Whether there is such a file or folder. */
+  has(path: string): boolean;
   /** The paths at any depth in a folder. */
   under(folder: string): readonly string[];
   text(id: string): Promise<string>;
@@ -41,7 +43,7 @@ export class Tree {
   }
 
   isFolder(path: string): boolean {
-    return path === "" || this.#files.under(path).length > 0;
+    return path === "" || (this.#files.has(path) && !this.#files.entry(path));
   }
 
   filesUnder(folder: string): readonly string[] {

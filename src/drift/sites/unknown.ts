@@ -21,7 +21,9 @@ export function unknownSite(root: string, config = ""): Site {
       if (link.by === "label") return [];
       if (link.by === "include") return includeWays(tree, folders, link);
       const isAbsolute = link.target.startsWith("/");
-      const starts = isAbsolute || link.by === "document" ? folders : [folderOf(page), page.replace(/\.\w+$/, "")];
+      // Antora counts a reference from the `pages` of its module.
+      const roots = link.by === "document" ? [...folders, `${folderOf(page)}/pages`] : folders;
+      const starts = isAbsolute || link.by === "document" ? roots : [folderOf(page), page.replace(/\.\w+$/, "")];
       const assets = isAbsolute
         ? folders.flatMap((folder) => ["public", "static"].flatMap((name) => joinInside(folder, name) ?? []))
         : [];

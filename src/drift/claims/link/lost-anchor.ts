@@ -1,0 +1,126 @@
+import { isRegular } from "../../../git/tree.ts";
+import { only } from "../../../system/collections.ts";
+import { similarity } from "../../../text/names.ts";
+import { formatOf } from "../../formats/formats.ts";
+import type { Edit } from "../../history/timeline.ts";
+import { type Arrival, answersTo, follow, type Shown, show } from "../../sites/follow.ts";
+import type { Tree } from "../../sites/tree.ts";
+import type { Broken, Loss } from "./loss.ts";
+
+type Place = Shown["places"][number];
+
+/** How alike the words under two headings must be for one to be taken for the other, and for that to be safe. */
+const LIKELY = 0.6;
+const CERTAIN = 0.9;
+
+/** An edit to one of the files took away what the link went by: a heading, a label or the address in its front matter. */
+export async function lostInEdit(broken: Broken, files: string[]): Promise<Loss | null> {
+  const { now, view, link } = broken;
+  for (const file of files) {
+    for await (const edit of editsAlong(broken, file)) {
+      if (!isRegular(edit.before)) continue;
+      const before = now.with(file, edit.before);
+      const arrival = await follow(before, view, link);
+      if (!arrival || arrival.missing) continue;
+      const after = isRegular(edit.after) ? await follow(now.with(file, edit.after), view, link) : null;
+      if (!after || after.missing) return describe(broken, arrival, before, file, edit);
+    }
+  }
+  return null;
+}
+
+/** A file's edits, newest first, under its earlier names too. A rename counts as one edit. */
+async function* editsAlong({ codebase: { timeline, renames } }: Broken, file: string): AsyncGenerator<Edit> {
+  let age = -1;
+  for (let path: string | undefined = file; path !== undefined; ) {
+    const edits: Edit[] = timeline.editsTo(path).filter((edit) => edit.age > age);
+    yield* edits;
+    const first = edits.findLast(({ before }) => !before);
+    if (!first) return;
+    path = (await renames.in(first.commit)).find(({ to }) => to === first.path)?.from;
+    const ended = timeline.editsIn(first.commit).find((edit) => edit.path === path);
+    if (ended) yield { ...first, before: ended.before };
+    age = first.age;
+  }
+}
+
+async function describe(broken: Broken, arrival: Arrival, before: Tree, file: string, edit: Edit): Promise<Loss> {
+  const { now, view, link } = broken;
+  const { path, way } = arrival;
+  const lost = { commit: edit.commit, file: edit.path, arrival };
+  const anchor = way.anchor ?? link.anchor;
+  if (!way.anchor && (anchor === null || !(await follow(now, view, link)))) {
+    const doubt =
+      way.basis === "guess" || /redirect/i.test(view.site.config) ? "its site may redirect the old address" : undefined;
+    return { ...lost, name: link.target, change: "moved", doubt, heir: { path, anchor, certain: true } };
+  }
+  const after = edit.after ? now.with(file, edit.after) : now;
+  const heir = await findHeir(broken, path, anchor ?? "", [before, after], edit);
+  const mayRemain = !heir && !way.anchor && (await show(now, view.site, path))?.isPartlyGenerated;
+  const doubt = mayRemain
+    ? "a template or a directive writes a part of that page, and may write this anchor"
+    : undefined;
+  return { ...lost, name: `${path}#${anchor}`, change: heir ? "renamed" : "removed", doubt, heir };
+}
+
+/** The one new heading that stands over the old one's text, on the same page or on another that the commit changed. */
+async function findHeir(broken: Broken, page: string, anchor: string, [before, after]: [Tree, Tree], edit: Edit) {
+  const { codebase, now, view } = broken;
+  const { site } = view;
+  const placesIn = async (tree: Tree, path: string) => (await show(tree, site, path))?.places ?? [];
+  const [old, current] = [await placesIn(before, page), await placesIn(after, page)];
+  const lost = old.find(answersTo(site, anchor));
+  if (!lost) return null;
+  const words = await wordsUnder(before, lost);
+  const rate = async (tree: Tree, path: string, place: Place) => ({
+    path,
+    place,
+    likeness: words.size > 0 ? similarity(words, await wordsUnder(tree, place)) : 0,
+  });
+  const oldNames = new Set(old.map(({ names }) => names[0]));
+  const added = current.filter(
+    ({ names, title }) => !oldNames.has(names[0]) && (title === null) === (lost.title === null),
+  );
+  const rated = await Promise.all(added.map((place) => rate(after, page, place)));
+  for (const { path, after: entry } of codebase.timeline.editsIn(edit.commit)) {
+    if (path === edit.path || !isRegular(entry) || !formatOf(path) || !now.isFile(path) || rated.some(isLikely))
+      continue;
+    const tree = now.with(path, entry);
+    const same = (await placesIn(tree, path)).find(answersTo(site, anchor));
+    const moved = same && (await rate(tree, path, same));
+    // Only a text that is new there can have come from here: a translation or an older version has had it all along.
+    if (moved && isLikely(moved) && !(await hadAnchor(broken, path, edit, anchor))) rated.push(moved);
+  }
+  const nameAt = (places: Place[], index: number) => places[index]?.names[0];
+  const inItsPlace = rated.find(({ place }) =>
+    [-1, 1].every((side) => nameAt(current, current.indexOf(place) + side) === nameAt(old, old.indexOf(lost) + side)),
+  );
+  const heir = only(rated.filter(isLikely)) ?? inItsPlace;
+  const [name] = heir?.place.names ?? [];
+  if (!heir || !name || !(await placesIn(now, heir.path)).some(answersTo(site, name))) return null;
+  // Every generator spells plain words alike. A number that tells twins apart may have shifted since.
+  const isSpelledRight =
+    site.knowsAnchors || heir.place.id !== null || /^[A-Za-z]+(?: [A-Za-z]+)*$/.test(heir.place.title ?? "");
+  const hasTwin =
+    (await placesIn(now, heir.path)).filter(({ title }) => title !== null && title === heir.place.title).length > 1;
+  return { path: heir.path, anchor: name, certain: heir.likeness >= CERTAIN && isSpelledRight && !hasTwin };
+}
+
+const isLikely = ({ likeness }: { likeness: number }) => likeness >= LIKELY;
+
+async function hadAnchor({ codebase, now, view }: Broken, path: string, { commit }: Edit, anchor: string) {
+  const before = codebase.timeline.editsIn(commit).find((edit) => edit.path === path)?.before;
+  return (
+    isRegular(before) &&
+    !!(await show(now.with(path, before), view.site, path))?.places.some(answersTo(view.site, anchor))
+  );
+}
+
+/** The words of the first text below a place, as far as the next heading. */
+async function wordsUnder(tree: Tree, { file, offset }: Place): Promise<Set<string>> {
+  const regions = (await tree.outline(file))?.regions.filter(({ end }) => end > offset) ?? [];
+  const first = regions.findIndex(({ kind }) => kind !== "heading");
+  if (first < 0) return new Set();
+  const next = regions.slice(first).find(({ kind }) => kind === "heading");
+  return new Set((await tree.text(file)).slice(regions[first]?.start, next?.start).match(/\S+/g));
+}
