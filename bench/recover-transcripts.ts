@@ -50,18 +50,18 @@ for (const { blob, step_ins, claims } of conversations) {
     const line = parseJson(text);
     if (!isRecord(line)) continue;
     session.read(line, index + 1);
-    const moment = (said: string, labels: Labelled["claims"]) => ({
+    const moment = (said: string, labels: Labelled["claims"], kinds = /./) => ({
       at: `${blob.slice(0, 8)}:${index + 1}`,
       text: said,
       label: labels[index + 1],
-      stalls: session.stalls(),
+      stalls: session.stalls().filter(({ kind }) => kinds.test(kind)),
     });
     for (const event of readClaudeCodeLine(line, false) ?? []) {
       if (event.type === "prompt" && !isFirst) messages.push(moment(event.text, step_ins));
       if (event.type === "prompt" && lastReply) turnEnds.push(lastReply);
       if (event.type === "prompt") isFirst = false;
       if (event.type === "prompt" || event.type === "call") lastReply = null;
-      if (event.type === "reply") lastReply = moment(event.text, claims);
+      if (event.type === "reply") lastReply = moment(event.text, claims, /_claim$/);
     }
   }
   if (lastReply) turnEnds.push(lastReply);
@@ -71,12 +71,20 @@ const share = (part: unknown[], whole: unknown[]) =>
   `${part.length} of ${whole.length} (${Math.round((100 * part.length) / Math.max(1, whole.length))}%)`;
 
 /** A moment that the reader was unsure of counts against a flag, and not as one to be found. */
-function score(title: string, moments: Moment[], isFlagged: (moment: Moment) => boolean): void {
+function score(title: string, moments: Moment[]): void {
+  const isFlagged = ({ stalls }: Moment) => stalls.length > 0;
   const isReal = ({ label }: Moment) => !!label && label !== "unsure";
   const [real, flagged] = [moments.filter(isReal), moments.filter(isFlagged)];
   const rows = [
     ["Flagged", share(flagged, moments)],
     ["Flags that are real", share(flagged.filter(isReal), flagged)],
+    [
+      "Flags that the reader was unsure of",
+      share(
+        flagged.filter(({ label }) => label === "unsure"),
+        flagged,
+      ),
+    ],
     ...[...groupBy(flagged, ({ stalls }) => stalls[0]?.kind)].map(([kind, own]) => [
       `… flagged as ${kind}`,
       share(own.filter(isReal), own),
@@ -95,7 +103,5 @@ function score(title: string, moments: Moment[], isFlagged: (moment: Moment) => 
 }
 
 console.log(`${conversations.length} conversations`);
-score("`recover`, cut at each message of the user", messages, ({ stalls }) => stalls.length > 0);
-score("The guard on claims, at each turn's end", turnEnds, ({ stalls }) =>
-  stalls.some(({ kind }) => kind.endsWith("_claim")),
-);
+score("`recover`, cut at each message of the user", messages);
+score("The guard on claims, at each turn's end", turnEnds);

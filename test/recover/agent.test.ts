@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { recover } from "../../src/index.ts";
 import { playHost, raw, scriptedAgent } from "../support/agent.ts";
+import { signalbox } from "../support/cli.ts";
 import { createProject, ERRORS, INDEX, LESSONS, REPORTS, SPEC } from "./project.ts";
+import { claude, jsonl } from "./transcripts.ts";
 
 const diagnosis = (quote, file = null) => ({
   category: "MISSING_CONTEXT",
@@ -32,6 +34,27 @@ test("the model settles an unclear case and scans for contradictions, with the e
   });
   expect(project.read(LESSONS)).toContain("confidence: medium\ncontradicted-by:\n  - source: recovery");
   expect(agent.jobs.map(({ prompt }) => prompt.includes("Answer in French."))).toEqual([true, true]);
+});
+
+test("a model reads a transcript in which no rule fires, with its edits, commands and complaints", async () => {
+  const { user, say, run, edit } = claude;
+  const steps = [user("Go"), edit("a.ts", "sum", "round(sum)"), run("npm test"), say("Fixed."), user("It says 4 here")];
+  const project = createProject({ "t.jsonl": jsonl(steps) });
+  const answers = [
+    { category: null, confidence: "low", evidence: [] },
+    { category: "NOVEL_PROBLEM", confidence: "low", evidence: [{ point: "Not fixed.", quote: "It says 4 here" }] },
+  ];
+  const results = [];
+  for (const answer of answers) {
+    const agent = await scriptedAgent({ diagnoser: () => answer });
+    const flags = ["--transcript", "t.jsonl", "--json", "--yes", "--answer", "Compare in cents.", ...agent.flags];
+    results.push((await signalbox(project.root, ["recover", ...flags])).json());
+    expect(agent.jobs[0].prompt).toMatch(/may be stuck[\s\S]*round\(sum\).*\n.*npm test[\s\S]*It says 4 here/);
+  }
+  expect(results).toMatchObject([
+    { status: "not_stuck", complete: true },
+    { diagnosis: { decided_by: "agent" }, resume: { prompt: expect.stringContaining("Before any more edits") } },
+  ]);
 });
 
 test("a diagnosis whose quotes do not exist is left out", async () => {

@@ -8,6 +8,7 @@ import { createRepo, TestRepo, tempFolder } from "../support/repo.ts";
 import { claude, codex, jsonl, times } from "./transcripts.ts";
 
 const MISSING = "Error: Cannot find module 'left-pad'";
+const WRONG = "AssertionError: expected 4 to be 5";
 
 async function summaryOf(content) {
   const folder = new TestRepo().write({ "t.jsonl": content });
@@ -22,6 +23,9 @@ describe.each([
   const failing = () =>
     times(3, (n) => [fail("npm test", `${MISSING}\nDuration ${n}.2s`), run("ls"), edit("a.ts", `v${n}`, `v${n + 1}`)]);
   const flipping = () => [edit("a.ts", "1", "2"), edit("a.ts", "2", "1"), edit("a.ts", "1", "2")];
+  const change = () => edit("a.ts", "sum", "sum - coupon");
+  const fixed = () => [change(), run("npm test"), say("Fixed.")];
+  const tried = (from, to, n = 1) => [edit("a.ts", from, to), fail("npm test", `${WRONG}${n}`)];
   const searching = () => [search("retryPolicy"), search("retry_policy"), search("class RetryPolicy")];
 
   test.each([
@@ -57,6 +61,46 @@ describe.each([
       () => [user("go on"), say("Two tests are failing. Want me to revert?")],
     ],
     ["spent_context", "", () => [run("ls"), full()]],
+    ["unsupported_claim", "", () => [change(), run("git diff"), say("Fixed: coupons apply now.")]],
+    ["unsupported_claim", "whose check came before the edit", () => [run("npm test"), change(), say("Tests pass.")]],
+    ["unsupported_claim", "after an edit in the shell", () => [run("sed -i s/a/b/ a.ts"), say("Done.")]],
+    ["unsupported_claim", "of a later turn", () => [change(), user("Is it green?"), say("All tests pass.")]],
+    ["contradicted_claim", "", () => [change(), fail("npm test", WRONG), say("That is fixed.")]],
+    [
+      "contradicted_claim",
+      "though another check passes",
+      () => [change(), fail("npm test", WRONG), run("npm run lint"), say("All tests pass.")],
+    ],
+    ["rejected_fix", "", () => [fixed(), user("That didn’t work.")]],
+    ["rejected_fix", "in a request", () => [fixed(), user("Can you look again, it is still broken")]],
+    ["rejected_fix", "that is only a pasted failure", () => [fixed(), user("--- FAIL: TestCoupon (0.01s)")]],
+    ["rejected_fix", "that the agent has only answered", () => [fixed(), user("Same error"), say("Sorry.")]],
+    ["repeated_complaint", "", () => times(2, () => [fixed(), user("It still crashes")])],
+    [
+      "repeated_complaint",
+      "in another language",
+      () => [user("Der Gutschein wird doppelt abgezogen"), fixed(), user("Der Gutschein wird doppelt abgezogen!")],
+    ],
+    [
+      "repeated_fix",
+      "after another one",
+      () => [
+        tried("none", "round(sum)"),
+        tried("round(sum)", "floor(sum)", 2),
+        edit("a.ts", "floor(sum)", "round(sum)"),
+      ],
+    ],
+    [
+      "repeated_fix",
+      "after git took it out",
+      () => [tried("none", "round(sum)"), run("git restore a.ts"), edit("a.ts", "none", "round(sum)")],
+    ],
+    ["repeated_call", "", () => times(12, () => run("gh run view 1", "in_progress"))],
+    [
+      "repeated_call",
+      "with pauses",
+      () => times(12, (n) => [run("sleep 5", ""), run("./up.sh", `down at 10:00:${n + 10}`)]),
+    ],
     ["spent_context", "that keeps filling", () => times(3, () => [compact(), run("ls")])],
   ])("finds %s %s", async (kind, _how, steps) => {
     expect(await kindsIn(user("Add coupons"), steps())).toEqual([kind]);
@@ -108,6 +152,20 @@ describe.each([
       "a question among matters of taste",
       () => [say("Done."), user("Draw it"), say("Do you prefer dots? Should the lane be left, or right?")],
     ],
+    ["a claim that a check supports", fixed],
+    ["a claim that a run of the program supports", () => [change(), run("node a.ts"), say("Fixed.")]],
+    ["a claim that owns up", () => [change(), say("Fixed, but I have not run the tests.")]],
+    ["a claim about prose", () => [edit("README.md", "a", "b"), say("Fixed.")]],
+    ["a claim about a comment", () => [edit("a.ts", "// teh", "// the"), say("Fixed.")]],
+    ["an account with no claim", () => [change(), say("I moved the rounding to the end.")]],
+    ["a failure that is owned up to", () => [change(), fail("npm test", WRONG), say("Fixed one; 2 tests fail.")]],
+    ["a claim that the user went on from", () => [change(), say("Fixed."), user("Now add taxes")]],
+    ["a first report of a bug", () => [say("Hello."), user("The build is still broken")]],
+    ["a wish about failures", () => [fixed(), user("It should fail on a bad coupon")]],
+    ["a complaint that was met", () => [fixed(), user("It still crashes"), fixed()]],
+    ["one change in several places", () => [tried("x", "round(sum)"), edit("a.ts", "y", "round(sum)")]],
+    ["polls that end", () => times(30, (n) => [run("sleep 5", ""), run("gh run view", n < 29 ? "running" : "done")])],
+    ["one check after each of many edits", () => times(15, (n) => [edit(`f${n}.ts`, "a", "b"), run("npm test")])],
     ["an offer", () => say("All done. Want me to commit this?")],
     [
       "a choice in a conversation",
@@ -168,6 +226,23 @@ describe("the files", () => {
     expect(await kindsIn(user("Go"), refused)).toEqual(["repeated_failure"]);
   });
 
+  test("PowerShell is a shell, a subagent may have run the checks, and words in a refusal are the user's", async () => {
+    const edited = [user("Go"), claude.edit("a.ts", "1", "2")];
+    for (const check of [tool("PowerShell", { command: "npm test" }), tool("Agent", { prompt: "Test it" })]) {
+      expect(await kindsIn(edited, check, say("Fixed."))).toEqual([]);
+    }
+    const refusal = "The user doesn't want to proceed. To tell you how to proceed, the user said:\nit still fails";
+    expect(await kindsIn(edited, tool("Bash", { command: "git push" }, refusal, true))).toEqual(["rejected_fix"]);
+  });
+
+  test("what a hook sends back is no turn of the user's", async () => {
+    const sentBack = codex.user('<hook_prompt hook_run_id="stop">It still fails</hook_prompt>');
+    expect(await summaryOf(jsonl(codex.user("Go"), codex.edit("a.ts", "1", "2"), sentBack))).toMatchObject({
+      turns: 1,
+      stalls: [],
+    });
+  });
+
   test("the question tool counts until it has a result", async () => {
     const [call, result] = tool("AskUserQuestion", { questions: [{ question: "Which database?" }] }, "Postgres");
     expect([await kindsIn(user("Go"), call), await kindsIn(user("Go"), call, result)]).toEqual([
@@ -225,7 +300,13 @@ describe("signalbox recover --transcript", () => {
     );
   const recover = (repo, content, ...flags) => {
     const file = join(new TestRepo().write({ "t.jsonl": content }).root, "t.jsonl");
-    return signalbox(repo.root, ["recover", "--transcript", file, "--json", ...flags]);
+    return signalbox(repo.root, [
+      "recover",
+      "--transcript",
+      file,
+      ...(flags.includes("--format") ? [] : ["--json"]),
+      ...flags,
+    ]);
   };
 
   test("needs no .context-index, and creates one only when told to", async () => {
@@ -269,6 +350,40 @@ describe("signalbox recover --transcript", () => {
     const { diagnosis } = (await recover(repo, jsonl(user("Go"), searches))).json();
     expect(diagnosis.category).toBe("MISSING_CONTEXT");
     expect(diagnosis.evidence.join()).toContain(now);
+  });
+
+  test("a rejected fix lists what was tried and seen, and its prompt asks for a reproduction", async () => {
+    const fix = (text) => [claude.edit("src/a.ts", "sum", text), say("Fixed.")];
+    const content = jsonl(
+      user("Go"),
+      fix("round(sum)"),
+      user("That didn't work"),
+      fix("floor(sum)"),
+      user("Still wrong"),
+    );
+    const repo = createRepo({ "a.txt": "" });
+    const { status, diagnosis, resume, record } = (await recover(repo, content, "--yes", "--create-index")).json();
+    expect([status, diagnosis.category, diagnosis.evidence.slice(1)]).toEqual([
+      "ready",
+      "AMBIGUOUS_SPEC",
+      [
+        "Tried in turn 1: edited a.ts (put in `round(sum)`). Seen: the user said: That didn't work",
+        "Tried in turn 2: edited a.ts (put in `floor(sum)`). Seen: the user said: Still wrong",
+      ],
+    ]);
+    expect(resume.prompt).toMatch(/round\(sum\)[\s\S]*Before any more edits, reproduce/);
+    expect(repo.read(record)).not.toMatch(/round|Still wrong/);
+  });
+
+  test("with no match it says what was looked for, and a damaged line counts only where it decides", async () => {
+    const repo = new TestRepo();
+    const turn = jsonl(user("Go"), run("ls"), say("Here."));
+    const early = await recover(repo, `${turn}{"torn\n${turn}`, "--format", "text");
+    expect([early.code, early.stdout]).toEqual([0, expect.stringMatching(/looked for[\s\S]*Edits undid each other/)]);
+    expect(early.stderr).toMatch(/^Starting agent recovery workflow\.\nMode: transcript .*t\.jsonl\n/);
+    expect(early.stdout).not.toContain("Nothing is stuck");
+    const late = await recover(repo, `${turn}{"torn\n`);
+    expect([late.code, late.json().not_checked[0].what]).toEqual([3, expect.stringMatching(/t\.jsonl:5$/)]);
   });
 
   test("a spent context is handed to a fresh session", async () => {

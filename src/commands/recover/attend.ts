@@ -9,6 +9,7 @@ import type { RecoverResult } from "../../recover/result.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { follow } from "../../terminal/follow.ts";
 import { inform, print, printWarning, type View } from "../../terminal/print.ts";
+import { oneLine } from "../../text/terminal.ts";
 import { chooseSubject } from "./choice.ts";
 import type { TerminalDialogue } from "./dialogue.ts";
 import { dispatchTo } from "./dispatch.ts";
@@ -25,6 +26,7 @@ export async function attend(flags: RecoverFlags): Promise<number> {
   const endsElsewhere = flags.agent === "host" || flags.detach;
   const canAsk = process.stdin.isTTY && process.stderr.isTTY && flags.format === "text" && !endsElsewhere;
   const dialogue = canAsk ? (await import("./dialogue.ts")).createDialogue() : undefined;
+  if (dialogue) announce(flags);
   const subject = await chooseSubject(flags, dialogue);
   if (typeof subject === "number") return subject;
   const piped = flags.report === "-" && { report: undefined, reportText: await pipedReport() };
@@ -32,6 +34,7 @@ export async function attend(flags: RecoverFlags): Promise<number> {
   const options = { ...flags, ...subject, ...piped, infra };
 
   const finish = async (result: RecoverResult) => {
+    if (!dialogue && flags.format === "text") announce(flags);
     const hasSeenDiagnosis = dialogue?.hasReviewed && result.diagnosis?.decided_by !== "user";
     if (hasSeenDiagnosis) process.stderr.write("\n");
     const report = hasSeenDiagnosis && process.stdout.isTTY ? endingReport : recoverReport;
@@ -50,6 +53,18 @@ export async function attend(flags: RecoverFlags): Promise<number> {
     (controls) => startRun(recoverWorkflow({ inform }), request, { ...flags, ...controls }),
     finish,
   );
+}
+
+/** It comes before the first question or else the report, so that a refusal stays one line. */
+function announce({ task, blocker, transcript, report, problem }: RecoverFlags): void {
+  const modes = [
+    task !== undefined && `task ${task}`,
+    blocker && `blocker ${blocker}`,
+    transcript && `transcript ${transcript}`,
+    report && `report ${report}`,
+    problem && "described problem",
+  ];
+  process.stderr.write(`Starting agent recovery workflow.\nMode: ${oneLine(modes.find(Boolean) || "interactive")}\n\n`);
 }
 
 async function pipedReport(): Promise<string> {

@@ -10,6 +10,7 @@ import { listUnder, quote } from "./wording.ts";
 
 /** Empty searches are left out: in the middle of a turn, the next one often succeeds. */
 const CIRCLES: StallKind[] = ["repeated_failure", "edit_loop", "repeated_fix", "repeated_call"];
+const COMPLAINTS: StallKind[] = ["rejected_fix", "repeated_complaint"];
 const FLUSH_MS = 250;
 
 export const circles: Guard = async (moment) => {
@@ -31,8 +32,9 @@ export const circles: Guard = async (moment) => {
 export const complaints: Guard = async (moment) => {
   const session = moment.conversation.readSession();
   session.hear("prompt", moment.event.message);
-  if (!(await untold(moment, "complaints", session, ["repeated_complaint"]))) return [];
-  return ["The user has had to say this before.", ...failedAttempts("Already tried:", session), REPRODUCE_FIRST];
+  const attempts = failedAttempts("The user seems to say that it is still not right. Already tried:", session);
+  const isDue = attempts.length > 0 && (await untold(moment, "complaints", session, COMPLAINTS));
+  return isDue ? [...attempts, REPRODUCE_FIRST] : [];
 };
 
 export const claims: Guard = async (moment) => {
@@ -75,10 +77,10 @@ async function untold(
   return fresh.length > 0 && (await isOn(guard)) ? fresh[0] : undefined;
 }
 
-/** A circle is the same one until the user speaks again, and a claim until there is another edit or check. */
+/** A circle or a complaint is the same one until the user speaks again, and a claim until there is another edit or check. */
 function identityOf({ kind, subject, places }: Stall): string {
   const [first, last] = [places[0], places.at(-1)];
-  return CIRCLES.includes(kind) || kind === "repeated_complaint"
+  return CIRCLES.includes(kind) || COMPLAINTS.includes(kind)
     ? `${kind} ${subject} ${last?.turn}`
     : `${kind} ${first?.line}`;
 }
