@@ -18,6 +18,7 @@ import {
   probeReport,
   roundReport,
 } from "../review/report/actions.ts";
+import { briefOf } from "../review/report/brief.ts";
 import { reviewPlanReport } from "../review/report/plan.ts";
 import { resultSchema } from "../review/result.ts";
 import { review, reviewWorkflow } from "../review/review.ts";
@@ -42,6 +43,7 @@ export const reviewCommand = defineCommand({
   conflicts: reviewConflicts,
   results: { review: maybeOfRun(printedRound).describe("It is a round's review.json too.") },
   report: roundReport,
+  brief: briefOf,
   formats: LOCATED_FORMATS,
   needsAttention,
   workflow: async () => reviewWorkflow,
@@ -79,6 +81,7 @@ export const loopCommand = defineCommand({
     ...reviewConflicts(given),
   ],
   report: loopReport,
+  brief: briefOf,
   formats: LOCATED_FORMATS,
   needsAttention,
   workflow: async () => loopWorkflow,

@@ -103,6 +103,7 @@ function inReadingOrder(a: Finding, b: Finding): number {
     Number(isOpen(b)) - Number(isOpen(a)) ||
     Number(stands(b)) - Number(stands(a)) ||
     SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    Number(b.proof === "executed") - Number(a.proof === "executed") ||
     a.finding_id.localeCompare(b.finding_id, "en", { numeric: true })
   );
 }

@@ -2,6 +2,9 @@ import { z } from "zod";
 import type { RunOptions } from "../runs/start.ts";
 import { amended, type Conflicts, failOn, flag, group, type OptionsOf, repo } from "../system/options.ts";
 
+export const DEPTHS = ["standard", "full"] as const;
+export type Depth = (typeof DEPTHS)[number];
+
 export const DEFAULT_TEST_TIMEOUT = 300;
 export const DEFAULT_MAX_ROUNDS = 5;
 export const MOST_LANES = 20;
@@ -44,9 +47,10 @@ export const reviewOptions = {
     spec: flag.text("--spec <spec>", "what the change should do: a file, an issue's number or text"),
   }),
   ...group("How:", {
-    depth: flag.text(
+    depth: flag.choice(
       "--depth <depth>",
       "standard, with one broad reader, or full, with readers for each direction (default: standard; full with --directions or --lanes)",
+      DEPTHS,
     ),
     directions: flag.list(
       "--directions <names...>",

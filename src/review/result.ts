@@ -1,11 +1,9 @@
 import { z } from "zod";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { DISPOSITIONS, type Finding, findingSchema, ROUTES, SEVERITIES } from "./finding.ts";
+import { DEPTHS } from "./options.ts";
 
 export const REVIEW_VERSION = 1;
-
-export const DEPTHS = ["standard", "full"] as const;
-export type Depth = (typeof DEPTHS)[number];
 
 const text = z.string().nullable();
 const whole = z.number().int();

@@ -1,8 +1,8 @@
 import { unique } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { SEVERITIES, type Severity } from "../finding.ts";
+import type { Depth } from "../options.ts";
 import { MOST_LANES, type ReviewChoices, scopeText } from "../options.ts";
-import { DEPTHS, type Depth } from "../result.ts";
 import { DIRECTIONS, type Direction } from "./prepared.ts";
 
 export interface ScopeArgument {
@@ -58,7 +58,7 @@ export function parseArguments(choices: ReviewChoices): Arguments {
   }
   return {
     scope,
-    depth: parseDepth(choices),
+    depth: choices.depth ?? (choices.lanes === undefined && directions === null ? null : "full"),
     lanes:
       typeof lanes === "object"
         ? { count: lanes.count ?? null, model: lanes.model ?? null, effort: lanes.effort ?? null }
@@ -141,13 +141,6 @@ export function parseChunks(text: string): ChunksArgument {
   const repeated = groups.find(({ name }, index) => groups.findIndex((other) => other.name === name) < index);
   if (repeated) throw bad("--chunks", text, `It names the group ${repeated.name} twice: list its globs with commas`);
   return { mode: groups, bounds };
-}
-
-function parseDepth({ depth, lanes, directions }: ReviewChoices): Depth | null {
-  if (depth === undefined) return lanes === undefined && directions === undefined ? null : "full";
-  const named = DEPTHS.find((name) => name === depth.trim().toLowerCase());
-  if (named) return named;
-  throw bad("--depth", depth, `Choose ${DEPTHS.join(" or ")}`);
 }
 
 function parseDirections(given: string[]): Direction[] {

@@ -29,8 +29,15 @@ import { describeProof } from "../wording.ts";
 const TONES: Record<Severity, Tone> = { BLOCKER: "red", MAJOR: "red", MINOR: "amber", NIT: "grey", INFO: "grey" };
 const SHOWN_OUTPUT_LINES = 6;
 
-/** On a page it is open at first when it counts against the change and is more than a nit. */
-export function findingShown(finding: Finding): Content {
+/** It stands, and is proved, grave or in the way of a clean round. A report folds the rest. */
+export function isLeading(finding: Finding, failOn: Severity): boolean {
+  const { severity, proof, history } = finding;
+  const isGrave = isAtLeast(severity, "MAJOR") || isAtLeast(severity, failOn);
+  return stands(finding) && (isGrave || proof === "executed" || history === "returned");
+}
+
+/** `isOpen` says how a page shows it at first. */
+export function findingShown(finding: Finding, isOpen = false): Content {
   const { finding_id: id, claim, trigger, reason, proof, probe, probe_result, introduced_in: introduced } = finding;
   const isProved = proof === "executed";
   const about = facts({
@@ -47,10 +54,9 @@ export function findingShown(finding: Finding): Content {
   const body = stack(
     offTerminal(citedCode(finding)),
     about,
-    isProved && inTerminal(outputEnd(probe_result?.output, probe?.expect)),
+    isProved && inTerminal(output(lastLines(probe_result?.output, probe?.expect))),
     probeOf(finding),
   );
-  const isOpen = stands(finding) && isAtLeast(finding.severity, "MINOR");
   return details([onPage(prose(claim)), offPage(claim)], body, {
     look: "finding",
     label: labelOf(finding),
@@ -117,9 +123,9 @@ function probeOf({ probe, probe_result: result, proof }: Finding): Content {
 }
 
 /** The lines that lead up to `wanted`, or else the last ones. */
-export function outputEnd(printed: string | null | undefined, wanted?: string): Content {
+export function lastLines(printed: string | null | undefined, wanted?: string): string {
   const lines = (printed ?? "").split("\n").filter((line) => line.trim());
   const found = wanted ? lines.findIndex((line) => line.includes(wanted)) : -1;
   const shown = lines.slice(0, found < 0 ? undefined : found + 1).slice(-SHOWN_OUTPUT_LINES);
-  return output(shown.map((line) => truncate(oneLine(line), 200)).join("\n"));
+  return shown.map((line) => truncate(oneLine(line), 200)).join("\n");
 }

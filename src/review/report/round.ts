@@ -37,7 +37,7 @@ import { type Finding, isOpen, placeOf, stands } from "../finding.ts";
 import type { ReviewPlan, ReviewResult } from "../result.ts";
 import { describeFunnel, describeProof, describeRange, describeVerdict } from "../wording.ts";
 import { reviewAlerts } from "./alerts.ts";
-import { findingShown, outputEnd } from "./finding.ts";
+import { findingShown, isLeading, lastLines } from "./finding.ts";
 
 const STAGES = ["build", "tests"] as const;
 const TONES = { passed: "green", failed: "red", skipped: "grey", PASS: "green", FAIL: "red", "N/A": "grey" } as const;
@@ -69,7 +69,10 @@ function bannerOf(result: ReviewResult, ending: string | undefined): Report["ban
 
 function roundShown(result: ReviewResult): Content {
   const { findings, plan, head_health } = result;
-  const [standing, older] = [findings.filter(stands), findings.filter((one) => isOpen(one) && !stands(one))];
+  const standing = findings.filter(stands);
+  const leading = standing.filter((one) => isLeading(one, result.fail_on));
+  const lesser = standing.filter((one) => !leading.includes(one));
+  const older = findings.filter((one) => isOpen(one) && !stands(one));
   const escalations = result.escalations.map(({ finding_id, why }) => `${finding_id}: ${why}`);
   const resolved = result.resolved.map(({ finding_id, round, claim, file, how, fixing_commit: commit }) => [
     offPage(`${finding_id} of round ${round} (${how}): ${claim}`),
@@ -98,17 +101,12 @@ function roundShown(result: ReviewResult): Content {
     ),
     onPage(pair(funnelOf(result), settingOf(result))),
     onPage(failures.map((stage) => output(head_health[stage].output, `✕ Output of the ${stage}`, "red"))),
-    inTerminal(stack(...standing.map(findingShown))),
+    inTerminal(stack(...leading.map((one) => findingShown(one)))),
     offTerminal(
-      section("Findings", [findingsShown(standing), standing.length === 0 && inMarkdown("None.")], standing.length),
+      section("Findings", [findingsShown(leading, true), standing.length === 0 && inMarkdown("None.")], leading.length),
     ),
-    inTerminal(
-      listed(
-        "There before this change:",
-        older.map((one) => `${one.finding_id} ${placeOf(one)}: ${one.claim}`),
-      ),
-    ),
-    offTerminal(section("There before this change", findingsShown(older), older.length)),
+    foldedFindings("Lesser findings", lesser),
+    foldedFindings("There before this change", older),
     onPage(listed("Coverage gaps", result.coverage_gaps.map(prose))),
     offPage(listed("Resolved:", resolved)),
     onPage(listed("Resolved since an earlier round", resolved)),
@@ -123,7 +121,16 @@ function roundShown(result: ReviewResult): Content {
 
 const directionsOf = ({ directions }: ReviewPlan) => directions.map(({ name }) => name).join(", ");
 
-function findingsShown(findings: Finding[]): Content {
+/** A line each in a terminal, and closed at first on a page. */
+function foldedFindings(name: string, findings: Finding[]): Content {
+  const inOneLine = (one: Finding) => `${one.finding_id} ${placeOf(one)}: ${one.claim}`;
+  return stack(
+    inTerminal(listed(`${name}:`, findings.map(inOneLine))),
+    offTerminal(section(name, findingsShown(findings, false), findings.length)),
+  );
+}
+
+function findingsShown(findings: Finding[], areOpen: boolean): Content {
   const header = ["ID", "Severity", "Direction", "Route", "Location", "Finding", "Proposed fix", "Proof"];
   const row = (one: Finding) => [
     one.finding_id,
@@ -135,7 +142,7 @@ function findingsShown(findings: Finding[]): Content {
     one.fix,
     describeProof(one),
   ];
-  return stack(inMarkdown(table(header, findings.map(row))), ...findings.map(findingShown));
+  return stack(inMarkdown(table(header, findings.map(row))), ...findings.map((one) => findingShown(one, areOpen)));
 }
 
 function funnelOf({
@@ -204,7 +211,7 @@ function closingLines(result: ReviewResult): Content {
     lines(
       `Build ${build_test.build}`,
       `Tests ${build_test.tests}`,
-      rows(brokenByChange(result).map((stage) => outputEnd(head_health[stage].output))),
+      rows(brokenByChange(result).map((stage) => output(lastLines(head_health[stage].output)))),
     ),
     notChecked(result),
     lines(
@@ -277,11 +284,14 @@ export function doneSection({ definition_of_done }: ReviewResult): Content {
 
 export function planSection(plan: ReviewPlan): Content {
   const choices = [
+    `Depth: ${plan.depth ?? "full"}`,
     `Scope ${plan.scope}: ${plan.scope_reason}`,
     `Base ${plan.base}: ${plan.base_reason}`,
     `Spec: ${plan.spec ?? "none"}`,
     `Standards: ${plan.standards.join(", ")}`,
-    ...plan.directions.map(({ name, lanes, why }) => `${name}, ${count(lanes, "lane")}: ${why}`),
+    ...plan.directions.map(
+      ({ name, lanes, why }) => `${name}${plan.depth === "standard" ? "" : `, ${count(lanes, "lane")}`}: ${why}`,
+    ),
     ...plan.dropped.map(({ name, why }) => `${name} is dropped: ${why}`),
     ...plan.excluded.map(({ path, why }) => `${path} is left out: ${why}`),
   ];

@@ -1,10 +1,22 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { planReview } from "../../../src/review/plan/preview.ts";
+import { planReview } from "../../../src/index.ts";
 import { stateFolder } from "../../../src/system/state-folder.ts";
+import { scriptedAgent } from "../../support/agent.ts";
 import { signalbox } from "../../support/cli.ts";
-import { claim, confirms, halfClaim, lanes, ONE_LANE, probe, regression, review, ruling } from "./support.ts";
+import {
+  AGREEABLE,
+  claim,
+  confirms,
+  halfClaim,
+  lanes,
+  ONE_LANE,
+  probe,
+  regression,
+  review,
+  ruling,
+} from "./support.ts";
 
 const DEFAULTS = [];
 const oneClaim = lanes({ critical: [claim()] });
@@ -110,6 +122,28 @@ describe("a standard review", () => {
 });
 
 describe("at either depth", () => {
+  it("the report folds lesser findings, and the brief form has what an agent must pass on", async () => {
+    const repo = regression({ "check.js": probe().files[0].content });
+    const agent = await scriptedAgent({
+      ...AGREEABLE,
+      lane: lanes({ critical: [claim(), halfClaim({ severity: "MINOR" })] }),
+      refuter: confirms(probe()),
+    });
+    const run = (...flags) =>
+      signalbox(repo.root, ["review", "--test-command", "node check.js", ...agent.flags, ...flags]);
+    const { stdout, json } = await run("--json", "--brief");
+    expect(json()).toMatchObject({
+      verdict: expect.stringContaining("The tests fail with this change."),
+      broken: [{ stage: "tests", command: "node check.js", output: "mean=NaN" }],
+      findings: [{ finding_id: "critical-MAJ-1", place: "src/stats.js:3", proof: "executed", route: "auto-fix" }],
+      lesser: ["critical-MIN-1 src/stats.js:6: half gives a third."],
+    });
+    expect(stdout.length).toBeLessThan(1500);
+    expect((await run()).stdout).toContain(
+      "Lesser findings:\n  critical-MIN-1 src/stats.js:6: half gives a third.\n\n",
+    );
+  });
+
   it("rounds that look only at style approve nothing", async () => {
     const repo = regression();
     const style = ["--directions", "code-style", "--lanes", "1"];
