@@ -93,6 +93,7 @@ async function checkView(
     notes,
     since,
     cache: options.cache,
+    expected: { paths, ignore },
     deadLinks: options.deadLinks,
     excludeSource: [config.check?.exclude_source ?? []].flat(),
     onRead: (what: "docs" | "history", done: number, total: number) => step(`reading ${what}`, done, total),

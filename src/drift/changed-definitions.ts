@@ -18,7 +18,7 @@ export async function findChangedDefinitions(
   references: Reference[],
   then: string,
 ): Promise<string[]> {
-  const { names, sources, history } = codebase;
+  const { names, sources, facts } = codebase;
   const symbols = references.filter((one): one is SymbolReference => one.kind === "symbol");
   const asMember = new Set(symbols.flatMap(({ name, owner }) => (owner ? [name, owner] : [])));
   const telling = symbols.filter(
@@ -36,7 +36,7 @@ export async function findChangedDefinitions(
     const withOwner = owner ? await names.holders(owner) : holders;
     const found: string[] = [];
     for (const file of holders.filter((one) => withOwner.includes(one) && roleOf(one.path) === "source")) {
-      const id = await history.objects.idAt(then, file.path);
+      const id = await facts.idAt(then, file.path);
       if (!id || id === file.id) continue;
       const meant = (await sources.definitionsOf(file, name)).filter((one) =>
         owner ? one.owner === owner : !one.local && (one.kind !== "variable" || one.owner === null),

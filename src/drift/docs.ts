@@ -9,6 +9,7 @@ import { escapeRegExp } from "../text/names.ts";
 import { folderOf, isUnder, joinInside } from "../text/paths.ts";
 import { CLAIM_KINDS } from "./claims/claims.ts";
 import type { Codebase } from "./codebase.ts";
+import type { Context } from "./context.ts";
 import type { Fact, Version } from "./facts/facts.ts";
 import type { Outline } from "./formats/format.ts";
 import { formatOf, isUnreadDoc } from "./formats/formats.ts";
@@ -51,10 +52,10 @@ export function mentionsIn(text: string, outline: Outline): Mention[] {
 }
 
 /** The docs in scope. Those that are left out by rule get a note. */
-export async function selectDocs(codebase: Codebase, scope: DocScope, notes: OutcomeNotes): Promise<Docs> {
-  const { history } = codebase;
+export async function selectDocs(context: Context, scope: DocScope, notes: OutcomeNotes): Promise<Docs> {
+  const { history } = context;
   const isIgnored = await globMatcher(scope.ignore);
-  const named = await Promise.all(scope.paths.map((path) => followLinks(codebase, path, notes)));
+  const named = await Promise.all(scope.paths.map((path) => followLinks(context, path, notes)));
   const folders = scope.paths.length > 0 ? named.flat().sort((a, b) => b.length - a.length) : [""];
   const selected: Docs = { docs: [], unread: [] };
   for (const [path, entry] of history.files) {
@@ -75,7 +76,7 @@ export async function selectDocs(codebase: Codebase, scope: DocScope, notes: Out
 }
 
 /** What a named path stands for: itself or, for a symbolic link, the file or folder at its end. */
-async function followLinks({ history, facts }: Codebase, named: string, notes: OutcomeNotes): Promise<string[]> {
+async function followLinks({ history, facts }: Context, named: string, notes: OutcomeNotes): Promise<string[]> {
   let path: string | null = named;
   for (let step = 0; step < LONGEST_CHAIN_OF_LINKS && path !== null; step++) {
     const entry: Entry | undefined = history.files.get(path);
@@ -112,8 +113,7 @@ export async function docsTouched(codebase: Codebase, docs: Doc[]): Promise<Doc[
 }
 
 /** Null, with a note, for a file that cannot be read. Of a record of the past only the links are read. */
-export async function readDoc(codebase: Codebase, doc: Doc, notes: OutcomeNotes): Promise<Page | null> {
-  const { facts, history } = codebase;
+export async function readDoc({ facts, history }: Context, doc: Doc, notes: OutcomeNotes): Promise<Page | null> {
   const byPath = recordByPath(doc.unnamedPath);
   const isRecord = byPath === "record" || (byPath === "ask" && (await facts.of(READS_AS_RECORD, doc)));
   const table = { name: isRecord ? "links" : "mentions" };

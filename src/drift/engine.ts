@@ -6,12 +6,12 @@ import { roleOf } from "../project/file-roles.ts";
 import { globMatcher } from "../project/globs.ts";
 import { Cache } from "../system/cache.ts";
 import { groupBy, mapLimited, unique } from "../system/collections.ts";
-import type { OutcomeNotes } from "../system/outcome.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
 import { count } from "../text/terminal.ts";
 import type { Claim, Drift } from "./claim.ts";
 import { kindOf } from "./claims/claims.ts";
 import type { Codebase } from "./codebase.ts";
-import { createContext } from "./context.ts";
+import { type Context, createContext } from "./context.ts";
 import { type Doc, type DocScope, docsTouched, mentionsIn, readDoc, selectDocs } from "./docs.ts";
 import { formatOf, PLAIN_FORMAT } from "./formats/formats.ts";
 import { dateClaim, stoodAt } from "./history/dating.ts";
@@ -19,11 +19,13 @@ import { Timeline } from "./history/timeline.ts";
 import { Layout } from "./layout.ts";
 import { Names } from "./names.ts";
 import { Page } from "./page.ts";
+import type { Mention, Reference } from "./reference.ts";
 import type { Timing } from "./rules/rule.ts";
 import { RULES, RULES_FOR_ANY_TEXT } from "./rules/rules.ts";
 import type { Since } from "./since.ts";
 
-const PAGES_AT_ONCE = 16;
+const PAGES_AT_ONCE = 64;
+const QUESTIONS_AT_ONCE = 32;
 
 /** A claim whose subject the project has lost, and what the rules make of that. */
 export interface Stale {
@@ -45,6 +47,8 @@ export interface EngineOptions {
   excludeSource?: string[] | undefined;
   cache?: boolean | undefined;
   deadLinks?: boolean | undefined;
+  /** Docs that will be asked about, and can be parsed while git lists the history. It changes no result. */
+  expected?: DocScope | undefined;
   onRead?: ((what: "docs" | "history", done: number, total: number) => void) | undefined;
 }
 
@@ -57,12 +61,13 @@ export async function withEngine<T>(
   const { notes, since = null, onRead } = options;
   const cache = new Cache(options.cache === false ? null : repository.commonDirectory);
   try {
-    const commits = since?.window ?? (await listCommits(history.git, history.tip));
-    const [timeline, isExcluded] = await Promise.all([
-      Timeline.read(history, commits, cache),
-      globMatcher(options.excludeSource ?? []),
-    ]);
     const context = createContext(history, cache);
+    const listed = since ? Promise.resolve(since.window) : listCommits(history.git, history.tip);
+    const [timeline, isExcluded] = await Promise.all([
+      listed.then((commits) => Timeline.read(history, commits, cache)),
+      globMatcher(options.excludeSource ?? []),
+      options.expected && !since && !repository.promisor && readAhead(context, options.expected),
+    ]);
     const names = new Names(context, timeline, {
       notes,
       isExcluded,
@@ -86,6 +91,12 @@ export async function withEngine<T>(
     // What was worked out from a missing object is not a fact about it.
     if (!history.objects.hasMissed) cache.save();
   }
+}
+
+async function readAhead(context: Context, scope: DocScope): Promise<void> {
+  const aside = new OutcomeNotes();
+  const { docs } = await selectDocs(context, scope, aside);
+  await mapLimited(docs, PAGES_AT_ONCE, (doc) => readDoc(context, doc, aside));
 }
 
 async function fetchVersions(
@@ -145,15 +156,17 @@ export class Engine {
 
   /** In the order of the pages, and of the places in each. */
   async judge(pages: Page[]): Promise<Stale[]> {
+    const { codebase } = this;
+    const isSuspect = await this.#sift(pages);
     const found = await mapLimited(pages, PAGES_AT_ONCE, async (page) => {
-      const claims = page.mentions.map(
-        (mention): Claim => ({ reference: mention.reference, offset: mention.offset, page }),
-      );
-      const drifts = await Promise.all(claims.map((claim) => kindOf(claim.reference).explain(this.codebase, claim)));
-      const ruled = await Promise.all(
-        claims.flatMap((claim, index) => (drifts[index] ? [this.#rule(claim, drifts[index])] : [])),
-      );
-      return mostSpecific(ruled.filter((one) => one !== null));
+      const claims = page.mentions
+        .filter(isSuspect)
+        .map(({ reference, offset }): Claim => ({ reference, offset, page }));
+      const ruled = claims.map(async (claim) => {
+        const drift = await kindOf(claim.reference).explain(codebase, claim);
+        return drift && this.#rule(claim, drift);
+      });
+      return mostSpecific((await Promise.all(ruled)).filter((one) => one !== null));
     });
     return found.flat();
   }
@@ -165,9 +178,28 @@ export class Engine {
     return claims.filter((_, index) => !holds[index]);
   }
 
+  async #sift(pages: Page[]): Promise<(mention: Mention) => boolean> {
+    const keyOf = ({ reference }: Mention) => kindOf(reference).sift?.keyOf(reference);
+    const questions = new Map<string | undefined, Reference>();
+    for (const page of pages) for (const mention of page.mentions) questions.set(keyOf(mention), mention.reference);
+    const suspects = new Set<string | undefined>([undefined]);
+    await mapLimited([...questions], QUESTIONS_AT_ONCE, async ([key, reference]) => {
+      if (await kindOf(reference).sift?.mayHaveDrifted(this.codebase, reference)) suspects.add(key);
+    });
+    return (mention) => suspects.has(keyOf(mention));
+  }
+
   async #rule(claim: Claim, drift: Drift): Promise<Stale | null> {
     const { codebase } = this;
-    const timing = await this.#timeOf(claim, drift);
+    const { path, id } = claim.page;
+    const work = () => this.#timeOf(claim, drift);
+    // Over a whole history, the commit that last changed the page settles all that came before it.
+    const last = path && id && !codebase.since && codebase.timeline.editsTo(path).find(({ after }) => after?.id === id);
+    const key =
+      last &&
+      codebase.history.shallowEdge.size === 0 &&
+      [last.commit, path, claim.offset, claim.reference.text, drift.commit].join();
+    const timing = await (key ? codebase.facts.keep({ name: "timings" }, key, work) : work());
     if (!timing) return null;
     const found = { codebase, claim, drift, timing, contents: await claim.page.contents() };
     // The rules read a page's layout, which an issue does not keep to.

@@ -50,7 +50,7 @@ export class Layout {
   }
 
   async hadAt(commit: string, path: string): Promise<boolean> {
-    return (await this.#context.history.objects.idAt(commit, path)) !== null;
+    return (await this.#context.facts.idAt(commit, path)) !== null;
   }
 
   /** The folder of the nearest package around a file; the root when there is none. */

@@ -18,7 +18,7 @@ const OFFERS: Fact<Offers> = {
 
 const READS_AT_ONCE = 64;
 /** Parsing is the dear part, and a name that was only ever used leaves many files without being offered by any. */
-const MOST_VERSIONS_PARSED = 6;
+const MOST_VERSIONS_PARSED = 5;
 
 /** A file that has a word in its code now. */
 export interface User extends Version {
@@ -133,7 +133,8 @@ export class Names {
       const offer = before.offers.find(isWanted);
       const stays = offer && now && (await spells(now)) && (await this.offersOf(now)).offers.some(isWanted);
       if (offer && !stays) found.push({ edit, offer, before });
-      if (++parsed === MOST_VERSIONS_PARSED) break;
+      const isClear = offer && !stays && !offer.visibility && offer.kind !== "parameter" && !/\.d\.ts$|\.pyi$/.test(edit.path);
+      if (isClear || ++parsed === MOST_VERSIONS_PARSED) break;
     }
     return found;
   }
@@ -144,7 +145,7 @@ export class Names {
     const edits = words.flatMap((word) => losses.of(indexedPart(word))).sort((a, b) => b.age - a.age);
     const later = edits.filter((edit) => !this.#timeline.follows(commit, edit.commit));
     for (const path of unique(later.map((edit) => edit.path)).slice(0, 2 * MOST_VERSIONS_PARSED)) {
-      const id = await this.#context.history.objects.idAt(commit, path);
+      const id = await this.#context.facts.idAt(commit, path);
       if (!id) continue;
       const uses = await Promise.all(words.map((word) => this.useIn({ path, id }, word)));
       if (uses.some((use) => use & USE.unqualified) && (await this.offersOf({ path, id })).offers.some(isWanted))

@@ -3,6 +3,8 @@
 const CONVENTIONAL_RECORD =
   /(?:^|\/)(?:(?:CHANGE_?-?LOG|CHANGES|HISTORY|NEWS|RELEASE[-_]?NOTES|RELEASES)[^/a-z]*\.\w+$|\.changes(?:et)?\/|versioned_docs\/)/;
 const DATED = /(?<!\d)20\d\d[-_/]?(?:0[1-9]|1[0-2])[-_/]?(?:0[1-9]|[12]\d|3[01])(?!\d)|(?:^|\/)20\d\d-\d\d[-/]/;
+const GUIDE_TO_A_VERSION =
+  /(?:migrat|upgrad)[^/]*[-_/]v?\d+(?:[._-][\dx]+)*(?:[-_][^/]*)?\.\w+$|(?:^|\/)v?\d[^/]*(?:migrat|upgrad)[^/]*$/i;
 const RECORD_NAME =
   /(?:^|[/._-])(?:change_?-?logs?|changes|history|news|releases?|release[-_ ]?notes?|announce\w*|whats-?_?new|post-?mortems?|retrospectives?|adrs?|rfcs?|decisions?|decision[-_]records|blog|_?posts)(?:[/._-]|$)/i;
 /** Named for a version, an issue or a serial number, as in `release-notes/v1.md` and `adr/0001-config.md`. */
@@ -15,7 +17,7 @@ const PLAN_OR_GUIDE =
 
 /** Whether the path alone shows that a page tells how things were, or its text has to be asked, or neither. */
 export function recordByPath(path: string): "record" | "ask" | null {
-  if (CONVENTIONAL_RECORD.test(path) || DATED.test(path)) return "record";
+  if (CONVENTIONAL_RECORD.test(path) || DATED.test(path) || GUIDE_TO_A_VERSION.test(path)) return "record";
   if (!RECORD_NAME.test(path)) return null;
   return NUMBERED.test(path) ? "record" : "ask";
 }

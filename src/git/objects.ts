@@ -44,7 +44,6 @@ export class ObjectStore {
   readonly #git: Git;
   readonly #batch: GitBatch;
   #finder: GitBatch | undefined;
-  readonly #found = new Map<string, Promise<string | null>>();
   readonly #shallowEdge: Set<string>;
   readonly #onMissing: OnMissing;
   readonly #commits = new Map<string, Promise<Commit>>();
@@ -84,7 +83,7 @@ export class ObjectStore {
     this.#finder ??= new GitBatch(this.#git, ["cat-file", "--batch-check=%(objectname)"]);
     const finder = this.#finder;
     const answer = async () => /^[0-9a-f]+$/.exec((await finder.readUntil("\n")).toString())?.[0] ?? null;
-    return remember(this.#found, commit + path, () => finder.request(`${commit}:${path}\n`, answer));
+    return finder.request(`${commit}:${path}\n`, answer);
   }
 
   /** A commit at the edge of a shallow clone has no parents here. */

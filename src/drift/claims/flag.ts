@@ -19,6 +19,7 @@ export const flagClaim: ClaimKind<FlagReference> = {
 
   async explain(codebase, claim) {
     const { text: name, program } = claim.reference;
+    if (await isOthers(codebase, claim.reference)) return null;
     const words = spellingsOf(name);
     const isIt = (offer: Offer) => offer.kind === "flag" && offer.name === name;
     const endings = await codebase.once(["flag gone", name], () => endingsOf(codebase, words, isIt));
@@ -26,7 +27,7 @@ export const flagClaim: ClaimKind<FlagReference> = {
     for (const loss of deprecation ? [deprecation] : endings) {
       const { path, commit } = loss.edit;
       const isAbout = homePackage(codebase, claim) === "" || (await isAboutPackageOf(codebase, claim, path));
-      if (!isAbout || !couldTake(program, path) || (await isOthers(codebase, claim.reference))) continue;
+      if (!isAbout || !couldTake(program, path)) continue;
       if (deprecation) return deprecationDrift(loss);
       const { writtenAt } = claim.page;
       if (writtenAt && !(await codebase.names.wasOffered(writtenAt, words, isIt))) return null;

@@ -56,7 +56,7 @@ export const messageClaim: ClaimKind<MessageReference> = {
 
     async function wasPrinted(commit: string): Promise<boolean> {
       for (const path of unique(edits.map((edit) => edit.path))) {
-        const id = await codebase.history.objects.idAt(commit, path);
+        const id = await codebase.facts.idAt(commit, path);
         if (id && (await prints(codebase, { path, id }, reference))) return true;
       }
       return false;

@@ -28,7 +28,7 @@ export function plainlyStands(codebase: Codebase, name: string, scope = ""): Pro
 export function isOffered(codebase: Codebase, name: string, scope = ""): Promise<boolean> {
   return codebase.once(["is offered", name, scope], async () => {
     for await (const file of codebase.names.users(name)) {
-      if (file.isGenerated || !isUnder(scope, file.path)) continue;
+      if (file.isGenerated || !(file.use & USE.unqualified) || !isUnder(scope, file.path)) continue;
       const { offers } = await codebase.names.offersOf(file);
       if (offers.some((offer) => offer.name === name && !(offer.kind === "parameter" && offer.visibility))) return true;
     }
@@ -45,9 +45,9 @@ export async function outlives(codebase: Codebase, loss: Loss, scope = ""): Prom
 }
 
 /** A copy that was not generated again, a local variable, or a call that was forgotten along with the doc. */
-async function isLeftOver({ history, sources }: Codebase, user: User, { edit, offer, before }: Loss): Promise<boolean> {
+async function isLeftOver({ facts, sources }: Codebase, user: User, { edit, offer, before }: Loss): Promise<boolean> {
   if (!user.isGenerated && user.use & USE.assigned) return true;
-  const id = edit.parent && (await history.objects.idAt(edit.parent, user.path));
+  const id = edit.parent && (await facts.idAt(edit.parent, user.path));
   if (!id) return false;
   const [then, now] = await Promise.all([sources.code({ path: user.path, id }), sources.code(user)]);
   if (user.isGenerated) return !before.isGenerated && hasWord(then, offer.name);

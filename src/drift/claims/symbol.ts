@@ -25,12 +25,33 @@ const KINDS: Partial<Record<Offer["kind"], Drift["kind"]>> = {
   command: "command",
 };
 
+/** A name with hyphens may be derived from a field. */
+const wordsFor = (name: string) => (name.includes("-") ? spellingsOf(name) : [name]);
+
+const isDistinctive = (name: string) => isCompound(name) || /-|^[A-Z]/.test(name);
+
 const isTypeName = (name: string | undefined): name is string => name !== undefined && /^_?[A-Z]/.test(name);
 
 /** A name of any sort: a definition, a parameter, a key of the config, a registered name, a variable of the environment. */
 export const symbolClaim: ClaimKind<SymbolReference> = {
   holds: ({ names }, { reference }) => names.isInCode(reference.name),
   touchedBy: changedOffers,
+
+  sift: {
+    keyOf: ({ name, owner, callee, file }) =>
+      callee || file || isTypeName(owner) ? `${name} ${owner} ${callee} ${file}` : name,
+    async mayHaveDrifted(codebase, { name, owner, callee, file }) {
+      const losses = await codebase.names.losses();
+      const edits = wordsFor(name).flatMap((word) => losses.of(indexedPart(word)));
+      if (isTypeName(owner) || (edits.length > 0 && (callee || file))) return true;
+      // Only a name of several words is traced within one package.
+      const homes = isCompound(name) ? new Set(edits.map(({ path }) => codebase.layout.packageOf(path))) : [];
+      for (const scope of edits.length > 0 ? new Set(["", ...homes]) : []) {
+        if (!(await plainlyStands(codebase, name, scope))) return true;
+      }
+      return isDistinctive(name) && (await findDeprecation(codebase, name)) !== null;
+    },
+  },
 
   async explain(codebase, claim) {
     const { name, owner, callee, form } = claim.reference;
@@ -47,10 +68,10 @@ export const symbolClaim: ClaimKind<SymbolReference> = {
 
 /** Nothing offers the name now: nowhere, or not in the file or the package that the text has it in. */
 async function explainName(codebase: Codebase, claim: SymbolClaim, name: string): Promise<Drift | null> {
-  const words = name.includes("-") ? spellingsOf(name) : [name];
+  const words = wordsFor(name);
   const losses = await codebase.names.losses();
   if (words.every((word) => losses.of(indexedPart(word)).length === 0)) return null;
-  const scopes = new Set(["", homePackage(codebase, claim), fileOf(codebase, claim)]);
+  const scopes = new Set(["", isCompound(name) ? homePackage(codebase, claim) : "", fileOf(codebase, claim)]);
   for (const scope of scopes) {
     if (scope !== "" && !codebase.layout.has(scope)) continue;
     const endings = await codebase.once(["gone", name, scope], () => endingsIn(codebase, name, words, scope));
@@ -83,11 +104,11 @@ async function endingsIn(codebase: Codebase, name: string, words: string[], scop
 /** The name left the page's package, but moved to another one, or one that the page or its package uses has it. */
 async function isSuppliedByNeighbour(codebase: Codebase, claim: SymbolClaim, [loss]: Loss[]): Promise<boolean> {
   const { names, layout, history, facts } = codebase;
-  if (!loss || !isCompound(loss.offer.name)) return true;
+  if (!loss) return true;
   const manifest = history.files.get(`${homePackage(codebase, claim)}/package.json`);
   const known = `${(await claim.page.contents()).text}\n${manifest ? await facts.text(manifest.id) : ""}`;
   for await (const { path } of names.users(loss.offer.name)) {
-    const id = loss.edit.parent && (await history.objects.idAt(loss.edit.parent, path));
+    const id = loss.edit.parent && (await facts.idAt(loss.edit.parent, path));
     const neighbour = layout.packageOf(path);
     if (!id || !(await names.useIn({ path, id }, loss.offer.name))) return true;
     if (!manifest || neighbour === "" || hasWord(known, baseName(neighbour))) return true;
@@ -126,9 +147,8 @@ async function explainParameter(codebase: Codebase, claim: SymbolClaim, callee: 
 }
 
 async function explainDeprecation(codebase: Codebase, claim: SymbolClaim): Promise<Drift | null> {
-  const { name, owner, form } = claim.reference;
-  if (!isCompound(name) && !name.includes("-") && !isTypeName(owner) && form !== "declared" && form !== "import")
-    return null;
+  const { name, owner } = claim.reference;
+  if (!isDistinctive(name) && !isTypeName(owner)) return null;
   const loss = await findDeprecation(codebase, name, isTypeName(owner) ? owner : undefined);
   if (!loss || !couldName(claim.reference, loss.offer)) return null;
   return (await weighMeaning(codebase, claim, loss)) === "sure" ? deprecationDrift(loss) : null;

@@ -1,5 +1,5 @@
 import { only, unique } from "../../system/collections.ts";
-import { occurrences } from "../../text/names.ts";
+import { escapeRegExp, occurrences } from "../../text/names.ts";
 import { isUnder } from "../../text/paths.ts";
 import type { ClaimKind } from "../claim.ts";
 import type { Codebase } from "../codebase.ts";
@@ -28,7 +28,12 @@ export const valueClaim: ClaimKind<ValueReference> = {
     const { name, literal, literals } = claim.reference;
     const plain = (text: string) => literalOf(text) ?? timeSpanOf(text, name) ?? text;
     const grouped = plain(literal).replace(/(?<=^\d+)(?=(?:\d{3})+$)/g, "_");
-    const words = unique([indexedPart(literal), indexedPart(plain(literal)), grouped, /^\d+/.exec(literal)?.[0] ?? ""]);
+    const words = unique([
+      indexedPart(literal),
+      indexedPart(plain(literal)),
+      grouped,
+      /^\d+/.exec(literal)?.[0] ?? "",
+    ]).filter(Boolean);
     if (/^(?:true|false)$/i.test(literal)) words.push(literal.replace(/^./, (letter) => letter.toUpperCase()));
     const losses = await names.losses();
     const edits = unique(words.flatMap((word) => losses.of(word))).sort((a, b) => a.age - b.age);
@@ -44,15 +49,11 @@ export const valueClaim: ClaimKind<ValueReference> = {
     const homes = holders.some(({ path }) => isUnder(home, path))
       ? holders.filter(({ path }) => isUnder(home, path))
       : holders;
+    for (const file of homes) if ((await timesGiven(codebase, file, word, words)) > 0) return null;
     let parsed = 0;
     for (const edit of edits.filter(({ path }) => homes.some((holder) => holder.path === path))) {
       const { old, now } = versionsOf(edit);
-      if (
-        !old ||
-        !now ||
-        (await timesNear(codebase, old, word, words)) <= (await timesNear(codebase, now, word, words))
-      )
-        continue;
+      if (!old || !now || !(await timesGiven(codebase, old, word, words))) continue;
       if (++parsed > MOST_VERSIONS_PARSED) break;
       const [before, after] = [(await valuesIn(old)).map(literalOf), (await valuesIn(now)).map(literalOf)];
       if (only(unique(before)) !== plain(literal) || after.includes(plain(literal))) continue;
@@ -85,10 +86,15 @@ function isMeant({ owner, isDefault }: ValueReference, offer: Offer): boolean {
 }
 
 /** Read off the text, with no parsing: it only has to tell whether a closer look is needed. */
-function timesNear({ facts }: Codebase, file: Version, name: string, words: string[]): Promise<number> {
-  return facts.keep({ name: "value-near" }, [file.id, name, ...words].join(), async () => {
+function timesGiven({ facts }: Codebase, file: Version, name: string, words: string[]): Promise<number> {
+  return facts.keep({ name: "times-given" }, [file.id, name, ...words].join(), async () => {
     const text = await facts.text(file.id);
-    const stretches = [...occurrences(text, name)].map((at) => text.slice(at + name.length, at + name.length + REACH));
-    return stretches.flatMap((stretch) => words.flatMap((word) => [...occurrences(stretch, word)])).length;
+    const value = `(?:[\\w.:]+\\()?["'\`]?-?(?:${words.map(escapeRegExp).join("|")})(?!\\w)`;
+    const gives = new RegExp(
+      `^(?:["'\`]?(?:[^=(),;\\n]*=|[:,]| )|[^]*?[Dd]efault\\w*["']?\\s*[=:(])\\s*(?:\\w+=)?${value}|^", "?\\w?"?,? ?${value}`,
+    );
+    return [...occurrences(text, name)].filter((at) =>
+      gives.test(text.slice(at + name.length, at + name.length + REACH)),
+    ).length;
   });
 }

@@ -35,6 +35,11 @@ export class Facts {
     return this.keep(fact, id + path, async () => fact.make(await this.text(id), path));
   }
 
+  /** The id of the file or folder at a path of a commit, or null when there is none. */
+  idAt(commit: string, path: string): Promise<string | null> {
+    return this.keep({ name: "ids" }, commit + path, () => this.#objects.idAt(commit, path));
+  }
+
   /** For what is settled by something else than one blob, such as a commit. */
   keep<T>(table: Table<T>, key: string, work: () => Promise<T>): Promise<T> {
     const known = remember(this.#known, table.name, () => new Map());

@@ -9,7 +9,7 @@ import { forEachWord, HASHES, hashOf } from "./words.ts";
 export const USE = {
   /** It is quoted, a key, a member, in capitals or introduced by a keyword, and so no local variable or stray call. */
   firm: 1,
-  /** It stands somewhere else than after a dot, so the file may offer it. */
+  /** It is neither a local variable nor only ever after a dot, so the file may offer it. */
   unqualified: 2,
   /** Something is assigned to it. */
   assigned: 4,
@@ -25,7 +25,9 @@ export const GENERATED = "<generated>";
 const USE_BITS = 15;
 const NOTICE_REACH = { before: 400, after: 900 };
 const RUST_TEST_MODULE = /^#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{[\s\S]*?^\}/gm;
-const INTRODUCED = /(?:function|def|fn|fun|func|class|struct|enum|interface|trait|type|export const|^const|^var) $/m;
+const INTRODUCED = /(?:function|def|fn|fun|func|class|struct|enum|interface|trait|type|export const|export let|export var|declare const|^const|^var) $/m;
+/** In other languages the same keywords declare a property too. */
+const DECLARES_LOCALS = /\.(?:[cm]?[jt]sx?|rs)$/;
 const DECLARED = /(?:let|const|var|val|for|mut) $/;
 
 /** The text with comments and inline tests blanked. Empty for a file in no known language, and for a saved report. */
@@ -44,15 +46,22 @@ export const USES: Fact<Uint32Array> = {
     const code = productCode(path, text);
     const notices = [...text.matchAll(NOTICE)].map(({ index }) => index);
     const uses = new Map<number, number>();
+    const declaresLocals = DECLARES_LOCALS.test(path);
+    const locals = new Set<number>();
     let next = 0;
     forEachWord(code, (hash, start, end) => {
       const key = hash >>> 4;
       let use = uses.get(key) ?? 0;
       if ((use & 3) !== 3) use |= useAt(code, start, end);
+      if (use & USE.assigned && declaresLocals && isDeclared(code, start)) locals.add(key);
       while (next < notices.length && (notices[next] as number) < start - NOTICE_REACH.after) next++;
       if (next < notices.length && (notices[next] as number) < start + NOTICE_REACH.before) use |= USE.nearNotice;
       uses.set(key, use);
     });
+    for (const key of locals) {
+      const use = uses.get(key) ?? 0;
+      if (!(use & USE.firm)) uses.set(key, use & ~USE.unqualified);
+    }
     if (hasGeneratedHeader(text)) uses.set(hashOf(GENERATED) >>> 4, USE.firm);
     return Uint32Array.from(uses, ([key, use]) => key * 16 + use).sort();
   },
@@ -65,6 +74,8 @@ export function usesIn(uses: Uint32Array, word: string): number {
   return entry !== undefined && entry >>> 4 === key ? entry & USE_BITS : 0;
 }
 
+const isDeclared = (code: string, start: number) => code[start - 1] === " " && DECLARED.test(code.slice(Math.max(0, start - 6), start));
+
 function useAt(code: string, start: number, end: number): number {
   const [before, after] = [code[start - 1] ?? "\n", code[end] ?? "\n"];
   const isAssigned = after === " " ? /^ :?= /.test(code.slice(end, end + 4)) : after === "=" && code[end + 1] !== "=";
@@ -73,7 +84,7 @@ function useAt(code: string, start: number, end: number): number {
   const isRead =
     isMember && /(?:env|opt\w*|config|settings|args)\??\.$/i.test(code.slice(Math.max(0, start - 10), start));
   if (isMember && !isAssigned && !isRead) return USE.firm;
-  const lead = before === " " ? code.slice(Math.max(0, start - 13), start) : "";
+  const lead = before === " " ? code.slice(Math.max(0, start - 14), start) : "";
   const isFirm =
     isMember ||
     start === end ||
@@ -83,5 +94,5 @@ function useAt(code: string, start: number, end: number): number {
     (lead !== "" && INTRODUCED.test(lead)) ||
     (code.charCodeAt(start) < 91 && code.charCodeAt(end - 1) < 96);
   if (isFirm) return USE.firm | USE.unqualified;
-  return USE.unqualified | (isAssigned || DECLARED.test(lead) ? USE.assigned : 0);
+  return USE.unqualified | (isAssigned || isDeclared(code, start) ? USE.assigned : 0);
 }

@@ -78,7 +78,7 @@ export async function stoodAt(
   { page, offset, reference }: Claim,
   commit: string,
 ): Promise<boolean> {
-  const then = page.path && (await codebase.history.objects.idAt(commit, page.path));
+  const then = page.path && (await codebase.facts.idAt(commit, page.path));
   if (!then || !page.id) return false;
   if (then === page.id) return true;
   const paragraph = (await paragraphsOf(codebase, page.id)).at((await page.contents()).lineAt(offset));

@@ -61,7 +61,7 @@ function subjectsAmong(page: string, mentions: Mention[]): Subject[] {
   const subjects = mentions.flatMap(({ reference, offset }): Subject[] => {
     const { text } = reference;
     if (reference.kind === "flag") return [{ text, name: text, offset }];
-    if (reference.kind !== "symbol" || reference.setting === "command" || page[offset + text.length] === "(") return [];
+    if (reference.kind !== "symbol" || reference.setting !== "prose" || page[offset + text.length] === "(") return [];
     return /^(?:true|false|null|none)$/i.test(text)
       ? []
       : [{ text, name: reference.name, owner: reference.owner, offset }];
@@ -87,7 +87,8 @@ function inSentences(page: string, region: Region, subjects: Subject[]): Mention
     const end = Math.min(constants[index + 1]?.offset ?? region.end, offset + line.length + runOn.length);
     const start = (constants[index - 1]?.offset ?? -1) >= lineStart ? offset : lineStart;
     const isDefault = /\bdefault/i.test(page.slice(start, end));
-    if (name.startsWith("--") && !isDefault) return [];
+    // Beside a setting, a value is most often one that the reader could choose.
+    if (/^[a-z-]/.test(name) && !isDefault) return [];
     const amounts = literalsIn(page, region, start, end, constants).filter(
       (literal) => !isNumberOfSomethingElse(page, literal.offset, name),
     );
