@@ -1,0 +1,36 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { lostWords } from "../../src/drift/facts/lost-words.ts";
+import { hashOf, WORDS, WordIndex } from "../../src/drift/facts/words.ts";
+
+const VOCABULARY = ["alpha", "beta_two", "gammaThree", "délta", "dry-run", "--dry-run", "x9"];
+const line = fc
+  .array(fc.constantFrom(...VOCABULARY, "filler".repeat(8)), { maxLength: 4 })
+  .map((words) => words.join(", "));
+const lines = fc.array(line, { maxLength: 40, size: "max" });
+
+test("an edit loses exactly the words of which it leaves fewer, wherever its lines differ", () => {
+  const edit = fc.array(fc.tuple(fc.nat(40), fc.nat(3), fc.array(line, { maxLength: 3 })), { maxLength: 4 });
+  const losesThem = (before, edits, lastEnd) => {
+    const after = edits.reduce((all, [at, removed, added]) => all.toSpliced(at, removed, ...added), before);
+    const times = (text, word) =>
+      text
+        .join(", ")
+        .split(", ")
+        .filter((one) => one === word || one === `--${word}`).length;
+    const lost = lostWords("a.js", Buffer.from(before.join("\n") + lastEnd), Buffer.from(after.join("\n")));
+    for (const word of VOCABULARY)
+      expect(lost.includes(hashOf(word)), word).toBe(times(after, word) < times(before, word));
+  };
+  fc.assert(fc.property(lines, edit, fc.constantFrom("", "\n"), losesThem), { numRuns: 500 });
+});
+
+test("the index gives exactly the texts that spell a word", () => {
+  const findsThem = (texts) => {
+    const index = new WordIndex(texts.map((text) => WORDS.make(text, "a.js")));
+    for (const word of VOCABULARY) {
+      expect(index.find(word)).toEqual([...texts.keys()].filter((place) => texts[place].includes(word)));
+    }
+  };
+  fc.assert(fc.property(fc.array(line, { maxLength: 12 }), findsThem));
+});
