@@ -3,6 +3,7 @@ import { isRegular } from "../git/tree.ts";
 import { isWordList, roleOf } from "../project/file-roles.ts";
 import { mapLimited, remember, unique } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
+import { escapeRegExp } from "../text/names.ts";
 import type { Context } from "./context.ts";
 import type { Fact, Version } from "./facts/facts.ts";
 import type { Offer, Offers } from "./facts/offer.ts";
@@ -33,6 +34,8 @@ export interface Loss {
   offer: Offer;
   /** All that the file offered before. */
   before: Offers;
+  /** The code only had the name as a string, which may as well be another's name for something. */
+  isGuess?: boolean;
 }
 
 export interface NamesOptions {
@@ -133,10 +136,30 @@ export class Names {
       const offer = before.offers.find(isWanted);
       const stays = offer && now && (await spells(now)) && (await this.offersOf(now)).offers.some(isWanted);
       if (offer && !stays) found.push({ edit, offer, before });
-      const isClear = offer && !stays && !offer.visibility && offer.kind !== "parameter" && !/\.d\.ts$|\.pyi$/.test(edit.path);
+      const isClear =
+        offer && !stays && !offer.visibility && offer.kind !== "parameter" && !/\.d\.ts$|\.pyi$/.test(edit.path);
       if (isClear || ++parsed === MOST_VERSIONS_PARSED) break;
     }
     return found;
+  }
+
+  /** For a name that no reader of offers knows: the last edit that took it away as a whole string. */
+  async lastQuoted(name: string): Promise<Loss | undefined> {
+    const { facts, sources } = this.#context;
+    const quoted = new RegExp(`(["'\`])${escapeRegExp(name)}\\1`);
+    for (const edit of (await this.losses()).of(indexedPart(name)).slice(0, MOST_VERSIONS_PARSED)) {
+      const { old, now } = versionsOf(edit);
+      if (!old || roleOf(edit.path) !== "source" || !((await this.useIn(old, name)) & USE.firm)) continue;
+      if (now && (await this.useIn(now, name))) continue;
+      const isQuoted = await facts.keep({ name: "quoted" }, [old.id, name].join(), async () =>
+        quoted.test(await sources.code(old)),
+      );
+      if (!isQuoted) continue;
+      const offer: Offer = { name, kind: "registered", line: 1 };
+      const before = await this.offersOf(old);
+      return { edit, offer, before: { ...before, offers: [...before.offers, offer] }, isGuess: true };
+    }
+    return undefined;
   }
 
   /** Whether a commit offered something that has been lost since. */

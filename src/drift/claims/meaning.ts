@@ -28,7 +28,7 @@ const SURE = 3;
 const TOOLING = /(?:^|\/)(?:scripts?|tools?|hack|build|ci|\.github|xtask|dev|misc|extras?|contrib)\//;
 
 export function couldName({ form, setting }: SymbolReference, { kind, name }: Offer): boolean {
-  if (setting === "command") return kind === "env" || kind === "switch" || kind === "key";
+  if (setting === "command") return kind === "env" || kind === "registered" || kind === "switch" || kind === "key";
   return KINDS_BY_FORM[form ?? "word"].includes(kind) && name.length > 2;
 }
 
@@ -39,7 +39,7 @@ export function couldName({ form, setting }: SymbolReference, { kind, name }: Of
 export async function weighMeaning(
   codebase: Codebase,
   claim: Claim<SymbolReference>,
-  { offer, before, edit }: Loss,
+  { offer, before, edit, isGuess }: Loss,
 ): Promise<"sure" | "unsure" | "no"> {
   const { reference, page } = claim;
   const { name, kind, owner, visibility } = offer;
@@ -102,6 +102,7 @@ export async function weighMeaning(
     reference.owner !== undefined && !isQualified && words === 1 ? 1 : 0,
     reference.form === "string" && DEFINED.includes(kind) && !owner ? 1 : 0,
     isAbout ? 0 : 2,
+    isGuess ? 1 : 0,
     TOOLING.test(edit.path) && !isInsider && !isMarked ? 2 : 0,
   ];
   const score = sum(evidence) - sum(against);

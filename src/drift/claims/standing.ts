@@ -93,3 +93,13 @@ export function changedOffers(codebase: Codebase, edit: Loss["edit"]): Promise<s
     return unique(before.filter((offer) => !kept.has(shape(offer))).map(({ name }) => name));
   });
 }
+
+/** The names that a file had as whole strings before an edit, and has not after it. */
+export async function droppedStrings({ names, facts }: Codebase, edit: Loss["edit"]): Promise<string[]> {
+  const { old, now } = versionsOf(edit);
+  if (!old || !names.isProduct(edit.path)) return [];
+  const stringsIn = async (file: typeof now) =>
+    new Set((file ? await facts.text(file.id) : "").match(/(?<=["'`])[\w-]{4,64}(?=["'`])/g));
+  const [before, after] = [await stringsIn(old), await stringsIn(now)];
+  return [...before].filter((name) => !after.has(name) && /[-_A-Z]/.test(name));
+}

@@ -14,7 +14,7 @@ import { couldName, weighMeaning } from "./meaning.ts";
 import { lacksMember } from "./members.ts";
 import { homePackage } from "./relevance.ts";
 import { findRespelling } from "./renamed.ts";
-import { changedOffers, isOffered, outlives, plainlyStands, spellingsOf } from "./standing.ts";
+import { changedOffers, droppedStrings, isOffered, outlives, plainlyStands, spellingsOf } from "./standing.ts";
 
 type SymbolClaim = Claim<SymbolReference>;
 
@@ -35,7 +35,10 @@ const isTypeName = (name: string | undefined): name is string => name !== undefi
 /** A name of any sort: a definition, a parameter, a key of the config, a registered name, a variable of the environment. */
 export const symbolClaim: ClaimKind<SymbolReference> = {
   holds: ({ names }, { reference }) => names.isInCode(reference.name),
-  touchedBy: changedOffers,
+  touchedBy: async (codebase, edit) => [
+    ...(await changedOffers(codebase, edit)),
+    ...(await droppedStrings(codebase, edit)),
+  ],
 
   sift: {
     keyOf: ({ name, owner, callee, file }) =>
@@ -92,12 +95,17 @@ async function endingsIn(codebase: Codebase, name: string, words: string[], scop
   if ((await plainlyStands(codebase, name, scope)) || (await isOffered(codebase, name, scope))) return [];
   const isInScope = async ({ path }: { path: string }) => isUnder(scope, path);
   const endings = await codebase.names.endingsOf(words, (offer) => offer.name === name, isInScope);
+  const guess =
+    endings.length === 0 && scope === "" && /[-_]|^[a-z]+[A-Z]/.test(name) && (await codebase.names.lastQuoted(name));
+  if (guess) endings.push(guess);
   const [last] = endings;
   if (!last || (await outlives(codebase, last, scope))) return [];
   // The environment is shared, so it does not matter which package reads it.
   const isVariable =
     /^[A-Z][A-Z0-9_]+$/.test(name) &&
-    endings.some(({ before }) => before.offers.some((one) => one.name === name && one.kind === "env"));
+    endings.some(
+      ({ before, isGuess }) => isGuess || before.offers.some((one) => one.name === name && one.kind === "env"),
+    );
   return isVariable && (scope !== "" || (await mayBeRead(codebase, name))) ? [] : endings;
 }
 

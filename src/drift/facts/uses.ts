@@ -25,7 +25,8 @@ export const GENERATED = "<generated>";
 const USE_BITS = 15;
 const NOTICE_REACH = { before: 400, after: 900 };
 const RUST_TEST_MODULE = /^#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{[\s\S]*?^\}/gm;
-const INTRODUCED = /(?:function|def|fn|fun|func|class|struct|enum|interface|trait|type|export const|export let|export var|declare const|^const|^var) $/m;
+const INTRODUCED =
+  /(?:function|def|fn|fun|func|class|struct|enum|interface|trait|type|export const|export let|export var|declare const|^const|^var) $/m;
 /** In other languages the same keywords declare a property too. */
 const DECLARES_LOCALS = /\.(?:[cm]?[jt]sx?|rs)$/;
 const DECLARED = /(?:let|const|var|val|for|mut) $/;
@@ -74,7 +75,8 @@ export function usesIn(uses: Uint32Array, word: string): number {
   return entry !== undefined && entry >>> 4 === key ? entry & USE_BITS : 0;
 }
 
-const isDeclared = (code: string, start: number) => code[start - 1] === " " && DECLARED.test(code.slice(Math.max(0, start - 6), start));
+const isDeclared = (code: string, start: number) =>
+  code[start - 1] === " " && DECLARED.test(code.slice(Math.max(0, start - 6), start));
 
 function useAt(code: string, start: number, end: number): number {
   const [before, after] = [code[start - 1] ?? "\n", code[end] ?? "\n"];

@@ -50,7 +50,7 @@ export const pastPage: Rule = {
 };
 
 const SAYS_IT_IS_OVER =
-  /\b(?:this|these|the following) (?:[\w`-]+ ){0,4}(?:was|were|has been|have been|is|are) (?:\w+ )?\W{0,2}(?:removed|deprecated|archived|discontinued|obsolete|outdated|no longer|moved to|superseded|replaced)\b|^(?:deprecated|removed|archived): true/im;
+  /\b(?:this|these|the following) (?:[\w`-]+ ){0,4}(?:was|were|has been|have been|is|are) (?:\w+ )?\W{0,2}(?:removed|archived|discontinued|outdated|no longer|moved to|superseded)\b|^(?:removed|archived): true/im;
 
 /** The page's opening, or that of a section around the claim, says that its subject is gone. */
 export const removedFeature: Rule = {
