@@ -4,7 +4,7 @@ import { lessonsCommand } from "./commands/context-index.ts";
 import { recheckCommand } from "./commands/recheck.ts";
 import { recoverCommand } from "./commands/recover.ts";
 import { fixCommand, loopCommand, reviewCommand, reviewPlanCommand } from "./commands/review.ts";
-import { scanCommand, scanPlanCommand } from "./commands/scan.ts";
+import { scanCommand, scanFixCommand, scanPlanCommand, scanRejectCommand } from "./commands/scan.ts";
 import { initCommand } from "./commands/setup.ts";
 import { acceptCommand, buildCommand, renderCommand, showCommand, updateCommand } from "./commands/specs.ts";
 
@@ -26,6 +26,10 @@ export const reviewLoop = libraryFunction(loopCommand);
 export const fixFindings = libraryFunction(fixCommand);
 /** Scans the base branch for defects. With `live` and consent, it files each one that is not filed yet. */
 export const scan = libraryFunction(scanCommand);
+/** Fixes findings of the latest scan, as `fixFindings` does those of a review. */
+export const fixScanFindings = libraryFunction(scanFixCommand);
+/** Turns a finding of the latest scan down, so that no later scan reports it. */
+export const rejectScanFinding = libraryFunction(scanRejectCommand);
 /** The areas, the jobs and the consent of a scan. It calls no agent. */
 export const planScan = libraryFunction(scanPlanCommand);
 /** Has an agent write the repository's specs. */
@@ -90,6 +94,7 @@ export { listRuns, type RunDetail, type RunList, type RunSummary, showRun, waitF
 export type { Progress, RunEvent, RunUsage } from "./runs/progress.ts";
 export type { RunOptions } from "./runs/start.ts";
 export type { RunEnd, RunResult, Unfinished } from "./runs/workflow.ts";
+export type { ScanFixResult, ScanRejection } from "./scan/afterwards.ts";
 export { type IssuePayload, renderIssueBody } from "./scan/filing/body.ts";
 export type { ScanFinding } from "./scan/finding.ts";
 export type { PlanOptions as ScanPlanOptions, ScanOptions } from "./scan/options.ts";

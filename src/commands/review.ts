@@ -1,3 +1,5 @@
+import { commandOptions } from "../findings/commands.ts";
+import { fellShort, fixOptions } from "../findings/fix/fix-all.ts";
 import { LOCATED_FORMATS } from "../report/render.ts";
 import { needsAttention } from "../review/conclude.ts";
 import { ROUTES } from "../review/finding.ts";
@@ -6,7 +8,7 @@ import { decisionResultSchema, rejectFinding, routeFinding } from "../review/loo
 import { loopSchema, loopWorkflow } from "../review/loop/loop.ts";
 import { probeFinding, probeRunResultSchema, probeWorkflow } from "../review/loop/probe.ts";
 import { reviewLoop } from "../review/loop/start-loop.ts";
-import { commandOptions, loopOptions, reviewConflicts, reviewOptions } from "../review/options.ts";
+import { loopOptions, reviewConflicts, reviewOptions } from "../review/options.ts";
 import { planPreviewSchema, planReview } from "../review/plan/preview.ts";
 import { postResultSchema, postReview } from "../review/pull-request/post.ts";
 import { publishedSchema } from "../review/pull-request/publish.ts";
@@ -126,17 +128,17 @@ const routeCommand = defineCommand({
 export const fixCommand = defineCommand({
   name: "review fix",
   summary: "fix findings of the latest round, and apply each fix that passes its probe and the tests",
-  examples: ["review fix", "review fix critical-MAJ-2 --commit"],
+  examples: ["review fix", "review fix critical-MAJ-2 --keep-test --commit"],
   options: {
     ids: flag.list("[id...]", "by default, each confirmed finding that is not routed to a person"),
     ...storedRounds,
-    commit: flag.on("--commit", "commit each fix"),
+    ...fixOptions,
     ...commandOptions,
     ...agentOptions,
   },
   results: { "review-fix": ofRun(fixResultSchema) },
   report: fixReport,
-  needsAttention: ({ fixes }) => fixes.some(({ status }) => status === "left" || status === "failed"),
+  needsAttention: ({ fixes }) => fixes.some(fellShort),
   workflow: async () => fixWorkflow,
   run: fixFindings,
 });

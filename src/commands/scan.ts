@@ -1,14 +1,31 @@
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { z } from "zod";
+import { fellShort } from "../findings/fix/fix-all.ts";
 import { LOCATED_FORMATS } from "../report/render.ts";
 import { agentOptions } from "../runs/options.ts";
 import { ofRun } from "../runs/result.ts";
+import {
+  fixScanFindings,
+  rejectScanFinding,
+  scanFixOptions,
+  scanFixResultSchema,
+  scanFixWorkflow,
+  scanRejectionSchema,
+  scanRejectOptions,
+} from "../scan/afterwards.ts";
 import { parsePayload, renderIssueBody } from "../scan/filing/body.ts";
 import { planConflicts, planOptions, scanConflicts, scanOptions } from "../scan/options.ts";
 import { planScan, scanPlanSchema } from "../scan/plan/plan.ts";
 import { scanValidationSchema, validateScanConfig } from "../scan/plan/validate.ts";
-import { issueBodyReport, scanPlanReport, scanReport, validationReport } from "../scan/report.ts";
+import {
+  issueBodyReport,
+  rejectionReport,
+  scanFixReport,
+  scanPlanReport,
+  scanReport,
+  validationReport,
+} from "../scan/report.ts";
 import { newFindings, scanResultSchema } from "../scan/result.ts";
 import { scan, scanWorkflow } from "../scan/scan.ts";
 import { SignalboxError } from "../system/errors.ts";
@@ -77,4 +94,33 @@ const renderCommand = defineCommand({
   },
 });
 
-export const commands = [scanCommand, scanPlanCommand, validateCommand, renderCommand];
+export const scanFixCommand = defineCommand({
+  name: "scan fix",
+  summary: "fix findings of the latest scan, and apply each fix that passes its probe and the tests",
+  examples: ["scan fix", "scan fix 3f9a1c --keep-test --commit"],
+  options: { ...scanFixOptions, ...agentOptions },
+  results: { "scan-fix": ofRun(scanFixResultSchema) },
+  report: scanFixReport,
+  needsAttention: ({ fixes }) => fixes.some(fellShort),
+  workflow: async () => scanFixWorkflow,
+  run: fixScanFindings,
+});
+
+export const scanRejectCommand = defineCommand({
+  name: "scan reject",
+  summary: "turn a finding down, so that no later scan reports it",
+  examples: ["scan reject 3f9a1c --reason 'a cart always has a user'"],
+  options: scanRejectOptions,
+  results: { "scan-reject": scanRejectionSchema },
+  report: rejectionReport,
+  run: rejectScanFinding,
+});
+
+export const commands = [
+  scanCommand,
+  scanPlanCommand,
+  scanFixCommand,
+  scanRejectCommand,
+  validateCommand,
+  renderCommand,
+];

@@ -4,6 +4,7 @@ import type { CommitFiles } from "../git/commit-files.ts";
 import type { Config } from "../project/config-schema.ts";
 import { packageManagerOf, readManifest } from "../project/manifest.ts";
 import { findExecutable } from "../system/executables.ts";
+import { flag, group } from "../system/options.ts";
 import { isUnder, joinInside } from "../text/paths.ts";
 import { findVirtualEnvironment, installedTrees } from "./installed.ts";
 
@@ -26,6 +27,20 @@ export interface CommandChoices extends Partial<Record<Stage, string | undefined
   /** Lets the set-up download. */
   setupNetwork?: boolean | undefined;
 }
+
+export const DEFAULT_TEST_TIMEOUT = 300;
+
+/** These outrank `commands` in the config. */
+export const commandOptions = group("Build and tests:", {
+  setupCommand: flag.text("--setup-command <line>", "installs dependencies, in place of the config's"),
+  buildCommand: flag.text("--build-command <line>", "in place of the configured or detected one; empty for none"),
+  testCommand: flag.text("--test-command <line>", "likewise"),
+  setupNetwork: flag.on("--setup-network", "let the set-up download"),
+  testTimeout: flag.number(
+    "--test-timeout <seconds>",
+    `skip a build or tests that take longer; 0 skips both (default: ${DEFAULT_TEST_TIMEOUT})`,
+  ),
+});
 
 export interface CommandSources {
   /** The top of the user's working tree, where dependencies are installed. */

@@ -79,6 +79,11 @@ const COMPILER_ERROR = /^\S+\.go:\d+:\d+: |\berror TS\d+: |^E {3}\w*(?:Import|Sy
 const RUNNERS_EPILOGUE =
   /^make(?:\[\d+\])?: \*\*\* \[|^npm (?:ERR!|error) (?:code|path|command|Lifecycle)|ELIFECYCLE|^error Command failed/;
 
+export function compilerErrorsIn(output: string): number {
+  return linesOf(output).filter((line) => COMPILER_ERROR.test(line) || /^error\[E\d+\]|^SyntaxError: /.test(line))
+    .length;
+}
+
 export function findCause(output: string): Cause {
   const said = linesOf(output).flatMap((line) => truncate(line.slice(0, 1000), 200) || []);
   const lines = said.filter((line) => !RUNNERS_EPILOGUE.test(line));

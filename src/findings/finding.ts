@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { probeSchema } from "./probe.ts";
+import { type Edit, type Probe, probeSchema } from "./probe.ts";
 
 const line = z.number().int().nullable();
 
@@ -39,3 +39,14 @@ export function statementOf({ finding_id, file, line, quote, severity, claim, tr
 }
 
 export type Statement = Pick<Finding, "finding_id" | "file" | "line" | "quote" | "severity" | "claim" | "trigger">;
+
+/** A probe that failed to prove its finding is stored too, and says nothing about a fix. */
+export function provingProbe({ proof, probe }: Pick<Finding, "proof" | "probe">): Probe | null {
+  return proof === "executed" ? probe : null;
+}
+
+/** The edits that made the probe pass. Null when storing them took a secret out, since they are then other edits. */
+export function provedFix(finding: Pick<Finding, "proof" | "probe">): Edit[] | null {
+  const edits = provingProbe(finding)?.fix ?? [];
+  return edits.length > 0 && !JSON.stringify(edits).includes("[redacted]") ? edits : null;
+}

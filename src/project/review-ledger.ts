@@ -1,3 +1,6 @@
+import { mkdir } from "node:fs/promises";
+import { readInside, writeInside } from "../system/files.ts";
+import { redactData } from "../text/redact.ts";
 import type { ReadFile } from "./config.ts";
 import { isRecord, parseJsonFile } from "./data-file.ts";
 
@@ -45,6 +48,17 @@ export async function readLedgerRows(read: ReadFile, path: string): Promise<Reco
 
 export async function readLedger(read: ReadFile, path: string): Promise<LedgerEntry[]> {
   return (await readLedgerRows(read, path)).map(toEntry);
+}
+
+/** Deciding on a finding again replaces that decision. No other row is ever changed. The caller holds the folder's lock. */
+export async function addToLedger(folder: string, shownAs: string, entry: Omit<LedgerEntry, "date">): Promise<void> {
+  const rows = await readLedgerRows(() => readInside(folder, "rejected.json"), shownAs);
+  const row: Record<string, unknown> = redactData({ ...entry, date: new Date().toISOString().slice(0, 10) });
+  const earlier = rows.find((one) => ["finding_id", "round", "claim"].every((key) => one[key] === row[key]));
+  if (earlier) Object.assign(earlier, row);
+  else rows.push(row);
+  await mkdir(folder, { recursive: true });
+  await writeInside(folder, "rejected.json", `${JSON.stringify(rows, null, 2)}\n`);
 }
 
 /** What every ledger among `paths` rejects as no defect. A deferred finding is a real one, so it is left out. */

@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { commandOptions } from "../findings/commands.ts";
 import type { RunOptions } from "../runs/start.ts";
 import { amended, type Conflicts, failOn, flag, group, type OptionsOf, repo } from "../system/options.ts";
 
 export const DEPTHS = ["standard", "full"] as const;
 export type Depth = (typeof DEPTHS)[number];
 
-export const DEFAULT_TEST_TIMEOUT = 300;
 export const DEFAULT_MAX_ROUNDS = 5;
 export const MOST_LANES = 20;
 
@@ -20,18 +20,6 @@ const chunks = z
     lines: z.int().positive(),
   })
   .partial();
-
-/** These outrank `commands` in the config. */
-export const commandOptions = group("Build and tests:", {
-  setupCommand: flag.text("--setup-command <line>", "installs dependencies, in place of the config's"),
-  buildCommand: flag.text("--build-command <line>", "in place of the configured or detected one; empty for none"),
-  testCommand: flag.text("--test-command <line>", "likewise"),
-  setupNetwork: flag.on("--setup-network", "let the set-up download"),
-  testTimeout: flag.number(
-    "--test-timeout <seconds>",
-    `skip a build or tests that take longer; 0 skips both (default: ${DEFAULT_TEST_TIMEOUT})`,
-  ),
-});
 
 export const reviewOptions = {
   ...group("What to review:", {
@@ -89,6 +77,7 @@ export const reviewOptions = {
 export const loopOptions = {
   maxRounds: flag.whole("--max-rounds <n>", `the most rounds of a loop (default: ${DEFAULT_MAX_ROUNDS})`),
   commit: flag.on("--commit", "commit each fix of a loop"),
+  keepTest: flag.on("--keep-test", "add a regression test with each fix of a loop"),
 };
 
 /** What is reviewed, and how. It is JSON data. */

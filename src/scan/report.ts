@@ -1,3 +1,4 @@
+import { appliedCount, fixTable } from "../report/fixes.ts";
 import { probeShown } from "../report/probe.ts";
 import {
   badge,
@@ -38,6 +39,7 @@ import { DEFAULT_LIMITS } from "../runs/limits.ts";
 import { groupBy } from "../system/collections.ts";
 import type { Omission, Outcome } from "../system/outcome.ts";
 import { count, oneLine } from "../text/terminal.ts";
+import type { ScanFixResult, ScanRejection } from "./afterwards.ts";
 import { scanAlerts } from "./alerts.ts";
 import { placeOf, REPORTED_SEVERITIES, type ScanFinding } from "./finding.ts";
 import type { ScanPlan } from "./plan/plan.ts";
@@ -90,6 +92,13 @@ export function scanReport(result: ScanResult): Report {
     section("Not checked", byCause(result.not_checked)),
     funnelText(result),
     conclusion(result),
+    !result.saved &&
+      result.would_open.length > 0 && [
+        "Without GitHub: ",
+        code("signalbox scan fix [ID…]"),
+        ", or ",
+        code("signalbox scan reject ID --reason TEXT"),
+      ],
   );
   const page = stack(
     pair(!result.saved && funnelOf(result), targetPanel(result)),
@@ -132,7 +141,12 @@ function findingRow(finding: Shown, { label }: Fate): Content {
         finding.url,
       ]
     : [`${label === "dropped" ? "Dropped" : "Not filed"}: ${finding.why}`];
-  const lead = [isIssue && issue_number && `Issue #${issue_number} `, code(placeOf(finding)), ` (${traits})`];
+  const lead = [
+    isIssue && issue_number && `Issue #${issue_number} `,
+    code(placeOf(finding)),
+    ` (${traits})`,
+    label !== "dropped" && ` ${finding.finding_id}`,
+  ];
   return lines(lead, bullets([finding.description, ...more]));
 }
 
@@ -303,3 +317,17 @@ export function validationReport(result: ScanValidation): Report {
 
 export const issueBodyReport = (result: Outcome & { body: string }) =>
   reportOf(result, verbatim(result.body.trimEnd()));
+
+export function scanFixReport(result: ScanFixResult): Report {
+  const { fixes, skipped } = result;
+  const summary = fixes.length > 0 ? `${appliedCount(fixes)}.` : "The scan has nothing to fix.";
+  return reportOf(result, fixTable(fixes), summary, ...skipped.map(({ what, why }) => `Skipped ${what}: ${why}.`));
+}
+
+export function rejectionReport(result: ScanRejection): Report {
+  const { finding, ledger } = result;
+  return reportOf(
+    result,
+    `${finding.finding_id} at ${placeOf(finding)} is rejected. Commit ${ledger}, so that this holds for everyone.`,
+  );
+}

@@ -4,6 +4,7 @@ import { RunPaused } from "../runs/job.ts";
 import { type RunOptions, startRun } from "../runs/start.ts";
 import type { RunEnd, Workflow } from "../runs/workflow.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
+import { asFullDisk } from "../system/full-disk.ts";
 import { redact } from "../text/redact.ts";
 import { oneLine } from "../text/terminal.ts";
 import { aggregate } from "./aggregate.ts";
@@ -129,7 +130,7 @@ async function endEarly(scan: Scan, standing: Standing, error: unknown): Promise
   if (error instanceof RunPaused && !interrupted) throw error;
   const cause = interrupted ? "It was interrupted" : oneLine(redact(messageOf(error)));
   if (!interrupted) await phases.end(cause);
-  if (!standing.harvest) throw error;
+  if (!standing.harvest || asFullDisk(error)) throw error;
 
   const remedy = `\`signalbox resume ${run.id}\` goes on`;
   run.notes.notChecked(`the scan, from its ${phases.current} phase`, `${cause.replace(/\.$/, "")}. ${remedy}`);

@@ -1,25 +1,32 @@
 import { z } from "zod";
-import type { ProjectCommands } from "../../findings/commands.ts";
+import {
+  FIX_ROLES,
+  type FixManner,
+  type FixSource,
+  fixAll,
+  fixReportSchema,
+  mannerOf,
+} from "../../findings/fix/fix-all.ts";
+import { requireCommittable } from "../../findings/fix/request.ts";
 import type { Git } from "../../git/git.ts";
-import type { Run } from "../../runs/run.ts";
+import { findCommit } from "../../git/repository.ts";
+import { RunObjects } from "../../runs/run-objects.ts";
 import { type RunOptions, type RunRequest, startRun } from "../../runs/start.ts";
+import { storedRuns } from "../../runs/store.ts";
 import type { RunEnd, Workflow } from "../../runs/workflow.ts";
 import { unique } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
-import { redact } from "../../text/redact.ts";
-import { oneLine, truncate } from "../../text/terminal.ts";
-import { type Finding, isOpen, placeOf, provingProbe, stands } from "../finding.ts";
+import { type Finding, isOpen, stands } from "../finding.ts";
 import type { Rounds } from "../rounds.ts";
-import { applyFix, commitFix } from "./apply.ts";
-import { makeFix, type Setting } from "./fix-one.ts";
-import { gitWithReviewed } from "./later-edits.ts";
 import { type CommandOptions, commandsFor, withWorkingTree } from "./request.ts";
 import { amendFinding, notOpen, openRound, type Round, type RoundOptions, requireFinding } from "./stored-round.ts";
 
 export interface FixChoices extends CommandOptions {
   /** Commits each fix by itself. The working tree must have no other changes. */
   commit?: boolean | undefined;
+  /** Also adds a regression test for each fix. */
+  keepTest?: boolean | undefined;
   /** The seconds that a build or the tests may take. With 0, neither is run. */
   testTimeout?: number | undefined;
 }
@@ -29,21 +36,6 @@ export interface FixOptions extends Omit<RoundOptions, "round">, FixChoices, Run
   ids?: string[] | undefined;
 }
 
-export const fixReportSchema = z.object({
-  finding_id: z.string(),
-  status: z
-    .enum(["applied", "already-fixed", "left", "failed"])
-    .describe("`left` was not tried, or could not be written. `failed` has no fix that passed the checks."),
-  reason: z.string().nullable().describe("Null when it was applied."),
-  made_by: z.enum(["probe", "fixer"]).nullable(),
-  checked_by: z
-    .array(z.enum(["probe", "build", "tests"]))
-    .describe("What passed, or was no worse, before it was applied."),
-  files: z.array(z.string()),
-  commit: z.string().nullable(),
-});
-export type FixReport = z.infer<typeof fixReportSchema>;
-
 export const fixResultSchema = outcomeSchema.extend({
   round: z.number(),
   fixes: z.array(fixReportSchema),
@@ -51,44 +43,27 @@ export const fixResultSchema = outcomeSchema.extend({
 export type FixResult = z.infer<typeof fixResultSchema>;
 
 /** It is JSON data. */
-export interface FixTask {
+export interface FixTask extends FixManner {
   rounds: Rounds;
   round: Round;
   /** Those that a person named, or null. */
   ids: string[] | null;
-  commands: ProjectCommands;
-  commit: boolean;
-  testTimeout?: number | undefined;
 }
-
-const UNTOUCHED = { made_by: null, checked_by: [], files: [], commit: null };
 
 export const fixWorkflow: Workflow<FixTask, FixResult> = {
   name: "review-fix",
-  roles: ["fixer"],
+  roles: FIX_ROLES,
   async run(run, task) {
-    const { round, ids, commands } = task;
-    const chosen = round.findings.filter((one) =>
-      ids ? ids.includes(one.finding_id) : stands(one) && !one.fix_applied,
-    );
-    const setting: Setting = {
+    const { rounds, round, ids } = task;
+    const source: FixSource<Finding> = {
+      findings: round.findings.filter((one) => (ids ? ids.includes(one.finding_id) : stands(one) && !one.fix_applied)),
       reviewed: { git: await gitWithReviewed(run.git, run.root, round), commit: round.head_commit },
-      current: run.commit,
-      checks: { commands, timeoutSeconds: task.testTimeout, probes: [] },
-      records: task.rounds.path,
+      records: rounds.path,
+      whyLeft: (finding) => whyLeft(finding, round, ids !== null),
+      onApplied: ({ finding_id: id }) =>
+        amendFinding(rounds, { round: round.round, id }, () => ({ fix_applied: true })),
     };
-    const fixes: FixReport[] = [];
-    // One after another, so that what was checked together is what the working tree ends up with.
-    for (const finding of chosen) {
-      const reason = whyLeft(finding, round, ids !== null);
-      const report = reason
-        ? { ...UNTOUCHED, status: "left" as const, reason }
-        : await fixOne(run, finding, setting, task);
-      fixes.push({ finding_id: finding.finding_id, ...report });
-    }
-    if (commands.test.length === 0 && fixes.some(({ status }) => status === "applied")) {
-      run.notes.skipped("the tests", "no test command is configured or detected, or it was turned off");
-    }
+    const fixes = await fixAll(run, source, task);
     return { ...run.notes.outcome(), round: round.round, fixes };
   },
 };
@@ -103,52 +78,19 @@ export function whyLeft(finding: Finding, { plan }: Pick<Round, "plan">, isNamed
   return branch && branch !== plan.branch ? `it was written on ${branch}, and belongs there` : null;
 }
 
-/** Moves `setting` on past a fix that it applies. */
-async function fixOne(
-  run: Run,
-  finding: Finding,
-  setting: Setting,
-  task: FixTask,
-): Promise<Omit<FixReport, "finding_id">> {
-  const { finding_id } = finding;
-  const { build, test } = task.commands;
-  const probe = provingProbe(finding);
-  const checks = { probe: probe !== null, build: build.length > 0, tests: test.length > 0 };
-  const checked_by = (["probe", "build", "tests"] as const).filter((name) => checks[name]);
-  run.phase(`fixing ${finding_id}`);
-  if (checked_by.length > 0) await run.workspace.requireSandbox();
-  const made = await makeFix(run, finding, setting);
-  const keepPassing = () => probe && setting.checks.probes.push({ finding_id, probe });
-  if (made.status === "already-fixed") keepPassing();
-  if (made.status !== "made") return { ...UNTOUCHED, ...made };
-
-  const { fix } = made;
-  const land = async () => {
-    const refusal = await applyFix(run.git, run.root, fix);
-    if (refusal) return { refusal, commit: null };
-    await amendFinding(task.rounds, { round: task.round.round, id: finding_id }, () => ({ fix_applied: true }));
-    return {
-      refusal,
-      commit: task.commit ? await commitFix(run.root, fix.files, messageFor(finding, made.summary)) : null,
-    };
-  };
-  const { refusal, commit } = await run.step(`apply/${finding_id}`, land, { input: fix });
-  if (refusal) return { ...UNTOUCHED, status: "left", reason: refusal };
-  setting.current = fix.after;
-  keepPassing();
-  return { status: "applied", reason: null, made_by: made.by, checked_by, files: fix.files, commit };
-}
-
-function messageFor(finding: Finding, summary: string | null): string {
-  const subject = summary ?? `Fix ${finding.fingerprint?.definition ?? placeOf(finding)}`;
-  return redact(`${truncate(oneLine(subject), 72)}\n\n${oneLine(finding.claim)}\n`);
-}
-
-/** Throws unless commits would hold the fixes alone. `snapshot` is the working tree as a commit. */
-export async function requireCommittable(git: Git, head: string, snapshot: string): Promise<void> {
-  if (snapshot !== head) throw new SignalboxError("--commit needs a working tree with no changes. Commit them first.");
-  if (await git.ask(["var", "GIT_COMMITTER_IDENT"])) return;
-  throw new SignalboxError("--commit needs to know who you are. Set git's user.name and user.email.");
+/** git that can read what a round reviewed. Uncommitted changes were kept only by the round's run. */
+async function gitWithReviewed(
+  git: Git,
+  root: string,
+  round: Pick<Round, "head_commit" | "run_id" | "round">,
+): Promise<Git> {
+  if (await findCommit(git, round.head_commit)) return git;
+  const stored = (await storedRuns()).find(({ id }) => id === round.run_id);
+  const theirs = stored && new RunObjects(root, stored.folder).git;
+  if (theirs && (await findCommit(theirs, round.head_commit))) return theirs;
+  throw new SignalboxError(
+    `The files that round ${round.round} reviewed are no longer kept, so later edits cannot be told. Run \`signalbox review\` again.`,
+  );
 }
 
 export async function withFixRequest<T>(
@@ -161,11 +103,9 @@ export async function withFixRequest<T>(
   const closed = named.find((finding) => !isOpen(finding));
   if (closed) throw notOpen(closed);
   const ids = named.length > 0 ? unique(named.map(({ finding_id }) => finding_id)) : null;
-  const { commit = false, testTimeout } = options;
-  const commands = { ...commandsFor(opened, options), ...(testTimeout === 0 && { build: [], test: [] }) };
-  const task = { rounds, round, ids, commands, commit, testTimeout };
+  const task = { rounds, round, ids, ...mannerOf(commandsFor(opened, options), options) };
   return withWorkingTree(opened, async (request) => {
-    if (commit) await requireCommittable(repository.git, repository.head, request.commit);
+    if (task.commit) await requireCommittable(repository.git, repository.head, request.commit);
     return use({ ...request, options: task, identity: [task, request.commit] });
   });
 }

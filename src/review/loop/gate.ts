@@ -1,14 +1,12 @@
 import type { z } from "zod";
-import { type LedgerEntry, readLedgerRows } from "../../project/review-ledger.ts";
+import { addToLedger } from "../../project/review-ledger.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { readInside, writeInside } from "../../system/files.ts";
 import { OutcomeNotes } from "../../system/outcome.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
-import { redactedJson } from "../../text/redact.ts";
 import { type Finding, isOpen, ROUTES, type Route } from "../finding.ts";
 import type { ReviewResult } from "../result.ts";
 import { knownFindingSchema, resultSchema } from "../result.ts";
-import { LEDGER_FILE, type Rounds } from "../rounds.ts";
+import { LEDGER_FILE } from "../rounds.ts";
 import { amendFinding, notOpen, openRound, type RoundOptions } from "./stored-round.ts";
 
 export interface RejectOptions extends RoundOptions {
@@ -33,23 +31,13 @@ export async function rejectFinding(id: string, options: RejectOptions): Promise
   const amended = await amendFinding(rounds, { round: round.round, id }, async (finding) => {
     if (!isOpen(finding) && finding.disposition !== "rejected-with-reason") throw notOpen(finding);
     const { finding_id, file, line, claim, fingerprint } = finding;
-    const date = new Date().toISOString().slice(0, 10);
-    const place = { finding_id, file, line, claim, reason, round: round.round, date };
-    await addToLedger(rounds, { ...place, deferred, fingerprint, commit: round.branch_commit });
+    const place = { finding_id, file, line, claim, reason, round: round.round };
+    const ledger = `${rounds.path ?? rounds.folder}/${LEDGER_FILE}`;
+    await addToLedger(rounds.folder, ledger, { ...place, deferred, fingerprint, commit: round.branch_commit });
     const said = deferred ? `Deferred: ${reason}` : reason;
     return { disposition: "rejected-with-reason", reason: said, proof: null, route: null, escalation: null };
   });
   return decided(amended);
-}
-
-/** Deciding on a finding again replaces that decision. No other row is ever changed. */
-async function addToLedger({ folder, path }: Rounds, entry: LedgerEntry): Promise<void> {
-  const rows = await readLedgerRows(() => readInside(folder, LEDGER_FILE), `${path ?? folder}/${LEDGER_FILE}`);
-  const row: Record<string, unknown> = JSON.parse(redactedJson(entry));
-  const earlier = rows.find((one) => ["finding_id", "round", "claim"].every((key) => one[key] === row[key]));
-  if (earlier) Object.assign(earlier, row);
-  else rows.push(row);
-  await writeInside(folder, LEDGER_FILE, `${JSON.stringify(rows, null, 2)}\n`);
 }
 
 /** Says who mends a finding, in place of the route that the station chose. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type FixReport, fixReportSchema } from "../../findings/fix/fix-all.ts";
 import type { Run } from "../../runs/run.ts";
 import type { RunRequest } from "../../runs/start.ts";
 import type { Workflow } from "../../runs/workflow.ts";
@@ -7,7 +8,7 @@ import type { ReviewChoices } from "../options.ts";
 import { withPreparedReview } from "../plan/prepare.ts";
 import type { ReviewResult } from "../result.ts";
 import { reviewWorkflow } from "../review.ts";
-import { type FixReport, type FixResult, fixReportSchema, fixWorkflow, withFixRequest } from "./fix.ts";
+import { type FixResult, fixWorkflow, withFixRequest } from "./fix.ts";
 import { nextMove, type Stop, stopSchema } from "./next-move.ts";
 
 const loopRoundSchema = z.object({
@@ -28,6 +29,7 @@ export interface LoopTask {
   choices: ReviewChoices;
   maxRounds: number;
   commit: boolean;
+  keepTest?: boolean | undefined;
 }
 
 /** One run holds every round and fix, so its limits bound the whole loop, and it pauses and resumes like any other. */
@@ -69,7 +71,8 @@ async function reviewAgain(run: Run, { choices }: LoopTask, pass: number): Promi
 
 /** Lesser findings are left alone: each fix makes a new tree, which needs two more rounds. */
 async function fixBlockers(run: Run, task: LoopTask, pass: number): Promise<FixResult> {
-  const snapshot = () => withFixRequest({ ...task.choices, commit: task.commit }, (request) => adopt(run, request));
+  const snapshot = () =>
+    withFixRequest({ ...task.choices, commit: task.commit, keepTest: task.keepTest }, (request) => adopt(run, request));
   const { options, commit } = await run.step(`snapshot/${pass}`, snapshot);
   const round = { ...options.round, findings: blockers(options.round) };
   return fixWorkflow.run(run.part(`fix-${pass}`, commit), { ...options, round });

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import type { ProjectCommands } from "../../findings/commands.ts";
-import { BadProbeError, type Probe } from "../../findings/probe.ts";
-import { excerpt, observe } from "../../findings/run-probe.ts";
-import type { Run } from "../../runs/run.ts";
+import { sight, sightingSchema } from "../../findings/fix/verify.ts";
+import type { Probe } from "../../findings/probe.ts";
 import { type RunOptions, type RunRequest, startRun } from "../../runs/start.ts";
 import type { RunEnd, Workflow } from "../../runs/workflow.ts";
 import { SignalboxError } from "../../system/errors.ts";
@@ -11,14 +10,6 @@ import { type CommandOptions, commandsFor, withWorkingTree } from "./request.ts"
 import { openRound, type RoundOptions, requireFinding } from "./stored-round.ts";
 
 export interface ProbeOptions extends RoundOptions, CommandOptions, Pick<RunOptions, "sandbox" | "signal"> {}
-
-const sightingSchema = z.object({
-  status: z
-    .enum(["fails", "passes", "inconclusive"])
-    .describe("`fails` is the failure that the probe expects. Any other is `inconclusive`."),
-  output: z.string(),
-});
-export type Sighting = z.infer<typeof sightingSchema>;
 
 export const probeRunResultSchema = outcomeSchema.extend({
   ...sightingSchema.shape,
@@ -33,24 +24,6 @@ export interface ProbeTask {
   finding_id: string;
   probe: Probe;
   commands: ProjectCommands;
-}
-
-/** Runs a probe once at a commit, without its own fix. */
-export function sight(run: Run, probe: Probe, commands: ProjectCommands, commit: string): Promise<Sighting> {
-  const look = async (): Promise<Sighting> => {
-    try {
-      const { showsDefect, status, output, build } = await observe(run.workspace, probe, commands, { commit });
-      const failedBuild = build && build.status !== "passed" ? `${build.output}\n` : "";
-      return {
-        status: showsDefect ? "fails" : status === "passed" ? "passes" : "inconclusive",
-        output: excerpt(failedBuild + output, probe.expect),
-      };
-    } catch (error) {
-      if (error instanceof BadProbeError) return { status: "inconclusive", output: error.message };
-      throw error;
-    }
-  };
-  return run.step("probe", look, { input: [probe, commands, commit] });
 }
 
 export const probeWorkflow: Workflow<ProbeTask, ProbeRunResult> = {

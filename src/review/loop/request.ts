@@ -1,12 +1,7 @@
 import type { ProjectCommands } from "../../findings/commands.ts";
+import { type TreeRequest, withTreeRequest } from "../../findings/fix/request.ts";
 import { isAncestor } from "../../git/repository.ts";
-import { commitWorkingTree } from "../../git/working-tree.ts";
-import { loadConfig } from "../../project/config.ts";
-import { isOwnRecord } from "../../project/file-roles.ts";
-import type { RunRequest } from "../../runs/start.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { createScratchFolder, readInside } from "../../system/files.ts";
-import { isUnder } from "../../text/paths.ts";
 import type { ReviewChoices } from "../options.ts";
 import type { OpenRound, Round } from "./stored-round.ts";
 
@@ -31,30 +26,13 @@ export function commandsFor({ round }: Pick<OpenRound, "round">, options: Comman
 /** Lends the makings of a run on the working tree as it is now, for the length of `use`. */
 export async function withWorkingTree<T>(
   { repository, rounds, round }: Omit<OpenRound, "round"> & { round?: Round },
-  use: (request: Omit<RunRequest<never>, "options"> & { commit: string }) => Promise<T>,
+  use: (request: TreeRequest) => Promise<T>,
 ): Promise<T> {
-  if (repository.bare) throw new SignalboxError("This repository has no working tree. Run this in a checkout.");
   const pull = round?.pull_request?.number;
   if (pull && !(await isAncestor(repository.git, round.head_commit, repository.head))) {
     throw new SignalboxError(
       `The working tree is not that of pull request ${pull}. Check it out first: gh pr checkout ${pull}`,
     );
   }
-  const warnings: string[] = [];
-  const config = await loadConfig(
-    (path) => readInside(repository.root, path),
-    (warning) => warnings.push(warning),
-  );
-  const scratch = createScratchFolder();
-  try {
-    const leaveOut = (path: string) => isOwnRecord(path) || (rounds.path !== null && isUnder(rounds.path, path));
-    const { commit, objectDirectory, conflicted } = await commitWorkingTree(repository, {
-      folder: () => scratch.path,
-      leaveOut,
-    });
-    if (conflicted.length > 0) throw new SignalboxError(`${conflicted[0]} has a merge conflict. Resolve it first.`);
-    return await use({ repository, config, commit, extraObjects: objectDirectory ?? undefined, warnings });
-  } finally {
-    scratch.remove();
-  }
+  return withTreeRequest(repository, rounds.path, use);
 }

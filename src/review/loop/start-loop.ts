@@ -1,11 +1,12 @@
 import { join } from "node:path";
+import { requireTests } from "../../findings/fix/fix-all.ts";
+import { requireCommittable } from "../../findings/fix/request.ts";
 import { type RunRequest, startRun } from "../../runs/start.ts";
 import type { RunEnd } from "../../runs/workflow.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import type { OptionsOf } from "../../system/options.ts";
 import { DEFAULT_MAX_ROUNDS, type loopOptions, type ReviewOptions, scopeText } from "../options.ts";
 import { withPreparedReview } from "../plan/prepare.ts";
-import { requireCommittable } from "./fix.ts";
 import { type LoopResult, type LoopTask, loopWorkflow } from "./loop.ts";
 import { withWorkingTree } from "./request.ts";
 
@@ -16,13 +17,14 @@ export async function withLoopRequest<T>(
   options: LoopOptions,
   use: (request: RunRequest<LoopTask>) => Promise<T>,
 ): Promise<T> {
-  const { maxRounds = DEFAULT_MAX_ROUNDS, commit = false, signal, onProgress: _, ...given } = options;
+  const { maxRounds = DEFAULT_MAX_ROUNDS, commit = false, keepTest, signal, onProgress: _, ...given } = options;
   const named = scopeText(given.scope);
   const isCommittedOnly = /^\s*branch/i.test(named ?? "");
   const scope = isCommittedOnly && !commit ? named?.replace(/branch/i, "all") : named;
   return withPreparedReview({ ...given, scope, signal }, async (request) => {
     const { repository } = request;
     const snapshot = await withWorkingTree({ repository, rounds: request.options.rounds }, async (tree) => tree.commit);
+    if (keepTest) requireTests(request.options.plan.commands, request.options.test_timeout);
     if (commit) await requireCommittable(repository.git, repository.head, snapshot);
     if (isCommittedOnly && snapshot !== repository.head) {
       throw new SignalboxError(
@@ -31,7 +33,7 @@ export async function withLoopRequest<T>(
     }
     const choices = { ...given, scope, cwd: join(repository.root, repository.prefix) };
     // Each round gives its own warnings.
-    return use({ ...request, warnings: [], options: { choices, maxRounds, commit } });
+    return use({ ...request, warnings: [], options: { choices, maxRounds, commit, keepTest } });
   });
 }
 

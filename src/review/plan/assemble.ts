@@ -1,9 +1,10 @@
+import { DEFAULT_TEST_TIMEOUT } from "../../findings/commands.ts";
 import type { Config } from "../../project/config-schema.ts";
 import { roleOf } from "../../project/file-roles.ts";
 import { digest } from "../../runs/keys.ts";
 import { unique } from "../../system/collections.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
-import { DEFAULT_TEST_TIMEOUT, type Depth, type ReviewChoices } from "../options.ts";
+import type { Depth, ReviewChoices } from "../options.ts";
 import type { PullRequest } from "../pull-request/fetch.ts";
 import type { ReviewPlan } from "../result.ts";
 import type { Rounds } from "../rounds.ts";

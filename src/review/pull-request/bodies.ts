@@ -1,8 +1,9 @@
+import { provedFix, provingProbe } from "../../findings/finding.ts";
 import { digest } from "../../runs/keys.ts";
 import { blocks, codeBlock, markdownCode, markdownText } from "../../text/markdown.ts";
 import { count, oneLine, printable, truncate } from "../../text/terminal.ts";
 import { joinWords } from "../../text/words.ts";
-import { type Finding, placeOf, provedFix, provingProbe } from "../finding.ts";
+import { type Finding, placeOf } from "../finding.ts";
 import type { ReviewResult } from "../result.ts";
 import { describeFunnel, describeProof, describeVerdict } from "../wording.ts";
 import { type Marked, writeMarker } from "./marker.ts";

@@ -1,9 +1,9 @@
+import { provedFix } from "../../findings/finding.ts";
 import type { CommitFiles } from "../../git/commit-files.ts";
 import type { Git } from "../../git/git.ts";
 import type { InlineComment } from "../../github/pulls.ts";
 import { printable } from "../../text/terminal.ts";
 import type { Finding } from "../finding.ts";
-import { provedFix } from "../finding.ts";
 
 /** Where GitHub takes a comment on a finding. */
 export interface Placement {

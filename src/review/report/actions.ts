@@ -1,9 +1,10 @@
+import { appliedCount, describeFix, fixTable } from "../../report/fixes.ts";
 import { type Content, code, output, type Report, reportOf, stack, table } from "../../report/report.ts";
 import type { Outcome } from "../../system/outcome.ts";
 import { count } from "../../text/terminal.ts";
 import { joinWords } from "../../text/words.ts";
 import { placeOf } from "../finding.ts";
-import type { FixReport, FixResult } from "../loop/fix.ts";
+import type { FixResult } from "../loop/fix.ts";
 import type { DecisionResult } from "../loop/gate.ts";
 import type { LoopResult } from "../loop/loop.ts";
 import type { ProbeRunResult } from "../loop/probe.ts";
@@ -26,26 +27,13 @@ export function probeReport(result: ProbeRunResult): Report {
   return reportOf(result, sentence, output(result.output), ...skippedIn(result));
 }
 
-function describeFix({ reason, made_by, checked_by, files, commit }: FixReport): string {
-  if (reason !== null) return reason;
-  const source = made_by === "probe" ? "the proved fix" : "a fixer's edit";
-  const checks = checked_by.length > 0 ? `checked by ${checked_by.join(", ")}` : "with no probe or test to check it";
-  return `${source} in ${files.join(", ")}, ${checks}${commit ? `; commit ${commit.slice(0, 7)}` : ""}`;
-}
-
 export function fixReport(result: FixResult): Report {
   const { round, fixes } = result;
-  const applied = fixes.filter(({ status }) => status === "applied").length;
-  const next = applied > 0 && [" For the next round: ", code("signalbox review")];
+  const next = fixes.some(({ status }) => status === "applied") && [" For the next round: ", code("signalbox review")];
   return reportOf(
     result,
-    table(
-      ["Finding", "Status", "Detail"],
-      fixes.map((fix) => [fix.finding_id, fix.status, describeFix(fix)]),
-    ),
-    fixes.length === 0
-      ? `Round ${round} has nothing to fix.`
-      : [`Applied ${applied} of ${count(fixes.length, "fix", "fixes")} for round ${round}.`, next],
+    fixTable(fixes),
+    fixes.length === 0 ? `Round ${round} has nothing to fix.` : [`${appliedCount(fixes)} for round ${round}.`, next],
     ...skippedIn(result),
   );
 }

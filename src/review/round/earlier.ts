@@ -1,6 +1,6 @@
 import { checkCitation } from "../../findings/citation.ts";
+import { sight } from "../../findings/fix/verify.ts";
 import { type Finding, isOpen } from "../finding.ts";
-import { sight } from "../loop/probe.ts";
 import type { ReviewResult } from "../result.ts";
 import { readRounds } from "../rounds.ts";
 import { type Claim, placeAt, quotable } from "./claims.ts";

@@ -1,4 +1,4 @@
-import { statementOf } from "../../findings/finding.ts";
+import { provingProbe, statementOf } from "../../findings/finding.ts";
 import { BadProbeError, type Probe } from "../../findings/probe.ts";
 import { describeSeverities } from "../../findings/refute.ts";
 import { observe } from "../../findings/run-probe.ts";
@@ -6,7 +6,7 @@ import { groupBy } from "../../system/collections.ts";
 import { blocks, codeBlock } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
 import { truncate } from "../../text/terminal.ts";
-import { isOpen, provingProbe } from "../finding.ts";
+import { isOpen } from "../finding.ts";
 import type { Health, RoundFacts } from "../result.ts";
 import type { BriefedRound } from "./briefing.ts";
 import type { Claim } from "./claims.ts";

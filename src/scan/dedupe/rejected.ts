@@ -37,7 +37,7 @@ export async function withoutRejected(scan: Scan, findings: Claim[]): Promise<Cl
 
 async function compareWithLedgers(scan: Scan, { finding, files }: Recogniser, all: Rejection[]): Promise<Claim> {
   const rejectedAs = ({ ledger, finding_id, reason }: Rejection, matched_by: Claim["matched_by"]) =>
-    setAside({ ...finding, matched_by }, "rejected", `a review rejected it (${finding_id} in ${ledger}): ${reason}`);
+    setAside({ ...finding, matched_by }, "rejected", `it was rejected (${finding_id} in ${ledger}): ${reason}`);
   const same = all.find(({ fingerprint }) => fingerprint && isSameFingerprint(fingerprint, finding.fingerprint, files));
   if (same) return rejectedAs(same, "fingerprint");
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compareFailures } from "../../../src/findings/failures.ts";
-import { overwritesEdit } from "../../../src/review/loop/later-edits.ts";
+import { overwritesEdit } from "../../../src/findings/fix/later-edits.ts";
 
 test.each([
   ["not ok 1 - a", "not ok 2 - a", "no-worse"],

@@ -1,19 +1,18 @@
-import { findQuote } from "../../findings/citation.ts";
 import { withCommitFiles } from "../../git/commit-files.ts";
 import type { Git } from "../../git/git.ts";
 import { roleOf } from "../../project/file-roles.ts";
 import type { Run } from "../../runs/run.ts";
 import { baseName, isUnder, joinInside } from "../../text/paths.ts";
-import type { Finding } from "../finding.ts";
+import { findQuote } from "../citation.ts";
+import { findCause } from "../failures.ts";
 import { provedFix, provingProbe } from "../finding.ts";
 import type { Fix } from "./apply.ts";
-import { type Attempt, askFixer, withEdits, withRestored } from "./candidates.ts";
+import { type Attempt, askFixer, type Fixable, withEdits, withRestored } from "./candidates.ts";
 import { findOverwritten } from "./later-edits.ts";
-import { sight } from "./probe.ts";
-import { type Checks, type Objection, objectionTo } from "./verify.ts";
+import { type Checks, type Objection, objectionTo, sight } from "./verify.ts";
 
 export interface Setting {
-  /** What the round reviewed. The run's own commit is the working tree when fixing began. */
+  /** What was reviewed or scanned. The run's own commit is the working tree when fixing began. */
   reviewed: { git: Git; commit: string };
   /** That working tree with the fixes so far. */
   current: string;
@@ -27,11 +26,11 @@ export type Made =
   | { status: "already-fixed" | "left" | "failed"; reason: string };
 
 const FIXER_TRIES = 2;
-const RUNNER_FILE =
+export const RUNNER_FILE =
   /^(?:package\.json|[Mm]akefile|conftest\.py|pyproject\.toml|setup\.cfg|(?:pytest|tox)\.ini|(?:vitest|vite|jest)\.config\.\w+|\.(?:mocharc|taprc|rspec).*)$/;
 
 /** Finds an edit that passes every check: the proved one if it still does, else a fixer's. Nothing is applied. */
-export async function makeFix(run: Run, finding: Finding, setting: Setting): Promise<Made> {
+export async function makeFix(run: Run, finding: Fixable, setting: Setting): Promise<Made> {
   const stale = await whyNotNow(run, finding, setting);
   if (stale) return stale;
   const { current } = setting;
@@ -40,7 +39,7 @@ export async function makeFix(run: Run, finding: Finding, setting: Setting): Pro
   const checks = { ...setting.checks, probes: [...own, ...setting.checks.probes] };
   const earlier: Attempt[] = [];
   const attempt = async (commit: string, by: "probe" | "fixer", summary: string | null): Promise<Made | null> => {
-    const fix = await withoutStrays(run, finding, setting, commit);
+    const fix = await withoutStrays(run, setting, commit, probe?.files ?? []);
     const objection = await examine(run, finding, { ...setting, checks }, fix);
     if (!objection) return { status: "made", fix, by, summary };
     earlier.push({ ...objection, diff: await run.git.run(["diff-tree", "-p", current, fix.after]) });
@@ -60,30 +59,32 @@ export async function makeFix(run: Run, finding: Finding, setting: Setting): Pro
   return made ?? { status: "failed", reason: `every fix was dropped, the last because ${earlier.at(-1)?.why}` };
 }
 
-async function whyNotNow(run: Run, finding: Finding, { current, checks }: Setting): Promise<Made | null> {
+async function whyNotNow(run: Run, finding: Fixable, { current, checks }: Setting): Promise<Made | null> {
   const probe = provingProbe(finding);
   const seen = probe && (await sight(run, probe, checks.commands, current));
   if (seen?.status === "passes") return { status: "already-fixed", reason: "its probe passes" };
   if (seen?.status === "inconclusive") {
-    const reason = `its probe now fails in another way. See \`signalbox review probe ${finding.finding_id}\``;
+    const more = finding.side ? `See \`signalbox review probe ${finding.finding_id}\`` : findCause(seen.output).line;
+    const reason = `its probe now fails in another way. ${more}`;
     run.notes.notChecked(finding.finding_id, reason);
     return { status: "failed", reason };
   }
-  if (seen || finding.side !== "head" || finding.line === null) return null;
+  if (seen || (finding.side ?? "head") !== "head" || finding.line === null) return null;
   const text = await withCommitFiles(run.git, current, (files) => files.text(finding.file));
   if (findQuote(text ?? "", finding.quote, finding.line)) return null;
-  return { status: "left", reason: "its code has changed since the review. Run `signalbox review` again" };
+  const job = finding.side ? "review" : "scan";
+  return { status: "left", reason: `its code has changed since the ${job}. Run \`signalbox ${job}\` again` };
 }
 
 /** A fixer that tried the probe may have left it behind. */
-async function withoutStrays(
+export async function withoutStrays(
   run: Run,
-  finding: Finding,
   { current: before, records }: Setting,
   commit: string,
+  tried: { path: string }[],
 ): Promise<Fix> {
   const changed = (after: string) => run.git.records(["diff-tree", "-r", "-z", "--name-only", before, after]);
-  const probeFiles = provingProbe(finding)?.files.map(({ path }) => joinInside("", path)) ?? [];
+  const probeFiles = tried.map(({ path }) => joinInside("", path));
   const isStray = (file: string) =>
     probeFiles.includes(file) || roleOf(file) === "record" || (records !== null && isUnder(records, file));
   const after = await withRestored(run, before, commit, (await changed(commit)).filter(isStray));
@@ -92,7 +93,7 @@ async function withoutStrays(
 
 async function examine(
   run: Run,
-  finding: Finding,
+  finding: Fixable,
   setting: Setting,
   { before, after, files }: Fix,
 ): Promise<Objection | null> {

@@ -1,8 +1,7 @@
 import { rm } from "node:fs/promises";
 import { z } from "zod";
-import { withDependencies } from "../../findings/prepare.ts";
-import { applyEdits, BadProbeError, type Edit } from "../../findings/probe.ts";
 import { withCommitFiles } from "../../git/commit-files.ts";
+import { GitError } from "../../git/git.ts";
 import type { Checkout } from "../../runs/checkout.ts";
 import { defineRole } from "../../runs/role.ts";
 import type { Run } from "../../runs/run.ts";
@@ -10,10 +9,15 @@ import { UnsafePathError } from "../../system/safe-path.ts";
 import { blocks, codeBlock } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
 import { truncate } from "../../text/terminal.ts";
-import type { Finding } from "../finding.ts";
-import { provingProbe } from "../finding.ts";
+import { type Finding, provingProbe } from "../finding.ts";
+import { withDependencies } from "../prepare.ts";
+import { applyEdits, BadProbeError, type Edit } from "../probe.ts";
+import type { Fix } from "./apply.ts";
 import fixerPrompt from "./fixer.md";
 import type { Checks, Objection } from "./verify.ts";
+
+/** What fixing needs of a finding. Only a review's has a `side`. */
+export type Fixable = Omit<Finding, "stage"> & { reason: string | null; side?: string };
 
 /** An edit that was dropped. */
 export type Attempt = Objection & { diff: string };
@@ -57,27 +61,39 @@ export async function withRestored(run: Run, before: string, after: string, file
   return (await edited(run, after, [before, files], restore)) ?? after;
 }
 
+/** `commit`, with what a fix did to its files undone and later edits of them kept. Null when the two overlap. */
+export async function withReverted(run: Run, fix: Fix, commit: string): Promise<string | null> {
+  if (fix.files.length === 0) return commit;
+  const patch = await run.git.run(["diff-tree", "-p", fix.before, fix.after, "--", ...fix.files]);
+  const revert = ({ git }: Checkout) =>
+    git.run(["apply", "--reverse", "-C1"], patch).then(
+      () => {},
+      (error) => {
+        if (!(error instanceof GitError)) throw error;
+      },
+    );
+  return edited(run, commit, patch, revert);
+}
+
 export type FixerAnswer = { commit: string; summary: string } | { commit: null; why: string };
 
 export async function askFixer(
   run: Run,
-  whole: Finding,
+  whole: Fixable,
   { commit, checks, earlier }: { commit: string; checks: Checks; earlier: Attempt[] },
 ): Promise<FixerAnswer> {
-  const { finding_id, severity, file, line, quote, claim, trigger, reason, fix } = whole;
-  const finding = { finding_id, severity, file, line, quote, claim, trigger, reason, fix };
+  const finding = briefOf(whole);
   const probe = provingProbe(whole);
-  const json = (value: unknown) => codeBlock(JSON.stringify(value, null, 2), "json");
   const lines = [...checks.commands.build, ...checks.commands.test].map((one) => `\`${one.line}\``);
   const result = await run.ask({
-    id: `fixer/${finding_id}`,
+    id: `fixer/${finding.finding_id}`,
     role: fixer,
     access: "write",
     commit,
     prompt: fillTemplate(fixerPrompt, {
-      finding: json(finding),
+      finding: jsonBlock(finding),
       probe: probe
-        ? `## Its probe\n\nWith these files added, the command must exit 0.\n\n${json({ files: probe.files, command: probe.command })}`
+        ? `## Its probe\n\nWith these files added, the command must exit 0.\n\n${jsonBlock({ files: probe.files, command: probe.command })}`
         : "",
       checks: lines.length > 0 ? `These must be no worse than before: ${lines.join(", ")}.` : "",
       earlier: blocks(...earlier.map(describeAttempt)),
@@ -95,7 +111,13 @@ export async function askFixer(
     : { commit: null, why: "the fixer changed no file" };
 }
 
-function describeAttempt({ why, diff, output }: Attempt): string {
+export function briefOf({ finding_id, severity, file, line, quote, claim, trigger, reason, fix }: Fixable) {
+  return { finding_id, severity, file, line, quote, claim, trigger, reason, fix };
+}
+
+export const jsonBlock = (value: unknown) => codeBlock(JSON.stringify(value, null, 2), "json");
+
+export function describeAttempt({ why, diff, output }: Attempt): string {
   return blocks(
     "## An edit that was dropped",
     `It is not in your checkout. It was dropped because ${why}.`,

@@ -1,26 +1,6 @@
 import { diffArrays } from "diff";
 import { type CommitFiles, withCommitFiles } from "../../git/commit-files.ts";
 import type { Git } from "../../git/git.ts";
-import { findCommit } from "../../git/repository.ts";
-import { RunObjects } from "../../runs/run-objects.ts";
-import { storedRuns } from "../../runs/store.ts";
-import { SignalboxError } from "../../system/errors.ts";
-import type { Round } from "./stored-round.ts";
-
-/** git that can read what a round reviewed. Uncommitted changes were kept only by the round's run. */
-export async function gitWithReviewed(
-  git: Git,
-  root: string,
-  round: Pick<Round, "head_commit" | "run_id" | "round">,
-): Promise<Git> {
-  if (await findCommit(git, round.head_commit)) return git;
-  const stored = (await storedRuns()).find(({ id }) => id === round.run_id);
-  const theirs = stored && new RunObjects(root, stored.folder).git;
-  if (theirs && (await findCommit(theirs, round.head_commit))) return theirs;
-  throw new SignalboxError(
-    `The files that round ${round.round} reviewed are no longer kept, so later edits cannot be told. Run \`signalbox review\` again.`,
-  );
-}
 
 interface Versions {
   reviewed: { git: Git; commit: string };

@@ -1,10 +1,10 @@
-import type { ProjectCommands } from "../../findings/commands.ts";
-import { compareFailures } from "../../findings/failures.ts";
-import { type Ending, runCommands, withDependencies } from "../../findings/prepare.ts";
-import type { Probe } from "../../findings/probe.ts";
-import { excerpt } from "../../findings/run-probe.ts";
+import { z } from "zod";
 import type { Run } from "../../runs/run.ts";
-import { sight } from "./probe.ts";
+import type { ProjectCommands } from "../commands.ts";
+import { compareFailures } from "../failures.ts";
+import { type Ending, runCommands, withDependencies } from "../prepare.ts";
+import { BadProbeError, type Probe } from "../probe.ts";
+import { excerpt, observe } from "../run-probe.ts";
 
 export interface Checks {
   commands: ProjectCommands;
@@ -19,6 +19,32 @@ export interface Objection {
   why: string;
   output?: string;
   isUnknown?: boolean;
+}
+
+export const sightingSchema = z.object({
+  status: z
+    .enum(["fails", "passes", "inconclusive"])
+    .describe("`fails` is the failure that the probe expects. Any other is `inconclusive`."),
+  output: z.string(),
+});
+export type Sighting = z.infer<typeof sightingSchema>;
+
+/** Runs a probe once at a commit, without its own fix. */
+export function sight(run: Run, probe: Probe, commands: ProjectCommands, commit: string): Promise<Sighting> {
+  const look = async (): Promise<Sighting> => {
+    try {
+      const { showsDefect, status, output, build } = await observe(run.workspace, probe, commands, { commit });
+      const failedBuild = build && build.status !== "passed" ? `${build.output}\n` : "";
+      return {
+        status: showsDefect ? "fails" : status === "passed" ? "passes" : "inconclusive",
+        output: excerpt(failedBuild + output, probe.expect),
+      };
+    } catch (error) {
+      if (error instanceof BadProbeError) return { status: "inconclusive", output: error.message };
+      throw error;
+    }
+  };
+  return run.step("probe", look, { input: [probe, commands, commit] });
 }
 
 /** Null when every probe passes at `after`, and the build and the tests are no worse there than at `before`. */
@@ -55,7 +81,7 @@ function compare(before: Ending, after: Ending): Objection | null {
 }
 
 /** Every command runs, so that one which failed already cannot hide a later one that the fix breaks. */
-function buildAndTest(run: Run, { commands, timeoutSeconds }: Checks, commit: string): Promise<Ending[]> {
+export function buildAndTest(run: Run, { commands, timeoutSeconds }: Checks, commit: string): Promise<Ending[]> {
   const { workspace } = run;
   const all = [...commands.build, ...commands.test];
   const runAll = () =>
