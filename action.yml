@@ -20,6 +20,9 @@ inputs:
   show-findings:
     description: With false, findings stay out of the log, the annotations and the job summary.
     default: "true"
+  cache:
+    description: With true, what check and recheck work out from each file is kept for the next run of the workflow.
+    default: "true"
 
 outputs:
   exit-code:
@@ -51,6 +54,21 @@ runs:
       if: inputs.sandbox == 'true' && runner.os == 'Linux'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/scripts/set-up-sandbox.sh"
+    - name: Find the cache
+      id: cache
+      if: inputs.cache == 'true'
+      shell: bash
+      env:
+        INPUT_COMMAND: ${{ inputs.command }}
+      run: node "$GITHUB_ACTION_PATH/dist/action.js" --find-cache
+    - name: Restore the cache
+      id: restore
+      if: steps.cache.outputs.folder != ''
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.cache.outputs.folder }}
+        key: signalbox-${{ runner.os }}-${{ github.sha }}
+        restore-keys: signalbox-${{ runner.os }}-
     - name: Run signalbox
       id: run
       shell: bash
@@ -60,3 +78,10 @@ runs:
         INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
         INPUT_SHOW_FINDINGS: ${{ inputs.show-findings }}
       run: exec node "$GITHUB_ACTION_PATH/dist/action.js"
+    # A check that finds something fails its step, and its cache is as good as any.
+    - name: Save the cache
+      if: ${{ !cancelled() && steps.cache.outputs.folder != '' && steps.restore.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.cache.outputs.folder }}
+        key: signalbox-${{ runner.os }}-${{ github.sha }}

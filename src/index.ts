@@ -48,7 +48,7 @@ export const listHeuristics = libraryFunction(lessonsCommand);
 export const init = libraryFunction(initCommand);
 
 export type { AgentJob } from "./agents/agent.ts";
-export type { CheckOptions } from "./check/check.ts";
+export type { CheckOptions } from "./check/options.ts";
 export type { CheckPhase, CheckResult, DocFinding, Judgement, SpecCheck, SpecDrift } from "./check/result.ts";
 export { callHelper, resume } from "./commands/runs.ts";
 export type { Category, RecoveryOutcome } from "./project/context-index/categories.ts";

@@ -6,35 +6,19 @@ import { NotARepositoryError, openRepository, type Repository } from "../git/rep
 import { namedPaths, type View, withView } from "../git/view.ts";
 import { loadConfig } from "../project/config.ts";
 import { readShadowRepo } from "../project/shadowrepo/specs.ts";
-import { groupBy } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
 import { sharedLock, withLock } from "../system/lock.ts";
-import { flag, type OptionsOf } from "../system/options.ts";
 import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
 import { type StepControls, type StepReporter, stepReporter } from "../system/progress.ts";
 import { isUnder } from "../text/paths.ts";
+import { openBaseline } from "./baseline.ts";
 import { checkDocs } from "./docs.ts";
-import { applyFixes } from "./fix.ts";
+import type { CheckOptions } from "./options.ts";
 import { sinceCommit } from "./range.ts";
-import type { CheckPhase, CheckResult, DocFinding } from "./result.ts";
+import type { CheckPhase, CheckResult } from "./result.ts";
+import { sortOut } from "./sort-out.ts";
 import { checkSpecs } from "./specs.ts";
-
-export const checkOptions = {
-  paths: flag.list("[paths...]", "only the docs here, and the specs anchored here"),
-  since: flag.text(
-    "--since <rev>",
-    "only drift caused after this revision; `auto` finds the base of a CI job or a branch",
-  ),
-  staged: flag.on("--staged", "judge the index, and only what it changes: the line for a git hook"),
-  at: flag.text("--at <rev>", "check this revision in place of the working tree"),
-  specsOnly: flag.on("--specs", "check .shadowrepo/ alone"),
-  ignore: flag.list("--ignore <glob>", "leave out matching docs (repeatable)"),
-  deadLinks: flag.on("--dead-links", "report every relative link that leads nowhere, even one that never led anywhere"),
-  cache: flag.on("--no-cache", "neither read nor write the cache"),
-  fix: flag.on("--fix", "rewrite the renames in docs that are certain"),
-};
-export type CheckOptions = OptionsOf<typeof checkOptions>;
 
 /** Finds the docs and specs that the code has left behind. Throws `SignalboxError` when it cannot run. */
 export async function check(options: CheckOptions & StepControls<CheckPhase> = {}): Promise<CheckResult> {
@@ -88,6 +72,7 @@ async function checkView(
   const specs = "missing" in stored ? null : await checkSpecs(view, stored, { since, isWanted }, notes);
   if (options.specsOnly) return { specs, ...NOTHING_CHECKED };
 
+  const baseline = await openBaseline(view, options, config);
   const ignore = [config.check?.ignore ?? [], options.ignore ?? []].flat();
   const engineOptions = {
     notes,
@@ -95,7 +80,8 @@ async function checkView(
     cache: options.cache,
     expected: { paths, ignore },
     deadLinks: options.deadLinks,
-    excludeSource: [config.check?.exclude_source ?? []].flat(),
+    // A baseline spells every stale name.
+    excludeSource: [config.check?.exclude_source ?? [], baseline?.glob ?? []].flat(),
     onRead: (what: "docs" | "history", done: number, total: number) => step(`reading ${what}`, done, total),
   };
   const found = await withEngine(view, engineOptions, (engine) => checkDocs(view, engine, { paths, ignore }, notes));
@@ -107,16 +93,8 @@ async function checkView(
   for (const path of found.unread.filter((unread) => paths.includes(unread)))
     notes.notChecked(path, "its format is not read");
   options.signal?.throwIfAborted();
-  const fixed = new Set(options.fix ? await applyFixes(view.repository.root, found.docs, notes) : []);
-  return {
-    specs,
-    docs: oncePerLine(found.docs.filter((finding) => !fixed.has(finding))),
-    possible: oncePerLine(found.possible),
-    suppressed: oncePerLine(found.suppressed),
-    docs_unread: found.unread,
-    fixed: oncePerLine([...fixed]),
-    docs_checked: found.checked,
-  };
+  const sorted = await sortOut(view, found, { options, config, baseline, notes });
+  return { specs, ...sorted, docs_unread: found.unread, docs_checked: found.checked };
 }
 
 /** ShadowRepo asks for its folder first and for git second, each with a message of its own. */
@@ -130,12 +108,4 @@ async function openForSpecs(cwd: string): Promise<Repository> {
       ? noSpecsError(found)
       : new SignalboxError("Check requires git history to detect changes.");
   }
-}
-
-/** In reading order. A link whose label repeats its path is one finding. */
-function oncePerLine<F extends DocFinding>(findings: F[]): F[] {
-  const same = groupBy(findings, ({ file, line, reference, commit }) => [file, line, reference, commit].join("\0"));
-  return [...same.values()]
-    .map((group) => group.find(({ kind }) => kind === "link") ?? (group[0] as F))
-    .sort((a, b) => (a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1));
 }

@@ -7,9 +7,18 @@ import type { DocFinding } from "./result.ts";
 /** A new name comes from the repository's files. It is written only if it cannot end the Markdown around it. */
 const PLAIN_TEXT = /^[^`<>"\n\r|]+$/;
 
-/** Rewrites the certain renames in place, and returns them. Every other byte stays, line ends and encoding included. */
-export async function applyFixes(root: string, findings: DocFinding[], notes: OutcomeNotes): Promise<DocFinding[]> {
-  const fixed: DocFinding[] = [];
+/** One doc, with its certain renames made. */
+export interface Rewrite {
+  file: string;
+  before: string;
+  after: string;
+  bytes: Buffer;
+  findings: DocFinding[];
+}
+
+/** Every other byte stays, line ends and encoding included. */
+export async function planFixes(root: string, findings: DocFinding[], notes: OutcomeNotes): Promise<Rewrite[]> {
+  const rewrites: Rewrite[] = [];
   const certain = findings.filter(({ fixable, replacement }) => fixable && PLAIN_TEXT.test(replacement ?? ""));
   for (const [file, inFile] of groupBy(certain, (finding) => finding.file)) {
     const bytes = await readInside(root, file);
@@ -35,8 +44,23 @@ export async function applyFixes(root: string, findings: DocFinding[], notes: Ou
     const output = encode(rewritten, encoding);
     // An old encoding may have no way to spell the new name.
     if (applied.length === 0 || decodeExactly(output, encoding) !== rewritten) continue;
-    await writeInside(root, file, output);
-    fixed.push(...applied);
+    rewrites.push({ file, before: text, after: rewritten, bytes: output, findings: applied });
   }
-  return fixed;
+  return rewrites;
+}
+
+export async function writeFixes(root: string, rewrites: Rewrite[]): Promise<DocFinding[]> {
+  for (const { file, bytes } of rewrites) await writeInside(root, file, bytes);
+  return rewrites.flatMap(({ findings }) => findings);
+}
+
+/** As `git apply` takes it, from the repository's root. */
+export async function diffOf(rewrites: Rewrite[]): Promise<string> {
+  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import("diff");
+  const form = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+  return rewrites
+    .map(({ file, before, after }) =>
+      createTwoFilesPatch(`a/${file}`, `b/${file}`, before, after, undefined, undefined, form),
+    )
+    .join("");
 }

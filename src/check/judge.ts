@@ -14,8 +14,9 @@ import { mapLimited, unique } from "../system/collections.ts";
 import { readInside } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { fillTemplate } from "../text/template.ts";
-import { type CheckOptions, check } from "./check.ts";
+import { check } from "./check.ts";
 import prompt from "./judge.md";
+import type { CheckOptions } from "./options.ts";
 import type { CheckResult, Judgement, SpecCheck, SpecDrift } from "./result.ts";
 
 const judge = defineRole("spec-judge", z.object({ ...groundsShape, verdict: z.enum(["holds", "broken", "unclear"]) }));

@@ -1,23 +1,25 @@
 import { inCommit } from "../drift/describe.ts";
 import {
   badge,
-  bullets,
   type Content,
   code,
   commitId,
   details,
+  edit,
   excerpt,
   figures,
   folded,
-  heading,
   inMarkdown,
   inTerminal,
   lines,
+  link,
   listed,
   notChecked,
   offPage,
   offTerminal,
   onPage,
+  output,
+  pair,
   place,
   prose,
   type Report,
@@ -28,18 +30,34 @@ import {
   soft,
   stack,
   strong,
+  verbatim,
 } from "../report/report.ts";
 import { groupBy, unique } from "../system/collections.ts";
-import { count, oneLine, truncate } from "../text/terminal.ts";
+import { count, printable } from "../text/terminal.ts";
 import { checkAlerts } from "./alerts.ts";
-import type { CheckResult, DocFinding, Judgement, SpecCheck, SpecDrift } from "./result.ts";
+import type { CheckResult, DocFinding, RuledFinding } from "./result.ts";
+import { driftDetail, rangeOf, specsPart } from "./specs-report.ts";
 
-const TONES = { high: "red", medium: "amber", low: "grey" } as const;
-const DRIFTS = { content_changed: "code changed", anchor_orphaned: "file deleted", anchor_missing: "file renamed" };
+/** The findings that one change caused, such as every mention of a name that was renamed. */
+type Cause = [DocFinding, ...DocFinding[]];
 
-export function checkReport(result: CheckResult): Report {
+/** `all` lists what does not fail the check too. A page always has that, folded. */
+export function checkReport(given: CheckResult, { all }: { all?: boolean | undefined } = {}): Report {
+  // A run that an older release began has fewer lists.
+  const result = { ...{ possible: [], suppressed: [], docs_unread: [] }, ...given };
   const { docs, fixed, specs, docs_checked: checked } = result;
   const row = (finding: DocFinding) => [strong(placeOf(finding)), "  ", finding.message];
+  const ruled = (one: RuledFinding) => lines(row(one), soft(`${one.rule}: ${one.why}`));
+  const aside = stack(
+    folded("Possible:", result.possible.map(ruled)),
+    folded("Suppressed:", result.suppressed.map(ruled)),
+    folded("In a format that is not read:", result.docs_unread.map(place)),
+  );
+  const obsolete = (result.baseline?.obsolete ?? []).map(({ file, kind, reference }) => [
+    place(file),
+    ` ${kind} `,
+    code(reference),
+  ]);
   const body = stack(
     figures(
       checked !== null && ["Docs checked", checked],
@@ -50,10 +68,18 @@ export function checkReport(result: CheckResult): Report {
     ),
     specs && specsPart(specs, result.complete),
     inTerminal(lines(...fixed.map((finding) => [badge("fixed", "green"), " ", row(finding)]))),
-    inTerminal(lines(...docs.map(row))),
-    offTerminal(section("Docs", stack(docTable(docs, "references"), inMarkdown(docsSummary(result))), docs.length)),
-    inTerminal(docsSummary(result)),
+    inTerminal(lines(...causesOf(docs).map(causeLines))),
+    offTerminal(
+      section("Docs", stack(docTable(docs, "references"), inMarkdown(docsSummary(result, all))), docs.length),
+    ),
+    result.diff && [
+      inTerminal(verbatim(forTerminal(result.diff))),
+      offTerminal(output(result.diff, "What --fix would change")),
+    ],
     offTerminal(section("Fixed", docTable(fixed, "fixed references"), fixed.length)),
+    all ? aside : onPage(aside),
+    listed("In the baseline, and no longer found:", obsolete),
+    inTerminal(docsSummary(result, all)),
     onPage(folded("Judged to hold", (specs?.held ?? []).map(driftDetail))),
     offTerminal(folded("New files with no spec", (specs?.new_file_gaps ?? []).map(place))),
     notChecked(result),
@@ -64,7 +90,6 @@ export function checkReport(result: CheckResult): Report {
 const placeOf = ({ file, line }: DocFinding) => `${file}:${line}`;
 const staleDocs = ({ docs }: CheckResult) => unique(docs.map(({ file }) => file)).length;
 const fixable = ({ docs }: CheckResult) => docs.filter((finding) => finding.fixable).length;
-const rangeOf = ({ git_range }: SpecCheck) => git_range.replace(/\b(\w{7})\w+/g, "$1");
 const offer = (result: CheckResult) => fixable(result) > 0 && `\`signalbox check --fix\` rewrites ${fixable(result)}.`;
 
 function bannerOf(result: CheckResult): Report["banner"] {
@@ -87,120 +112,92 @@ function bannerOf(result: CheckResult): Report["banner"] {
   };
 }
 
-function docsSummary(result: CheckResult): Content {
-  const { docs, fixed, docs_checked: checked, skipped, complete } = result;
+function docsSummary(result: CheckResult, isAllListed = false): Content {
+  const { docs, possible, suppressed, docs_unread: unread, fixed, docs_checked: checked, baseline, skipped } = result;
   if (checked === null) return null;
-  const calm = complete ? "No stale references in" : "Nothing stale found so far in";
-  return sentences(
-    fixed.length > 0 && `Fixed ${count(fixed.length, "reference")}.`,
-    docs.length > 0 ? `${count(docs.length, "stale reference")} in ${staleDocs(result)} of` : calm,
-    `${count(checked, "doc")}.`,
-    offer(result),
-    skipped.length > 0 && `${skipped.length} skipped by rule; --json lists them.`,
+  const calm = result.complete ? "No stale references in" : "Nothing stale found so far in";
+  const known = suppressed.filter(({ rule }) => rule === "baseline").length;
+  const aside = [
+    possible.length > 0 && `${possible.length} possible`,
+    suppressed.length > 0 && `${suppressed.length} suppressed${known > 0 ? ` (${known} in the baseline)` : ""}`,
+    unread.length > 0 && `${count(unread.length, "file")} in a format that is not read`,
+  ].filter(Boolean);
+  return lines(
+    sentences(
+      fixed.length > 0 && `Fixed ${count(fixed.length, "reference")}.`,
+      docs.length > 0 ? `${count(docs.length, "stale reference")} in ${staleDocs(result)} of` : calm,
+      `${count(checked, "doc")}.`,
+      offer(result),
+      aside.length > 0 && `${aside.join(", ")}${isAllListed ? "." : "; --all lists them."}`,
+      skipped.length > 0 && `${skipped.length} skipped by rule; --json lists them.`,
+    ),
+    baseline?.written &&
+      prose(
+        `Wrote ${count(known, "finding")} to ${baseline.file}. Commit it, and name it with --baseline or as \`check.baseline\` in signalbox.yaml.`,
+      ),
+    !!baseline?.obsolete.length &&
+      prose(`\`signalbox check --write-baseline ${baseline.file}\` drops what is no longer found.`),
   );
 }
 
+/** Line ends stay, so that it applies. A line that GitHub would obey as a workflow command does not. */
+function forTerminal(diff: string): string {
+  const safe = diff.split("\r\n").map(printable).join("\r\n");
+  return safe
+    .replace(/^(\s*):(?=:[\w-].*::)/gm, "$1: ")
+    .replaceAll("##[", "## [")
+    .replace(/\n$/, "");
+}
+
+/** In the order in which each is first met. A path and a link to the same file have one cause. */
+function causesOf(findings: DocFinding[]): Cause[] {
+  const causeOf = ({ commit, name, reference, source_file, change }: DocFinding) =>
+    [commit, name ?? reference, source_file, change].join("\0");
+  return [...groupBy(findings, causeOf).values()] as Cause[];
+}
+
+/** How one place spells it, where that is not how the cause is told. */
+function spellingOf({ reference, replacement }: DocFinding, [first]: Cause): Content {
+  return reference !== first.reference && soft("  ", reference, replacement && ` → ${replacement}`);
+}
+
+function causeLines(cause: Cause): Content {
+  const [first] = cause;
+  if (cause.length === 1) return [strong(placeOf(first)), "  ", first.message];
+  return lines(first.message, rows(cause.map((one) => [strong(placeOf(one)), spellingOf(one, cause)])));
+}
+
 function docTable(findings: DocFinding[], noun: string): Content {
-  return searchable(noun, findings, ({ kind }) => kind, [
-    { title: "Where", cell: (finding) => place(placeOf(finding)) },
-    { title: "Kind", cell: ({ kind }) => badge(kind) },
-    {
-      title: "What happened",
-      cell: (finding) => [onPage(whatHappened(finding)), offPage(finding.message)],
-      isMain: true,
-    },
+  const where = (one: DocFinding) => link(one.excerpts?.doc_url ?? null, place(placeOf(one)));
+  return searchable(noun, causesOf(findings), ([{ kind }]) => kind, [
+    { title: "Where", cell: (cause) => lines(...cause.map(where)) },
+    { title: "Kind", cell: ([{ kind }]) => badge(kind) },
+    { title: "What happened", cell: (cause) => [onPage(whatHappened(cause)), offPage(cause[0].message)], isMain: true },
     {
       title: "Since",
-      cell: ({ commit, date }) => (commit ? [soft(date), " ", commitId(commit)] : badge("uncommitted", "amber")),
-      key: ({ date }) => date ?? "9999",
+      cell: ([{ commit, date, excerpts }]) =>
+        commit
+          ? [soft(date), " ", link(excerpts?.commit_url ?? null, commitId(commit))]
+          : badge("uncommitted", "amber"),
+      key: ([{ date }]) => date ?? "9999",
       on: "html",
     },
   ]);
 }
 
-function whatHappened(finding: DocFinding): Content {
-  const { reference, renamed_to, value, message, fixable, subject } = finding;
+function whatHappened(cause: Cause): Content {
+  const [first] = cause;
+  const { reference, renamed_to, value, message, subject, commit, source_file, excerpts } = first;
   const successor = renamed_to ?? value;
-  return lines(
-    [code(reference), successor !== null && [" → ", code(successor)], fixable && [" ", badge("certain", "blue")]],
-    soft(message.replace(` ${inCommit(finding)}`, ""), subject && `, by “${subject}”`),
-  );
-}
-
-/** Off the page it has the words of ShadowRepo's own check. */
-function specsPart(specs: SpecCheck, complete: boolean): Content {
-  const { drifts, held, new_file_gaps: gaps } = specs;
-  const calm = complete
-    ? "No drift detected. ShadowRepo is up to date."
-    : "No drift detected in what could be checked.";
-  const totals = totalsOf(specs).slice(drifts.length > 0 ? 0 : gaps.length > 0 ? 2 : 3);
-  const driftRow = ({ severity, spec_id, summary, judgement }: SpecDrift) =>
-    lines(
-      [badge(`[${severity}]`, TONES[severity]), ` ${spec_id} — ${summary}`],
-      judgement && `    ${judgementText(judgement)}`,
-    );
-  return stack(
-    offPage(heading(`ShadowRepo Check — ${rangeOf(specs)}`)),
-    drifts.length === 0 && offPage(calm),
-    inTerminal(lines(...totals, rows(gaps))),
-    inMarkdown(bullets(totals.map((line) => line.replace(/ +/g, " ")))),
-    inTerminal(listed("Drifts:", drifts.map(driftRow))),
-    inMarkdown(driftTable(drifts)),
-    onPage(section("Specs", driftTable(drifts), drifts.length)),
-    held && offPage(`Judged to hold: ${count(held.length, "spec")} whose code changed`),
-    drifts.length > 0 &&
-      offPage(
-        prose(
-          "Run `signalbox specs update` to resolve these drifts, or `signalbox specs accept ID` for a spec that still holds.",
-        ),
-      ),
-  );
-}
-
-function totalsOf({ changed_files: files, drifts, stats }: SpecCheck): string[] {
-  const specs = [...groupBy(drifts, ({ spec_id }) => spec_id).values()].map(([first]) => first as SpecDrift);
-  const rated = (severity: string) => `${specs.filter((spec) => spec.severity === severity).length} ${severity}`;
-  const renamed = files.renamed.length > 0 ? `, ${files.renamed.length} renamed` : "";
-  return [
-    `Files changed:  ${files.modified.length} modified, ${files.added.length} added, ${files.deleted.length} deleted${renamed}`,
-    `Specs affected: ${stats.specs_affected} (${Object.keys(TONES).map(rated).join(", ")})`,
-    `New gaps:       ${stats.new_files_unanchored} uncovered new files`,
-  ];
-}
-
-function judgementText({ verdict, reason, evidence }: Judgement): string {
-  if (!evidence) return `${verdict}: ${reason}`;
-  const where = evidence.line === null ? `removed from ${evidence.file}` : `${evidence.file}:${evidence.line}`;
-  return `${verdict}: ${reason} (${where}: ${truncate(oneLine(evidence.quote).trim(), 120)})`;
-}
-
-function driftTable(drifts: SpecDrift[]): Content {
-  return searchable("drifts", drifts, ({ severity }) => severity, [
-    {
-      title: "Severity",
-      cell: ({ severity }) => badge(severity, TONES[severity]),
-      key: ({ severity }) => Object.keys(TONES).indexOf(severity),
-    },
-    { title: "Spec", cell: (drift) => [onPage(driftDetail(drift)), offPage(code(drift.spec_id))], isMain: true },
-    { title: "Drift", cell: ({ drift_type }) => badge(DRIFTS[drift_type]), on: "html" },
-    {
-      title: "What happened",
-      cell: ({ summary, judgement }) => [summary, judgement && `. Judged ${judgementText(judgement)}`],
-      on: "markdown",
-    },
-  ]);
-}
-
-function driftDetail({ spec_id, summary, judgement }: SpecDrift): Content {
   const lead = lines(
-    [strong(spec_id), judgement && [" ", badge(`judged ${judgement.verdict}`, "blue")]],
-    soft(summary),
+    [code(reference), successor !== null && [" → ", code(successor)], first.fixable && [" ", badge("certain", "blue")]],
+    soft(message.replace(` ${inCommit(first)}`, ""), subject && `, by “${subject}”`),
   );
-  if (!judgement) return lead;
-  const { file = "", line = null, quote } = judgement.evidence ?? {};
-  const caption = line === null ? `Removed from ${file}` : file;
-  return details(
-    lead,
-    stack(prose(judgement.reason), quote && excerpt({ caption, file, text: quote, firstLine: line })),
+  if (!excerpts) return lead;
+  const pages = cause.map(({ file, line, excerpts: { doc } = excerpts }) =>
+    excerpt({ caption: file, file, text: doc.text, firstLine: doc.first_line, cited: [line, line] }),
   );
+  const caption = `${source_file}, ${commit ? `in ${commit.slice(0, 7)}` : "not committed"}`;
+  const change = excerpts.change && edit({ file: source_file, caption, ...excerpts.change });
+  return details(lead, stack(change ? pair(pages[0], change) : pages[0], ...pages.slice(1)));
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { DRIFT_KINDS } from "../drift/claim.ts";
 import { quotedCodeSchema } from "../drift/specs/brief.ts";
 import { changedFilesSchema } from "../drift/specs/changed-files.ts";
+import { DRIFT_KINDS } from "../project/drift-kinds.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 
 /** A reference in a doc that held when it was written and does not hold now. */
@@ -14,12 +14,27 @@ const docFindingSchema = z.object({
   column: z.number(),
   kind: z.enum(DRIFT_KINDS),
   reference: z.string().describe("As the doc spells it."),
+  name: z.string().describe("The bare identifier, or the path as the repository had it."),
+  change: z.enum(["removed", "renamed", "moved", "changed", "deprecated", "dead"]).describe("`dead` never held."),
+  source_file: z.string().describe("The file that held it."),
   renamed_to: z.string().nullable().describe("The new name. That of a file or a folder is its path from the root."),
   replacement: z.string().nullable().describe("What the doc would say in place of `reference`."),
   moved_to: z.string().nullable().describe("The file that now holds a definition which left its own."),
   value: z.string().nullable().describe("For `value`, the literal that the constant has now."),
   fixable: z.boolean().describe("Whether `fix` rewrites it."),
   message: z.string(),
+  excerpts: z
+    .object({
+      doc: z.object({ first_line: z.number(), text: z.string() }),
+      doc_url: z.string().nullable().describe("Null without a remote on GitHub."),
+      change: z
+        .object({ old: z.string(), new: z.string() })
+        .nullable()
+        .describe("Lines of `source_file`, around the commit."),
+      commit_url: z.string().nullable(),
+    })
+    .optional()
+    .describe("With --excerpts, and when a page is written."),
 });
 export type DocFinding = z.infer<typeof docFindingSchema>;
 
@@ -29,6 +44,14 @@ const ruledFindingSchema = docFindingSchema.extend({
 });
 
 export type RuledFinding = z.infer<typeof ruledFindingSchema>;
+
+export const baselineEntrySchema = z.object({
+  file: z.string(),
+  kind: z.string(),
+  reference: z.string(),
+  dead_link: z.boolean().optional().describe("Only --dead-links finds it."),
+});
+export type BaselineEntry = z.infer<typeof baselineEntrySchema>;
 
 const judgementSchema = z.object({
   verdict: z.enum(["holds", "broken", "unclear"]),
@@ -91,6 +114,14 @@ export const checkResultSchema = outcomeSchema.extend({
   suppressed: z.array(ruledFindingSchema).describe("Findings that a rule, a comment, a filter or the baseline drops."),
   docs_unread: z.array(z.string()).describe("Files in a doc format that is not read."),
   fixed: z.array(docFindingSchema).describe("The findings that `fix` rewrote. They are not in `docs`."),
+  diff: z.string().optional().describe("With --fix --dry-run: what --fix would change."),
+  baseline: z
+    .object({
+      file: z.string(),
+      written: z.boolean(),
+      obsolete: z.array(baselineEntrySchema).describe("Entries with no finding. Only a check of everything lists any."),
+    })
+    .optional(),
   docs_checked: z.number().nullable().describe("Null when only specs were asked for."),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;

@@ -1,17 +1,18 @@
-import { type CheckOptions, check, checkOptions } from "../check/check.ts";
+import { check } from "../check/check.ts";
+import { type CheckOptions, checkConflicts, checkOptions } from "../check/options.ts";
 import { checkReport } from "../check/report.ts";
 import { type CheckResult, checkResultSchema } from "../check/result.ts";
 import { LOCATED_FORMATS } from "../report/render.ts";
 import { agentOptions } from "../runs/options.ts";
 import { maybeOfRun } from "../runs/result.ts";
 import type { RunOptions } from "../runs/start.ts";
-import { type Conflicts, flag } from "../system/options.ts";
-import type { View } from "../terminal/print.ts";
+import { flag } from "../system/options.ts";
+import type { OutputFlags, View } from "../terminal/print.ts";
 import { defineCommand } from "./command.ts";
 
 const DRIFT_LEVELS = { high: "major", medium: "minor", low: "nit" } as const;
 
-const view: View<CheckResult> = {
+const view: View<CheckResult, CheckOptions> = {
   report: checkReport,
   formats: LOCATED_FORMATS,
   needsAttention: ({ docs, specs }) => [
@@ -20,9 +21,11 @@ const view: View<CheckResult> = {
   ],
 };
 
-const conflicts = ({ staged, at }: CheckOptions): Conflicts => [
-  staged && at !== undefined && "--staged judges the index, and --at a commit. Leave one out.",
-];
+/** A page shows the doc's lines beside the commit's, which takes a read of each. */
+function forItsFormats<Options extends CheckOptions & Partial<OutputFlags>>(options: Options): Options {
+  const isPage = options.format === "html" || options.reportFile?.some((file) => /\.html$/i.test(file));
+  return isPage ? { ...options, excerpts: true } : options;
+}
 
 export const checkCommand = defineCommand({
   name: "check",
@@ -30,12 +33,13 @@ export const checkCommand = defineCommand({
     "check                       all docs and specs",
     "check --since origin/main   only what this branch made stale",
     "check README.md --fix       rewrite the certain renames in one doc",
+    "check --write-baseline .signalbox-baseline.json",
   ],
   options: checkOptions,
-  conflicts,
+  conflicts: checkConflicts,
   results: { check: maybeOfRun(checkResultSchema) },
   ...view,
-  run: check,
+  run: (options: Parameters<typeof check>[0] = {}) => check(forItsFormats(options)),
 });
 
 /** A plain check runs before each commit, so it loads nothing that asks a model. */
@@ -48,11 +52,11 @@ export const judgeCommand = defineCommand({
     judge: flag.on("--judge", "have an agent read each spec whose code changed, and keep those that may be broken"),
     ...agentOptions,
   },
-  conflicts,
+  conflicts: checkConflicts,
   only: ["agent", "agentCommand", "model", "detach"],
   ...view,
   workflow: async () => (await loadJudge()).judgeWorkflow,
-  run: async (options: CheckOptions & RunOptions = {}) => (await loadJudge()).checkAndJudge(options),
+  run: async (options: CheckOptions & RunOptions = {}) => (await loadJudge()).checkAndJudge(forItsFormats(options)),
 });
 
 export const commands = [checkCommand, judgeCommand];

@@ -1,3 +1,4 @@
+import type { DRIFT_KINDS } from "../project/drift-kinds.ts";
 import type { Codebase } from "./codebase.ts";
 import type { Offer } from "./facts/offer.ts";
 import type { Region } from "./formats/format.ts";
@@ -18,23 +19,6 @@ export interface Successor {
   /** Safe to rewrite with nobody looking. */
   certain: boolean;
 }
-
-export const DRIFT_KINDS = [
-  "path",
-  "link",
-  "symbol",
-  "flag",
-  "env",
-  "script",
-  "value",
-  "key",
-  "parameter",
-  "command",
-  "output",
-  "deprecated",
-  "dependency",
-  "requirement",
-] as const;
 
 /** How the project lost what a claim names. Whether the text was there before that is for the rules to say. */
 export interface Drift {

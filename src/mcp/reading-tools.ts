@@ -15,14 +15,17 @@ const checkTool = defineMcpTool({
   title: "Find stale docs and specs",
   description:
     "Finds the docs and specs that name code which has since been renamed, removed or changed, each with the commit that did it. Use it after a refactoring, or before you trust a doc.",
-  input: optionsOf(checkCommand, "paths", "since", "at"),
+  input: {
+    ...optionsOf(checkCommand, "paths", "since", "at", "staged", "kinds"),
+    dead_links: checkCommand.options.deadLinks,
+  },
   output: {
     ...outcomeFields,
     docs: rows.describe("Each has file, line, reference, renamed_to, commit and message."),
     specs: z.looseObject({ drifts: rows }).nullable().describe("Null without .shadowrepo/."),
   },
   hints: LOCAL,
-  run: (input, { cwd }, call) => check({ ...input, cwd, ...call }),
+  run: ({ dead_links: deadLinks, ...input }, { cwd }, call) => check({ ...input, deadLinks, cwd, ...call }),
 });
 
 const recheckTool = defineMcpTool({

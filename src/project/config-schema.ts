@@ -1,10 +1,14 @@
 import { z } from "zod";
+import { DRIFT_KINDS } from "./drift-kinds.ts";
 import { limitsSchema, modelKeys } from "./run-config-schema.ts";
 
 const shellLine = z.string().min(1);
 
 const globs = z.union([z.array(z.string().min(1)), z.string().min(1)], { error: "expected a list of globs" });
 
+const kinds = z.union([z.array(z.enum(DRIFT_KINDS)), z.enum(DRIFT_KINDS)], {
+  error: `expected a list of ${DRIFT_KINDS.join(", ")}`,
+});
 const commandSet = {
   setup: shellLine.describe("Installs the project's dependencies.").nullish(),
   build: shellLine.describe("Builds the project.").nullish(),
@@ -42,6 +46,14 @@ export const configSchema = z
     check: z
       .looseObject({
         ignore: globs.describe("Docs that `check` leaves out.").nullish(),
+        kinds: kinds.describe("The only kinds of finding that count.").nullish(),
+        ignore_kinds: kinds.describe("Kinds of finding that do not count.").nullish(),
+        ignore_names: globs.describe("Names whose findings do not count. * stands for any text.").nullish(),
+        baseline: z
+          .string()
+          .min(1)
+          .describe("A file from `check --write-baseline`, whose findings do not fail.")
+          .nullish(),
         exclude_source: globs
           .describe("Source files that neither offer a name nor keep an old one alive, such as a generated copy.")
           .nullish(),

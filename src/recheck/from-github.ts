@@ -22,7 +22,11 @@ export function parseIssueNames(names: (string | number)[]): Named {
   const numbers = names.map((name) => {
     const [, host, slug, inUrl] = ISSUE_URL.exec(String(name)) ?? [];
     const number = Number(inUrl ?? NUMBER.exec(String(name))?.[1]);
-    if (!number) throw new SignalboxError(`"${name}" names no issue. Write 42, '#42' or the issue's URL.`);
+    if (!number) {
+      const isFile = /^-$|^(?!https?:).*\.[a-z]+$/i.test(String(name));
+      const remedy = isFile ? `To read it as a file, pass --from ${name}` : "Write 42, '#42' or the issue's URL";
+      throw new SignalboxError(`"${name}" names no issue. ${remedy}.`);
+    }
     requireServedHost(host, "That issue");
     if (slug) slugs.push(slug.toLowerCase());
     return number;

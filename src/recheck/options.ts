@@ -25,6 +25,7 @@ export const recheckOptions = {
   at: flag.text("--at <rev>", "check this revision in place of the working tree"),
   fromDev: flag.on("--from-dev", "pipeline mode: short output, and the option to update the issue"),
   decide: flag.choice("--decide <what>", "for an ambiguous issue", decisionSchema.options),
+  cache: flag.on("--no-cache", "neither read nor write the cache"),
   comment: flag.on("--comment", "keep one comment with the evidence on each ambiguous issue"),
 };
 

@@ -27,11 +27,12 @@ import { count, truncate } from "../text/terminal.ts";
 import { recheckAlerts } from "./alerts.ts";
 import { type Decision, type IssueResult, needsAttention, type RecheckResult, type Signal } from "./result.ts";
 
-// The headings, verdicts and options here are the recheck procedure's, word for word: pipelines match on them.
+// Pipelines match on the headings, the verdicts and the options' names, so those keep their words.
 
 const PROCEEDING =
-  "Drift noted (git-drift only) — proceeding. Re-run /R-recheck or update the issue if scope looks stale.";
+  "Drift noted (git-drift only) — proceeding. Run `signalbox recheck` again or update the issue if scope looks stale.";
 const MOST_EVIDENCE_SHOWN = 3;
+const MOST_NAMES_SHOWN = 10;
 
 const TONES = { ambiguous: "red", incomplete: "amber", informative: "blue", clean: "green" } as const;
 
@@ -95,13 +96,13 @@ export function optionLabels(
   mode: RecheckResult["mode"],
 ): Record<Decision, [string, string]> {
   const close = `gh issue close ${number} --reason completed`;
-  const update: [string, string] = ["Update issue first", "re-invoke /issue-triage, then re-run /R-recheck once"];
+  const update: [string, string] = ["Update issue first", "edit it, then run `signalbox recheck` once more"];
   return mode === "pipeline"
     ? {
         proceed: ["Proceed anyway", "continue, current premise accepted as-is"],
         update,
-        close: ["Close as resolved/obsolete", `${close} ; abort /R-dev`],
-        abort: ["Abort", "exit /R-dev cleanly, no mutation"],
+        close: ["Close as resolved/obsolete", `${close} ; stop the work`],
+        abort: ["Abort", "stop the work, no mutation"],
       }
     : {
         proceed: ["Proceed", "continue with current premise"],
@@ -155,11 +156,17 @@ function verdict(issue: IssueResult, { mode, complete, results }: RecheckResult)
       inMarkdown(verbatim(codeBlock(decisionBlock(issue, mode)))),
     ];
   if (!issue.complete || (!complete && results.length === 1)) return `${nameOf(issue)} could not be checked in full.`;
-  if (issue.class === "informative") return PROCEEDING;
+  if (issue.class === "informative") return prose(PROCEEDING);
   if (issue.after_update) return "Issue still relevant (re-verified after triage update).";
   if (mode === "pipeline") return "Issue still relevant.";
-  return verbatim(
-    `${nameOf(issue)} still relevant.\nChecks: git-drift (0 commits) | symbol-drift (all found) | dep-drift (no closed blockers)`,
+  const { unresolved } = issue;
+  const names = unresolved.length > 0 ? "none lost" : "all found";
+  const more = unresolved.length > MOST_NAMES_SHOWN ? ` and ${unresolved.length - MOST_NAMES_SHOWN} more` : "";
+  return lines(
+    verbatim(`${nameOf(issue)} still relevant.`),
+    verbatim(`Checks: git-drift (0 commits) | symbol-drift (${names}) | dep-drift (no closed blockers)`),
+    unresolved.length > 0 &&
+      `Not in the code now, nor when the issue was written: ${unresolved.slice(0, MOST_NAMES_SHOWN).join(", ")}${more}`,
   );
 }
 

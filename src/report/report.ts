@@ -43,7 +43,7 @@ interface Kinds {
   filter: { content: Content; noun: string; groups: string[] };
   excerpt: { caption: string; file: string; text: string; firstLine: number | null; cited?: [number, number] | null };
   output: { text: string | null; caption?: string; tone?: Tone };
-  edit: Edit;
+  edit: Edit & { caption?: string };
   figures: { items: Figure[] };
   funnel: { stages: { label: string; left: number; lost?: string | false }[] };
   bar: { part: number; whole: number; tone: Tone };
@@ -202,7 +202,7 @@ export const output = (text: string | null, caption?: string, tone?: Tone): Node
   caption,
   tone,
 });
-export const edit = (change: Edit): Node => ({ kind: "edit", ...change });
+export const edit = (change: Kinds["edit"]): Node => ({ kind: "edit", ...change });
 
 // Only a page draws these three, so a report also says in words what they show.
 

@@ -161,10 +161,11 @@ function attemptShown({
 
 export function cleanReport(result: CleanResult): Report {
   const { removed, dry_run, skipped } = result;
+  const cache = result.cache_bytes > 0 ? `, and ${(result.cache_bytes / 1e6).toFixed(1)} MB of cache` : "";
   const kept = skipped.map(({ what, why }) => `Kept ${what}: ${why}.`);
   return reportOf(
     result,
-    `${dry_run ? "Would remove" : "Removed"} ${count(removed.length, "run")}.`,
+    `${dry_run ? "Would remove" : "Removed"} ${count(removed.length, "run")}${cache}.`,
     bullets(removed),
     ...kept,
   );

@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { z } from "zod";
+import { pruneCache } from "../system/cache.ts";
 import { mapLimited } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { namesIn, removeFolder } from "../system/folders.ts";
@@ -34,6 +35,9 @@ export interface CleanOptions {
 export const cleanResultSchema = outcomeSchema.extend({
   removed: z.array(z.string()),
   dry_run: z.boolean(),
+  cache_bytes: z
+    .number()
+    .describe("The size of what went from the cache of `check`: all that was unused for a month, or with --all, all."),
 });
 export type CleanResult = z.infer<typeof cleanResultSchema>;
 
@@ -59,7 +63,8 @@ export async function cleanRuns({
   }
   if (!dryRun) await clearAbandonedCheckouts();
   if (!dryRun && runIds.length === 0) await clearCaches(Date.now() - olderThanDays * DAY_MS);
-  return { removed: removed.sort(), dry_run: dryRun, ...notes.outcome() };
+  const cache_bytes = runIds.length === 0 ? pruneCache({ all: olderThanDays === 0, dryRun }) : 0;
+  return { removed: removed.sort(), dry_run: dryRun, cache_bytes, ...notes.outcome() };
 }
 
 /** Results of builds and tests, and compilers' caches. `base-health` is where release 0.1 kept its results. */

@@ -107,10 +107,12 @@ function attempt<T>(work: () => T): T | undefined {
   }
 }
 
+export const factsFolder = () => join(stateFolder(), FOLDER);
+
 function shelfFolder(shelf: string): string | null {
   if (typeof SOURCE_HASH !== "string") return null;
   const name = createHash("sha256").update(`${SOURCE_HASH}\0${shelf}`).digest("hex").slice(0, 24);
-  return attempt(() => join(stateFolder(), FOLDER, name)) ?? null;
+  return attempt(() => join(factsFolder(), name)) ?? null;
 }
 
 function segmentsOf(folder: string, table: string): string[] {

@@ -21,6 +21,10 @@ test("with no input it checks, annotates, writes the summary and every report, a
   expect(sarifRun(readFileSync(outputs.sarif, "utf8")).results).toHaveLength(7);
   expect(outputs.html).toBe(join(outputs.reports, "signalbox.html"));
   expect(repo.git("status", "--porcelain")).toBe(status);
+  expect(job.used).toMatchObject([
+    { uses: expect.stringContaining("cache/restore"), path: expect.stringMatching(/state.facts$/) },
+    { uses: expect.stringContaining("cache/save"), path: job.used[0].path, key: job.used[0].key },
+  ]);
 });
 
 test("the command runs in its folder, with quotes, its own format and no shell", async () => {

@@ -39,6 +39,8 @@ export function createJob(workspace, env = {}, actionPath = ROOT) {
   writeFileSync(summaryFile, "");
   const job = {
     log: "",
+    /** The steps of our action that use another one. They are not run. */
+    used: [],
     temp,
     summary: () => readFileSync(summaryFile, "utf8"),
 
@@ -80,6 +82,10 @@ export function createJob(workspace, env = {}, actionPath = ROOT) {
       let code = 0;
       for (const step of runs.steps) {
         if (!shouldRun(step, context, code !== 0)) continue;
+        if (step.uses) {
+          job.used.push({ uses: step.uses, ...expandAll(step.with, context) });
+          continue;
+        }
         context.steps[step.id] = await job.script(step, context, inherited);
         code = context.steps[step.id].code;
       }

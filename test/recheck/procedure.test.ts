@@ -18,6 +18,15 @@ test("a clean issue, named in any of four ways, in each mode", async () => {
   );
 });
 
+test("a name that never resolved is not called found, and a file's name suggests --from", async () => {
+  const { file, run } = await onGitHub();
+  await file("`neverWrittenHelper()` throws.");
+  const { code, stdout } = await run("1");
+  expect([code, stdout.includes("all found")]).toEqual([0, false]);
+  expect(stdout).toContain("nor when the issue was written: neverWrittenHelper");
+  expect((await run("issue.md")).stderr).toContain("pass --from issue.md");
+});
+
 test("git-drift alone is shown, and the work goes on", async () => {
   const { file, run } = await onGitHub();
   await file("src/config.ts is slow");
@@ -27,7 +36,7 @@ test("git-drift alone is shown, and the work goes on", async () => {
   expect(code).toBe(0);
   expect(stdout).toMatch(/^## Drift Signals\n[\s\S]*\| git-drift +\| 1 commit on cited paths/);
   expect(stdout.trimEnd().split("\n").at(-1)).toBe(
-    "Drift noted (git-drift only) — proceeding. Re-run /R-recheck or update the issue if scope looks stale.",
+    "Drift noted (git-drift only) — proceeding. Run `signalbox recheck` again or update the issue if scope looks stale.",
   );
 });
 

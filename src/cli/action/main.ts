@@ -8,11 +8,12 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { notCheckedAnnotations, workflowCommand } from "../../report/formats/annotations.ts";
 import { extensionOf, type Format } from "../../report/render.ts";
+import { factsFolder } from "../../system/cache.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { EXIT } from "../../terminal/print.ts";
 import { readCommandLine } from "./command-line.ts";
 
-// The last step of action.yml, built as dist/action.js. Its inputs come in the environment.
+// The steps of action.yml, built as dist/action.js. Its inputs come in the environment.
 
 const CLI = fileURLToPath(new URL("./cli.js", import.meta.url));
 /** GitHub drops a job summary of more than 1 MiB. */
@@ -20,11 +21,18 @@ const MOST_SUMMARY_BYTES = 1_000_000;
 const { env } = process;
 
 try {
-  process.exitCode = await runAction();
+  process.exitCode = process.argv.includes("--find-cache") ? await findCache() : await runAction();
 } catch (error) {
   if (!(error instanceof SignalboxError)) throw error;
   annotateError(error.message);
   process.exitCode = EXIT.couldNotRun;
+}
+
+/** A review or a scan runs code that somebody else wrote, so nothing is kept from its job. */
+async function findCache(): Promise<number> {
+  const folder = /^\s*(?:re)?check(?:\s|$)/.test(env.INPUT_COMMAND ?? "") ? factsFolder() : "";
+  if (env.GITHUB_OUTPUT) await appendFile(env.GITHUB_OUTPUT, `folder=${folder}\n`);
+  return EXIT.clean;
 }
 
 async function runAction(): Promise<number> {

@@ -1,5 +1,4 @@
 import { diffLines, diffWordsWithSpace } from "diff";
-import type { Edit } from "../../../findings/probe.ts";
 import type { NodeOf, Tone } from "../../report.ts";
 import { html, type Markup, type Piece } from "./markup.ts";
 
@@ -61,7 +60,7 @@ function marked(line: string, other: string, file: string): Piece {
   );
 }
 
-export function editListing({ file, old, new: now }: Edit): Markup {
+export function editListing({ file, old, new: now, caption = `The fix, in ${file}` }: NodeOf<"edit">): Markup {
   const changes = diffLines(old && `${old}\n`, now && `${now}\n`);
   const rows = changes.map(({ added, removed, value }, index) => {
     const lines = linesOf(value);
@@ -73,5 +72,5 @@ export function editListing({ file, old, new: now }: Edit): Markup {
       return added ? row("+", "added", html`<ins>${text}</ins>`) : row("−", "removed", html`<del>${text}</del>`);
     });
   });
-  return listing(`The fix, in ${file}`, rows);
+  return listing(caption, rows);
 }
