@@ -1,5 +1,6 @@
 import type { View } from "../git/view.ts";
 import type { Config } from "../project/config-schema.ts";
+import { isWordList } from "../project/file-roles.ts";
 import { groupBy } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import { escapeRegExp } from "../text/names.ts";
@@ -42,6 +43,9 @@ export async function sortOut(view: View, found: DocCheck, { options, config, ba
   if (baseline?.writeTo && !complete) notes.warn(`${baseline.name} was not written, since the check is incomplete.`);
   if (baseline?.writeTo && complete) {
     await writeBaseline(baseline.name, baseline.writeTo, docs);
+    if (baseline.glob && !isWordList(baseline.glob)) {
+      notes.warn(`Any job that is not given ${baseline.name} takes the names in it for code. Call it *baseline*.json.`);
+    }
     suppressed.push(...docs.map((finding) => ({ ...finding, ...known, fixable: false })));
     docs = [];
   }

@@ -34,9 +34,9 @@ export function hasGeneratedHeader(text: string): boolean {
   return GENERATED_HEADER.test(text.slice(0, 1000));
 }
 
-/** A dictionary for a spelling checker, or a linter's list of known offences. They keep names long after the code. */
+/** A dictionary for a spelling checker, or a linter's list of known offences, ours too. They keep names long after the code. */
 export function isWordList(path: string): boolean {
-  return /(?:^|\/)(?:\.(?:vscode|idea)\/|[^/]*(?:spell|typos|dictionary|word[-_]?list|baseline|rubocop_todo)[^/]*\.(?:jsonc?|ya?ml|toml|xml|cfg|ini|neon)$)/i.test(
+  return /(?:^|\/)(?:\.(?:vscode|idea)\/|signalbox\.yaml$|[^/]*(?:spell|typos|dictionary|word[-_]?list|baseline|rubocop_todo)[^/]*\.(?:jsonc?|ya?ml|toml|xml|cfg|ini|neon)$)/i.test(
     path,
   );
 }

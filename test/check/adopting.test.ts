@@ -32,15 +32,15 @@ const text = async (result, options?) => render(checkReport(result, options), "t
 describe("a baseline", () => {
   async function adopted() {
     const repo = behind();
-    const written = await check({ cwd: repo.root, writeBaseline: "known.json" });
-    repo.write({ "signalbox.yaml": "check:\n  baseline: known.json\n" }).commit("Adopt");
+    const written = await check({ cwd: repo.root, writeBaseline: "baseline.json" });
+    repo.write({ "signalbox.yaml": "check:\n  baseline: baseline.json\n" }).commit("Adopt");
     return { repo, written, run: (options = {}) => check({ cwd: repo.root, ...options }) };
   }
 
   test("lets only new findings fail, wherever the old ones move", async () => {
     const { repo, written, run } = await adopted();
     expect([written.docs, written.baseline.written]).toEqual([[], true]);
-    expect(await text(written)).toContain("Wrote 3 findings to known.json.");
+    expect(await text(written)).toContain("Wrote 3 findings to baseline.json.");
     expect(await stale(repo, { baseline: "" })).toEqual([RENAMED, DELETED, IN_GUIDE]);
 
     repo.write({ "README.md": `A new first line.\n\n${README}` });
@@ -82,14 +82,15 @@ describe("a baseline", () => {
       await expect(check({ cwd: repo.root, ...options })).rejects.toThrow(message);
     }
     expect(repo.read("package.json")).toBe("{}");
-    await check({ cwd: repo.root, writeBaseline: "torn.json" });
+    const { warnings } = await check({ cwd: repo.root, writeBaseline: "torn.json" });
+    expect(warnings).toEqual([expect.stringContaining("Call it *baseline*.json")]);
     expect(JSON.parse(repo.read("torn.json")).findings).toHaveLength(3);
   });
 
   test("is not written from an incomplete check", async () => {
     const { root } = behind().shallowClone(1);
-    const { complete, baseline } = await check({ cwd: root, writeBaseline: "known.json" });
-    expect([complete, baseline.written, existsSync(join(root, "known.json"))]).toEqual([false, false, false]);
+    const { complete, baseline } = await check({ cwd: root, writeBaseline: "baseline.json" });
+    expect([complete, baseline.written, existsSync(join(root, "baseline.json"))]).toEqual([false, false, false]);
   });
 });
 
