@@ -30,7 +30,7 @@ export async function withExcerpts<Finding extends DocFinding>(view: View, findi
     const excerpts = {
       doc: { first_line, text: shortened(page.slice(first_line - 1, line + LINES_AROUND)) },
       doc_url: site && `${site}/blob/${view.head}/${path}?plain=1#L${line}`,
-      change: changeIn(patch ?? "", finding.name),
+      change: changeIn(patch ?? "", finding),
       commit_url: site && commit && `${site}/commit/${commit}`,
     };
     return { ...finding, excerpts };
@@ -47,16 +47,21 @@ async function siteOf({ repository }: View): Promise<string | null> {
 
 const shortened = (lines: string[]) => lines.map((line) => truncate(line, LONGEST_LINE)).join("\n");
 
+/** So that an anchor is found in its heading. */
+const lettersOf = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
 /** Both sides of the patch around the first line that lost the name or, failing that, of the first hunk that spells it. */
-function changeIn(patch: string, name: string): { old: string; new: string } | null {
-  const word = name.replace(/^.*[.#:]/, "") || name;
+function changeIn(patch: string, { name, source_file, change }: DocFinding): { old: string; new: string } | null {
+  // A file that only moved has no line to show, and one that was deleted shows its first.
+  if (name === source_file && change !== "removed") return null;
+  const word = name === source_file ? "" : lettersOf(name.replace(/^.*[.#:]/, ""));
   const hunks = patch
     .split(/^@@.*\n/m)
     .slice(1)
     .map((hunk) => hunk.split(/\r?\n/));
   for (const marks of ["-", "+ "]) {
     for (const hunk of hunks) {
-      const found = hunk.findIndex((line) => line && marks.includes(line.charAt(0)) && line.includes(word));
+      const found = hunk.findIndex((line) => line && marks.includes(line.charAt(0)) && lettersOf(line).includes(word));
       if (found < 0) continue;
       // A run of changed lines is listed as all that went, and then all that came. Each side is cut by itself.
       let start = found;
