@@ -21,7 +21,7 @@ test("a clean issue, named in any of four ways, in each mode", async () => {
 test("a name that never resolved is not called found, and a file's name suggests --from", async () => {
   const { file, run } = await onGitHub();
   await file("`neverWrittenHelper()` throws.");
-  const { code, stdout } = await run("1");
+  const { code, stdout } = await run("1", "--since", "HEAD");
   expect([code, stdout.includes("all found")]).toEqual([0, false]);
   expect(stdout).toContain("nor when the issue was written: neverWrittenHelper");
   expect((await run("issue.md")).stderr).toContain("pass --from issue.md");
