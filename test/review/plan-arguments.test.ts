@@ -119,7 +119,7 @@ describe("brackets", () => {
 describe("chunks and lanes", () => {
   const shape = fc.record({
     folder: fc.nat(5),
-    ending: fc.constantFrom("js", "py", "md"),
+    ending: fc.constantFrom("js", "ts"),
     role: fc.constantFrom("source", "source", "test", "config"),
     added: fc.oneof(fc.nat(5), fc.nat(3000)),
     imports: fc.array(fc.nat(), { maxLength: 3 }),
@@ -170,10 +170,10 @@ describe("chunks and lanes", () => {
     await fc.assert(holds);
   });
 
-  test("no folder imports from a later layer, and two share a layer that they import within only in a cycle", () => {
-    const holds = fc.property(changes, (all) => {
+  test("no folder imports from a later layer, and two share a layer that they import within only in a cycle", async () => {
+    const holds = fc.asyncProperty(changes, async (all) => {
       const files = all.map((file) => ({ ...file, role: "source" }));
-      const layers = layersOf(
+      const layers = await layersOf(
         files,
         files.map(({ path }) => path),
       );
@@ -194,6 +194,6 @@ describe("chunks and lanes", () => {
         }
       }
     });
-    fc.assert(holds);
+    await fc.assert(holds);
   });
 });

@@ -176,6 +176,10 @@ describe("chunks", () => {
     ["py", "from m.store import x\n", "from ..z import model\n"],
     ["go", 'import (\n\t"fmt"\n\t"example.com/app/src/m"\n)\n', 'import "example.com/app/src/z"\n'],
     ["rs", "use crate::m::store::Store;\n", "use {\n    crate::z::model::{A, B},\n};\n"],
+    ["kt", "import m.store\n", "import z.model.make\n"],
+    ["rb", 'require_relative "../m/store"\n# require "a/view"\n', 'require "z/model"\n'],
+    ["cpp", '#include "../m/store.cpp"\n', "#include <z/model.h>\n"],
+    ["php", "<?php\nuse m\\store;\n", "<?php\nrequire_once '../z/model.php';\n"],
     ["java", "import m.store;\n", "import static z.model.make;\n"],
   ])("layers follow the imports of %s, not the alphabet", async (ending, top, middle) => {
     const [a, m, z] = ["a/view", "m/store", "z/model"].map((name) => `src/${name}.${ending}`);

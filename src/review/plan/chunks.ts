@@ -21,7 +21,7 @@ export async function partition(
   const mode = given?.mode ?? "layers";
   const groups =
     mode === "layers"
-      ? layersOf(files, sources)
+      ? await layersOf(files, sources)
       : mode === "languages"
         ? byLanguage(files)
         : await byGlobs(files, mode, warn);

@@ -1,43 +1,36 @@
+import { findImports } from "../../syntax/imports.ts";
+import { languageOf } from "../../syntax/languages.ts";
 import { groupBy, unique } from "../../system/collections.ts";
-import { baseName, extensionOf, folderOf, joinInside } from "../../text/paths.ts";
+import { baseName, folderOf, joinInside } from "../../text/paths.ts";
 
-/** Each captures what a line imports. An order for reading can bear a miss, so no file is parsed. */
-const QUOTED =
-  /\b(?:from|import|require(?:_relative|_once)?|include(?:_once)?|source)[ \t]*\(?[ \t]*["'<]([^"'<>\s]+)["'>]/g;
-const GO_GROUP_LINE = /^\t(?:[\w.]+ )?"([^"\s]+)"$/gm;
-const RUST_GROUP_LINE = /^ {4}([a-z_]\w*(?=::)(?:::\w+)*)(?:::\{|,$)/gm;
-const DOTTED = /^[ \t]*(?:import(?: static)?|(?:pub )?(?:use|mod)|using)[ \t]+([\w.:\\]+)/gm;
-const PYTHON_FROM = /^[ \t]*from[ \t]+([\w.]+)[ \t]+import[ \t]+\(?\s*(\w+)/gm;
+/** These write an import as a path. In the others it is a name with steps, such as `..shop.cart` or `crate::shop`. */
+const NAMED_IN_STEPS = /\.(?:pyi?|rs|java|kt|scala|cs)$/;
 
 /** What other code calls the file: its path without the ending, or its folder for an index. */
 function moduleOf(path: string): string {
   return path.replace(/\.[^./]+$/, "").replace(/(?:^|\/)(?:index|__init__|mod)$/, "");
 }
 
-function importsIn(path: string, text: string): string[] {
-  const captured = (pattern: RegExp) => [...text.matchAll(pattern)].map((match) => match.slice(1).join("."));
-  const extension = extensionOf(path);
-  if (extension === "go") return [...captured(QUOTED), ...captured(GO_GROUP_LINE)];
-  const fromImports = [...text.matchAll(PYTHON_FROM)].map(
-    ([, from = "", name]) => `${from}${from.endsWith(".") ? "" : "."}${name}`,
-  );
-  const grouped = extension === "rs" ? captured(RUST_GROUP_LINE) : [];
-  const dotted = /^[cm]?[jt]sx?$/.test(extension) ? [] : [...captured(DOTTED), ...fromImports, ...grouped];
-  return [
-    ...captured(QUOTED).map((name) => name.replace(/(?<=\w)\.\w+$/, "")),
-    ...dotted.map((name) => {
-      const dots = /^\.*/.exec(name)?.[0].length ?? 0;
-      const steps = name
-        .slice(dots)
-        .replace(/^(?:crate|super|self)::/, "")
-        .replace(/[.:\\]+/g, "/");
-      return `${dots > 0 ? `./${"../".repeat(dots - 1)}` : ""}${steps}`;
-    }),
-  ];
+/** Each as a path with no ending. */
+async function importsIn(path: string, text: string): Promise<string[]> {
+  const grammar = languageOf(path, text)?.grammar;
+  const written = grammar
+    ? await findImports(grammar, text)
+    : (await (await import("../../drift/facts/offers/offers.ts")).readOffers(path, text)).imports;
+  return written.map((name) => {
+    if (!NAMED_IN_STEPS.test(path) && !name.includes("\\"))
+      return grammar === "go" ? name : name.replace(/(?<=\w)\.\w+$/, "");
+    const dots = /^\.*/.exec(name)?.[0].length ?? 0;
+    const steps = name
+      .slice(dots)
+      .replace(/^(?:crate|super|self)::/, "")
+      .replace(/[.:\\]+/g, "/");
+    return `${dots > 0 ? `./${"../".repeat(dots - 1)}` : ""}${steps}`;
+  });
 }
 
 /** Returns a function that gives the project's files which one file imports. */
-export function importResolver(sources: string[]): (path: string, text: string) => string[] {
+export function importResolver(sources: string[]): (path: string, text: string) => Promise<string[]> {
   const modules = sources.flatMap((path) => {
     // Go and C# import a whole folder.
     const names = /\.(?:go|cs)$/.test(path) ? [folderOf(path)] : [moduleOf(path)];
@@ -66,8 +59,8 @@ export function importResolver(sources: string[]): (path: string, text: string) 
     return name && name !== packageOf(from) ? (packages.get(name) ?? []) : [];
   };
 
-  return (path, text) =>
-    unique(importsIn(path, text)).flatMap((written) => {
+  return async (path, text) =>
+    unique(await importsIn(path, text)).flatMap((written) => {
       // The last step may be a name inside the module.
       const mayEndInName = /\.(?:pyi?|rs|java|kt)$/.test(path) && written.includes("/");
       const readings = [resolve(path, written), mayEndInName ? resolve(path, folderOf(written)) : []];

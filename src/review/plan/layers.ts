@@ -16,12 +16,11 @@ type Graph = Map<string, Set<string>>;
  * The folders of the changed code, each after those that it imports from; then the tests, then the rest.
  * `sources` are all the project's source files, since a folder is imported through its unchanged files too.
  */
-export function layersOf(files: ChunkedFile[], sources: string[]): Group[] {
+export async function layersOf(files: ChunkedFile[], sources: string[]): Promise<Group[]> {
   const code = files.filter(({ role }) => role === "source");
   const importsOf = importResolver(sources);
-  const byFile: Graph = new Map(
-    code.map(({ path, before, after }) => [path, new Set(importsOf(path, after || before))]),
-  );
+  const byFile: Graph = new Map();
+  for (const { path, before, after } of code) byFile.set(path, new Set(await importsOf(path, after || before)));
   const byFolder: Graph = new Map();
   for (const [path, imported] of byFile) {
     const edges = remember(byFolder, folderOf(path), () => new Set());
