@@ -5,9 +5,9 @@ import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { isRecord, parseJson } from "../src/project/data-file.ts";
 import { readClaudeCodeLine } from "../src/recover/transcript/claude-code.ts";
-import { excerpt } from "../src/recover/transcript/events.ts";
 import { Session } from "../src/recover/transcript/session.ts";
 import type { Stall } from "../src/recover/transcript/summary.ts";
+import { excerpt } from "../src/recover/transcript/text.ts";
 import { groupBy } from "../src/system/collections.ts";
 import { markdownTable } from "../src/text/markdown.ts";
 

@@ -11,7 +11,7 @@ import {
   SAFE_NAME,
   scopeFile,
 } from "./context-index/heuristic-file.ts";
-import { modulesOf, readManifest } from "./context-index/manifest.ts";
+import { modulesOf, readModules } from "./context-index/modules.ts";
 
 /** A heuristic as it is served. One of low confidence is tentative: seen once, and not confirmed since. */
 export const lessonSchema = heuristicSchema.extend({
@@ -28,7 +28,7 @@ export async function lessonsFor(
   paths: readonly string[],
   warn: (message: string) => void = () => {},
 ): Promise<Lesson[]> {
-  const manifest = await readManifest(read);
+  const manifest = await readModules(read);
   const scopes = unique([...modulesOf(manifest, paths), GLOBAL_SCOPE]).filter((scope) => SAFE_NAME.test(scope));
   const heuristics = await Promise.all(scopes.map((scope) => readScope(read, scope)));
   for (const warning of unreadableWarnings(heuristics.flat())) warn(warning);

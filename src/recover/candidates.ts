@@ -7,10 +7,10 @@ import { messageOf, SignalboxError } from "../system/errors.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { sentencesOf } from "./terms.ts";
-import { excerpt } from "./transcript/events.ts";
 import { findTranscripts } from "./transcript/find-transcripts.ts";
 import { NotATranscriptError, readTranscript } from "./transcript/read-transcript.ts";
 import { type TranscriptSummary, transcriptSummarySchema } from "./transcript/summary.ts";
+import { excerpt } from "./transcript/text.ts";
 
 export interface ListOptions {
   cwd?: string | undefined;

@@ -16,7 +16,7 @@ import type { Evidence } from "./evidence/gather.ts";
 import { addToPacket } from "./evidence/packet.ts";
 import type { Infrastructure } from "./infrastructure.ts";
 import { keepLesson, lessonEntry, type PreparedLesson, skippedLesson } from "./lesson.ts";
-import { earlierAttempts, keepRecord } from "./record.ts";
+import { earlierRecords, keepRecord } from "./record.ts";
 import type { Correction, RecoverResult } from "./result.ts";
 import { resumeWith } from "./resume.ts";
 import { forTrackedFile } from "./tracked-text.ts";
@@ -57,7 +57,7 @@ export async function carryOut(
 
 /** The same fix twice means that the first diagnosis may have been wrong. */
 async function mayRepeat(decision: Confirmed, { options, notes, dialogue }: Context): Promise<boolean> {
-  const tried = earlierAttempts(await readRecords(decision.evidence.root), decision).findLast(
+  const tried = earlierRecords(await readRecords(decision.evidence.root), decision).findLast(
     ({ progress }) => progress !== "pending",
   );
   // A fix that was only suggested has not been tried yet.

@@ -8,16 +8,16 @@ import type { Context } from "./context.ts";
 import { correctors } from "./corrections/correctors.ts";
 import type { Proposal, Situation } from "./corrections/proposal.ts";
 import { correctionOfStall } from "./corrections/reproduce-first.ts";
-import { type Findings, findingsOf } from "./diagnosis/findings.ts";
+import { type Assessment, isStuck, overruled, weigh } from "./diagnosis/assessment.ts";
+import { type Observations, observe } from "./diagnosis/observations.ts";
 import { signsOf } from "./diagnosis/rules.ts";
-import { isStuck, overruled, type Verdict, weigh } from "./diagnosis/verdict.ts";
 import { type Evidence, withRemark } from "./evidence/gather.ts";
 import type { RecoverResult } from "./result.ts";
 
 /** A diagnosis with what follows from it. Without a category there is no proposal. */
 export interface Decision {
   evidence: Evidence;
-  verdict: Verdict;
+  assessment: Assessment;
   situation: Situation;
   proposal: Proposal | null;
   confirmed: boolean;
@@ -46,7 +46,7 @@ export async function decide(
   let category = options.category;
   for (;;) {
     const decision = await diagnose(evidence, category, context);
-    if (!category && !isStuck(evidence) && decision.verdict.decidedBy !== "agent") return null;
+    if (!category && !isStuck(evidence) && decision.assessment.decidedBy !== "agent") return null;
     if (category || (options.yes && decision.proposal)) return { ...decision, confirmed: true };
     if (!dialogue) return decision;
     const reply = await dialogue.review(preview(decision));
@@ -66,23 +66,23 @@ export async function decide(
 }
 
 async function diagnose(evidence: Evidence, chosen: Category | undefined, context: Context): Promise<Decision> {
-  const findings = await findingsOf(evidence);
-  const byRules = weigh(signsOf(evidence, findings));
+  const observations = await observe(evidence);
+  const byRules = weigh(signsOf(evidence, observations));
   const isUnclear = !chosen && (byRules.confidence !== "high" || !isStuck(evidence));
   const advised = (isUnclear && (await context.advisor?.diagnose(evidence, byRules))) || byRules;
-  const verdict = chosen ? overruled(advised, chosen) : advised;
+  const assessment = chosen ? overruled(advised, chosen) : advised;
   const situation = await situationOf(
     evidence,
-    verdict.answer ? { ...findings, answer: verdict.answer } : findings,
+    assessment.answer ? { ...observations, answer: assessment.answer } : observations,
     context,
   );
-  if (!verdict.category) return { evidence, verdict, situation, proposal: null, confirmed: false };
+  if (!assessment.category) return { evidence, assessment, situation, proposal: null, confirmed: false };
 
   return {
     evidence,
-    verdict,
+    assessment,
     situation,
-    proposal: await propose(verdict.category, situation, context),
+    proposal: await propose(assessment.category, situation, context),
     confirmed: false,
   };
 }
@@ -113,10 +113,14 @@ function withDetail(proposal: Proposal, detail: string): Proposal {
   return { ...proposal, details: [...(proposal.details ?? []), detail] };
 }
 
-async function situationOf(evidence: Evidence, findings: Findings, { options, started }: Context): Promise<Situation> {
+async function situationOf(
+  evidence: Evidence,
+  observations: Observations,
+  { options, started }: Context,
+): Promise<Situation> {
   return {
     evidence,
-    findings,
+    observations,
     answer: cleanAnswer(options.answer),
     fixCommand: commandWords(options.fixCommand, "--fix-command"),
     verifyCommand: commandWords(options.verifyCommand, "--verify-command"),

@@ -2,7 +2,7 @@ import type { Outcome } from "../system/outcome.ts";
 import { joinWords } from "../text/words.ts";
 import type { Proposal } from "./corrections/proposal.ts";
 import type { Decision } from "./decide.ts";
-import { evidenceLines } from "./diagnosis/verdict.ts";
+import { evidenceLines } from "./diagnosis/assessment.ts";
 import type { Evidence } from "./evidence/gather.ts";
 import type { Correction, Diagnosis, RecoverResult } from "./result.ts";
 import { STALL_KINDS } from "./transcript/summary.ts";
@@ -41,15 +41,15 @@ export function describeEvidence(evidence: Evidence): Omit<RecoverResult, keyof 
   };
 }
 
-export function describeDiagnosis({ evidence, verdict, proposal }: Decision): Diagnosis {
+export function describeDiagnosis({ evidence, assessment, proposal }: Decision): Diagnosis {
   return {
-    category: verdict.category,
-    confidence: verdict.confidence,
-    evidence: [...evidenceLines(verdict, ({ text }) => text), ...attemptLines(evidence)],
+    category: assessment.category,
+    confidence: assessment.confidence,
+    evidence: [...evidenceLines(assessment, ({ text }) => text), ...attemptLines(evidence)],
     action:
       proposal?.action ??
       "Give more evidence with --report, --problem or --transcript, or name the cause with --category.",
-    decided_by: verdict.decidedBy,
+    decided_by: assessment.decidedBy,
   };
 }
 

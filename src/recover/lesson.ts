@@ -7,7 +7,7 @@ import {
   type NewHeuristic,
   storeHeuristic,
 } from "../project/context-index/heuristic-store.ts";
-import { readManifest } from "../project/context-index/manifest.ts";
+import { readModules } from "../project/context-index/modules.ts";
 import { messageOf } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
 import { truncate } from "../text/terminal.ts";
@@ -52,7 +52,7 @@ async function scopeOf({ root, plan }: Evidence): Promise<string> {
   const folders = posix.dirname(plan?.path ?? "").split("/");
   const folder = folders.includes("features") ? folders[folders.indexOf("features") + 1] : undefined;
   if (!folder) return GLOBAL_SCOPE;
-  const { modules } = await readManifest((path) => readInside(root, path));
+  const { modules } = await readModules((path) => readInside(root, path));
   return modules.some(({ slug }) => slug === folder) ? folder : GLOBAL_SCOPE;
 }
 

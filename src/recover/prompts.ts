@@ -1,8 +1,8 @@
-import { codeBlock } from "../text/markdown.ts";
+import { blocks, codeBlock } from "../text/markdown.ts";
 import { withoutSecrets } from "../text/redact.ts";
 import type { Evidence } from "./evidence/gather.ts";
 import { formatPreflight } from "./preflight/report.ts";
-import { clip } from "./transcript/events.ts";
+import { clip } from "./transcript/text.ts";
 
 /** A titled part of a prompt, or nothing when it has no text. */
 export function part(title: string, text: string | null | undefined): string {
@@ -15,7 +15,7 @@ export function quoted(text: string | null | undefined, length = 6000): string {
 }
 
 export function joinParts(...parts: (string | null | undefined | false)[]): string {
-  return withoutSecrets(parts.filter(Boolean).join("\n\n"));
+  return withoutSecrets(blocks(...parts));
 }
 
 /** The task, as every prompt states it. */

@@ -1,6 +1,11 @@
 import { basename, join } from "node:path";
 import { z } from "zod";
-import { type Category, RECOVERY_OUTCOMES, type RecoveryOutcome } from "../project/context-index/categories.ts";
+import {
+  CATEGORIES,
+  type Category,
+  RECOVERY_OUTCOMES,
+  type RecoveryOutcome,
+} from "../project/context-index/categories.ts";
 import { findProject, findProjectFile } from "../project/context-index/folder.ts";
 import { taskIdIn } from "../project/context-index/plan.ts";
 import {
@@ -11,35 +16,35 @@ import {
   readRecords,
   type StoredRecord,
 } from "../project/context-index/recovery-record.ts";
+import { groupBy } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { oneLine } from "../text/terminal.ts";
 import type { Context } from "./context.ts";
 import type { Proposal } from "./corrections/proposal.ts";
-import { evidenceLines, type Verdict } from "./diagnosis/verdict.ts";
+import { type Assessment, evidenceLines } from "./diagnosis/assessment.ts";
 import type { Evidence } from "./evidence/gather.ts";
 import { belowLevel } from "./evidence/packet.ts";
-import { describePattern, patternsIn } from "./patterns.ts";
 import type { RecoveryPattern } from "./result.ts";
 import { likeness } from "./terms.ts";
 import { forTrackedFile } from "./tracked-text.ts";
 
 interface Recovery {
   evidence: Evidence;
-  verdict: Verdict;
+  assessment: Assessment;
   category: Category;
   proposal: Proposal;
 }
 
-interface Ending {
+interface Standing {
   progress: Progress;
   outcome: RecoveryOutcome;
   done: string[];
 }
 
 /** The records of this cause on this task, oldest first. One that adev wrote has only its category to go by. */
-export function earlierAttempts(records: StoredRecord[], { evidence, category, proposal }: Recovery): StoredRecord[] {
+export function earlierRecords(records: StoredRecord[], { evidence, category, proposal }: Recovery): StoredRecord[] {
   const { label, plan, task } = evidence;
   const isThisTask = ({ task: named }: StoredRecord) =>
     named === label || (!!task && !!named && taskIdIn(named) === task.id && likeness(named, task.title) > 0.5);
@@ -59,17 +64,17 @@ function causeOf({ cause }: Proposal, evidence: Evidence): string {
 /** Each recovery gets a record of its own. A run that only supplies what the last one waited for completes that one's. */
 export async function keepRecord(
   recovery: Recovery,
-  ending: Ending,
+  standing: Standing,
   { started }: Context,
 ): Promise<{ path: string; patterns: RecoveryPattern[] }> {
-  const { evidence, verdict, category, proposal } = recovery;
+  const { evidence, assessment, category, proposal } = recovery;
   const { root, slug, label, plan } = evidence;
-  const { progress, outcome } = ending;
+  const { progress, outcome } = standing;
   const tracked = (text: string) => forTrackedFile(text, evidence);
   const cause = causeOf(proposal, evidence);
-  const action = tracked(actionText(proposal, ending));
+  const action = tracked(actionText(proposal, standing));
   const records = await readRecords(root);
-  const last = earlierAttempts(records, recovery).at(-1);
+  const last = earlierRecords(records, recovery).at(-1);
   const isWaiting = last?.progress === "pending" || (last?.progress === "suggested" && progress === "applied");
   if (last && isWaiting && last.outcome === "deferred") {
     if (progress !== "pending")
@@ -78,7 +83,7 @@ export async function keepRecord(
   }
 
   const patterns = patternsIn([...records, { category, cause }]);
-  const observations = evidenceLines(verdict, ({ text, distilled }) => distilled ?? text).map(
+  const observations = evidenceLines(assessment, ({ text, distilled }) => distilled ?? text).map(
     (line) => `- ${oneLine(line)}`,
   );
   const path = await addRecord(root, {
@@ -91,7 +96,7 @@ export async function keepRecord(
     progress,
     minutes: Math.max(1, Math.round((Date.now() - started.getTime()) / 60_000)),
     outcome,
-    diagnosis: tracked(`Confidence: ${verdict.confidence}.\n\n${observations.join("\n")}`),
+    diagnosis: tracked(`Confidence: ${assessment.confidence}.\n\n${observations.join("\n")}`),
     action,
     prevention: tracked(
       [proposal.prevention, ...patterns.map((pattern) => describePattern(pattern).join("\n"))].join("\n\n"),
@@ -100,7 +105,7 @@ export async function keepRecord(
   return { path, patterns };
 }
 
-function actionText({ action, decision }: Proposal, { progress, done }: Ending): string {
+function actionText({ action, decision }: Proposal, { progress, done }: Standing): string {
   const lead = { applied: "", suggested: "Suggested, not run: ", pending: "Proposed, and waiting for an answer: " }[
     progress
   ];
@@ -135,4 +140,34 @@ export async function setRecoveryOutcome(
     throw new SignalboxError(`${record} is not a record in ${RECOVERIES}. Check the name.`);
   await amendRecord(root, path, { Outcome: outcome });
   return { record: path, outcome, ...new OutcomeNotes().outcome() };
+}
+
+const OFTEN = 3;
+
+const RECOMMENDATIONS: Record<Category, string> = {
+  MISSING_CONTEXT: "Make these files default context in the plan template.",
+  AMBIGUOUS_SPEC: "Have spec review reject criteria that no test could check.",
+  CONSTRAINT_CONFLICT: "Say in the constitution which rule wins, or how an exception is granted.",
+  NOVEL_PROBLEM: "Add a golden sample before planning work in a new area.",
+  TOOL_FAILURE: "Put the set-up in one script, and declare infra_requirements so that the preflight checks it.",
+  BUDGET_EXHAUSTION: "Plan smaller tasks.",
+};
+
+function patternsIn(records: Pick<StoredRecord, "category" | "cause">[]): RecoveryPattern[] {
+  return CATEGORIES.flatMap((category) => {
+    const own = records.filter((record) => record.category === category);
+    if (own.length < OFTEN) return [];
+    const causes = [...groupBy(own, ({ cause }) => cause)]
+      .flatMap(([cause, { length }]) => (cause ? [{ cause, count: length }] : []))
+      .sort((a, b) => b.count - a.count);
+    return [{ category, count: own.length, causes, recommendation: RECOMMENDATIONS[category] }];
+  });
+}
+
+export function describePattern({ category, count, causes, recommendation }: RecoveryPattern): string[] {
+  return [
+    `Pattern detected: ${category} has occurred ${count} times.`,
+    ...causes.slice(0, 5).map((one) => `- ${one.cause} (${one.count === 1 ? "once" : `${one.count} times`})`),
+    `Recommendation: ${recommendation}`,
+  ];
 }

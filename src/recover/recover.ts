@@ -6,7 +6,7 @@ import { carryOut } from "./carry-out.ts";
 import type { Context, Helpers } from "./context.ts";
 import { commandWords, type Decision, decide } from "./decide.ts";
 import { describeDiagnosis, describeEvidence, describeProposal, openQuestions } from "./describe.ts";
-import { isStuck } from "./diagnosis/verdict.ts";
+import { isStuck } from "./diagnosis/assessment.ts";
 import { detect } from "./evidence/detect.ts";
 import { gather } from "./evidence/gather.ts";
 import { checkInfrastructure } from "./infrastructure.ts";
@@ -34,12 +34,12 @@ export async function runRecovery(options: RecoverOptions, helpers: Helpers = {}
     return { ...describeEvidence(evidence), ...notes.outcome() };
   }
 
-  const { verdict, proposal, confirmed } = decision;
+  const { assessment, proposal, confirmed } = decision;
   // An unchecked preflight stands in the way of a resume, and none is at stake before the diagnosis is confirmed.
   if (infrastructure.unknown) notes[confirmed ? "notChecked" : "skipped"]("preflight", infrastructure.unknown);
-  if (!confirmed || !verdict.category || !proposal) return unconfirmed(decision, context);
+  if (!confirmed || !assessment.category || !proposal) return unconfirmed(decision, context);
   step("correcting");
-  return carryOut({ ...decision, category: verdict.category, proposal }, infrastructure, context);
+  return carryOut({ ...decision, category: assessment.category, proposal }, infrastructure, context);
 }
 
 function unconfirmed(decision: Decision, { options, notes }: Context): RecoverResult {

@@ -14,9 +14,8 @@ import {
 import type { Outcome } from "../system/outcome.ts";
 import { count, printable } from "../text/terminal.ts";
 import type { BlockerList, TranscriptList } from "./candidates.ts";
-import { describePattern } from "./patterns.ts";
 import { formatPreflight } from "./preflight/report.ts";
-import type { OutcomeResult } from "./record.ts";
+import { describePattern, type OutcomeResult } from "./record.ts";
 import type { RecoverResult } from "./result.ts";
 import { STALL_NAMES } from "./transcript/summary.ts";
 

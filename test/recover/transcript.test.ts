@@ -269,7 +269,7 @@ describe("the files", () => {
   });
 
   test("unknown types, an endless line and a torn last line are skipped and counted", async () => {
-    const content = `${jsonl(user("Go"), { type: "novelty" }, say("x".repeat(4_000_000)), say("Done."))}\n{"type":"assis`;
+    const content = `${jsonl(user("Go"), { type: "novelty" }, { type: "progress" }, say("x".repeat(4_000_000)), say("Done."))}\n{"type":"assis`;
     expect(await summaryOf(content)).toMatchObject({ turns: 1, unknown_lines: 1, unreadable_lines: 2, stalls: [] });
   });
 

@@ -1,4 +1,4 @@
-import { excerpt } from "../../recover/transcript/events.ts";
+import { excerpt } from "../../recover/transcript/text.ts";
 
 const MOST_ITEMS = 8;
 

@@ -13,7 +13,7 @@ export interface Criterion {
   line: number;
 }
 
-export interface Spec {
+export interface TaskSpec {
   path: string;
   criteria: Criterion[];
   outline: Outline;
@@ -23,7 +23,7 @@ export interface Spec {
 const BOILERPLATE = /^(All quality gates pass|No constitutional violations)/i;
 
 /** The spec that the plan's header names, else the one beside the plan with its name. */
-export async function readSpecOf(root: string, plan: Plan): Promise<Spec | null> {
+export async function readSpecOf(root: string, plan: Plan): Promise<TaskSpec | null> {
   const stem = plan.path.replace(/\.plan\.md$/, "");
   const named = plan.spec ? [plan.spec, plan.spec.replace(/(?<!\.spec)\.md$/, ".spec.md")] : [];
   for (const candidate of [...named, `${stem}.spec.md`, `${stem}.md`]) {
@@ -33,7 +33,7 @@ export async function readSpecOf(root: string, plan: Plan): Promise<Spec | null>
   return null;
 }
 
-export function parseSpec(path: string, text: string): Spec {
+export function parseSpec(path: string, text: string): TaskSpec {
   const outline = outlineOf(text);
   const listed = listedCriteria(outline);
   const criteria = (listed.length > 0 ? listed : declaredCriteria(outline))

@@ -1,4 +1,4 @@
-import type { Spec } from "../../project/context-index/spec.ts";
+import type { TaskSpec } from "../../project/context-index/spec.ts";
 import { contentEnd, findSection } from "../../text/outline.ts";
 import { belowLevel } from "../evidence/packet.ts";
 import { keywordsOf } from "../terms.ts";
@@ -7,7 +7,7 @@ import { type Edit, gist, type Proposal, type Situation } from "./proposal.ts";
 /** Adds a testable clarification to the spec. Where there is no spec, the agent alone is told. */
 export function clarify({
   evidence: { spec, label },
-  findings: { vague, questions },
+  observations: { vague, questions },
   answer,
   today,
 }: Situation): Proposal {
@@ -42,7 +42,7 @@ export function clarify({
 }
 
 /** Undefined when the spec has this entry already, from whatever day. */
-function addendum({ path, outline }: Spec, entry: string[]): Edit | undefined {
+function addendum({ path, outline }: TaskSpec, entry: string[]): Edit | undefined {
   const { lines } = outline;
   const original = lines.join("\n");
   const undated = (text: string) => text.replace(/ \(\d{4}-\d\d-\d\d\)/g, "");

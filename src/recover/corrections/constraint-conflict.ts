@@ -10,7 +10,7 @@ const OPTIONS: Record<string, string> = {
 };
 
 /** Lays out both sides, and records which one gives way. */
-export function settleConflict({ evidence, findings: { conflict }, answer }: Situation): Proposal {
+export function settleConflict({ evidence, observations: { conflict }, answer }: Situation): Proposal {
   const loop = evidence.transcript?.summary.stalls.find(({ kind }) => kind === "edit_loop");
   const sides = conflict.map(({ path, section }) => `${posix.basename(path)}${section && ` (${section})`}`);
   const unnamed = loop

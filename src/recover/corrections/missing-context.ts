@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { blocks } from "../../text/markdown.ts";
 import { truncate } from "../../text/terminal.ts";
 import { citation, type Passage } from "../evidence/documents.ts";
 import { describeStale, isRaised, type StaleName } from "../evidence/stale-names.ts";
@@ -6,20 +7,21 @@ import { keywordsOf } from "../terms.ts";
 import { gist, type Proposal, type Situation } from "./proposal.ts";
 
 /** Gives the agent what it lacked: a document, the names that the code has now, or a fact from the user. */
-export function supplyContext({ evidence, findings, answer }: Situation): Proposal {
+export function supplyContext({ evidence, observations, answer }: Situation): Proposal {
   const { staleNames, documents, files } = evidence;
   const path = answer?.replace(/^\.\//, "");
   if (path && (files.includes(path) || documents.passages.some((passage) => passage.path === path))) {
-    const best = documents.search(findings.questions.join(" ")).find((match) => match.path === path);
+    const best = documents.search(observations.questions.join(" ")).find((match) => match.path === path);
     return addDocument(best ?? { path, section: "", line: 1, text: "" }, null);
   }
-  const passage = findings.answer?.wasGiven === false ? findings.answer.passage : undefined;
+  const passage = observations.answer?.wasGiven === false ? observations.answer.passage : undefined;
   const raised = staleNames.find((stale) => isRaised(evidence, stale));
   const stale = raised ?? (passage ? undefined : staleNames[0]);
   if (stale) return updateNames(stale, staleNames, answer);
   if (passage) return addDocument(passage, answer);
-  if (findings.soughtFile) return addDocument({ path: findings.soughtFile, section: "", line: 1, text: "" }, answer);
-  return addFact(keywordsOf(findings.questions[0] ?? evidence.task?.title ?? ""), answer);
+  if (observations.soughtFile)
+    return addDocument({ path: observations.soughtFile, section: "", line: 1, text: "" }, answer);
+  return addFact(keywordsOf(observations.questions[0] ?? evidence.task?.title ?? ""), answer);
 }
 
 function addDocument(passage: Passage, remark: string | null): Proposal {
@@ -31,9 +33,10 @@ function addDocument(passage: Passage, remark: string | null): Proposal {
     cause: `${path} was left out`,
     prevention: `List ${path} in the plan's context for every task that touches ${subject}.`,
     packetTitle: name,
-    guidance: [`Read \`${path}\`${section && `, section "${section}"`}. It has what the last attempt lacked.`, remark]
-      .filter(Boolean)
-      .join("\n\n"),
+    guidance: blocks(
+      `Read \`${path}\`${section && `, section "${section}"`}. It has what the last attempt lacked.`,
+      remark,
+    ),
     attachment: text && `From ${citation(passage)}:\n\n${truncate(text.trim(), 4000)}`,
     lesson: {
       summary: `${name} was left out of the packet`,
@@ -49,13 +52,11 @@ function updateNames({ name, fate }: StaleName, all: StaleName[], remark: string
     cause: `the task names ${name}, which is gone`,
     prevention: "Run `signalbox check` on a plan before its tasks are dispatched.",
     packetTitle: "names that have changed",
-    guidance: [
+    guidance: blocks(
       "The code has changed since the task was written.",
       all.map((stale) => `- ${describeStale(stale)}`).join("\n"),
       remark,
-    ]
-      .filter(Boolean)
-      .join("\n\n"),
+    ),
     lesson: {
       summary: "the task named code that had since changed",
       pattern: `Check a task's paths and names against the code before dispatch: ${name} ${fate}`,

@@ -4,10 +4,10 @@ import { keywordsOf, sharedTerms } from "../terms.ts";
 import { gist, type Proposal, type Situation } from "./proposal.ts";
 
 /** Gives the agent a guide where the project has no example, and says whether one is worth keeping. */
-export function writeGuide({ evidence, findings, answer }: Situation): Proposal {
+export function writeGuide({ evidence, observations, answer }: Situation): Proposal {
   const { task, transcript, documents } = evidence;
   const stall = transcript?.summary.stalls[0];
-  const topic = keywordsOf(task?.title ?? findings.questions[0] ?? stall?.subject ?? evidence.label) || "this task";
+  const topic = keywordsOf(task?.title ?? observations.questions[0] ?? stall?.subject ?? evidence.label) || "this task";
   const known = {
     action: "Write a guide for the new pattern, add it to the context packet, and dispatch the task again.",
     cause: `the project has no example for: ${topic}`,

@@ -1,12 +1,12 @@
 import type { LineEdit } from "../../text/splice.ts";
 import { oneLine, truncate } from "../../text/terminal.ts";
-import type { Findings } from "../diagnosis/findings.ts";
+import type { Observations } from "../diagnosis/observations.ts";
 import type { Evidence } from "../evidence/gather.ts";
 import { sentencesOf } from "../terms.ts";
 
 export interface Situation {
   evidence: Evidence;
-  findings: Findings;
+  observations: Observations;
   /** The text that needs judgement, from the user or the agent. Null until one of them has given it. */
   answer: string | null;
   fixCommand: string[] | null;

@@ -54,8 +54,8 @@ export function isSelfEvident(kind: StallKind): kind is keyof typeof SELF_EVIDEN
 
 /** Undefined when no such stall has this category, or the user or the evidence offers a correction of its own. */
 export function correctionOfStall(category: Category, situation: Situation): Proposal | undefined {
-  const { evidence, findings, answer, fixCommand } = situation;
-  if (answer || fixCommand || (category === "TOOL_FAILURE" && findings.tool)) return undefined;
+  const { evidence, observations, answer, fixCommand } = situation;
+  if (answer || fixCommand || (category === "TOOL_FAILURE" && observations.tool)) return undefined;
   const rows = (evidence.transcript?.summary.stalls ?? []).flatMap(({ kind }) =>
     isSelfEvident(kind) ? [SELF_EVIDENT[kind]] : [],
   );

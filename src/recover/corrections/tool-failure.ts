@@ -10,9 +10,9 @@ import { coreCommand, programOf } from "../transcript/commands.ts";
 import { gist, type Proposal, type Situation } from "./proposal.ts";
 
 /** Names the fix, and the command that will show whether it worked. */
-export function fixTool({ evidence, findings, answer, fixCommand, verifyCommand }: Situation): Proposal {
-  const { failedCommand } = findings;
-  const problem = findings.tool ?? preflightProblem(evidence) ?? unknownProblem(evidence, failedCommand);
+export function fixTool({ evidence, observations, answer, fixCommand, verifyCommand }: Situation): Proposal {
+  const { failedCommand } = observations;
+  const problem = observations.tool ?? preflightProblem(evidence) ?? unknownProblem(evidence, failedCommand);
   const command = fixCommand ?? problem.fix;
   const verify = verifyCommand ? { command: verifyCommand, folder: "" } : withoutShell(failedCommand ?? "", evidence);
   const run = command && `Run \`${joinWords(command)}\`.`;

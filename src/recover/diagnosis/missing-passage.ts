@@ -4,7 +4,7 @@ import type { Match, Passage } from "../evidence/documents.ts";
 import type { Evidence } from "../evidence/gather.ts";
 import { sentencesOf, sharedTerms } from "../terms.ts";
 
-export interface Answer {
+export interface FoundAnswer {
   question: string;
   passage: Match;
   /** The agent had this document. */
@@ -27,13 +27,13 @@ export function questionsOf({ need, problem, transcript }: Evidence): string[] {
 }
 
 /** The passage that best answers one of the questions. One that the agent lacked wins over one nearly as good that it had. */
-export function findAnswer(evidence: Evidence, questions: string[]): Answer | undefined {
+export function findAnswer(evidence: Evidence, questions: string[]): FoundAnswer | undefined {
   const answers = questions.flatMap((question) =>
     [...passagesNamedIn(evidence, question), ...evidence.documents.search(question).slice(0, 20)]
       .filter(({ score }) => score >= LIKELY)
       .map((passage) => ({ question, passage, wasGiven: wasGiven(evidence, passage) })),
   );
-  const worth = (answer: Answer) => answer.passage.score * (answer.wasGiven ? 0.6 : 1);
+  const worth = (answer: FoundAnswer) => answer.passage.score * (answer.wasGiven ? 0.6 : 1);
   return answers.sort((a, b) => worth(b) - worth(a))[0];
 }
 

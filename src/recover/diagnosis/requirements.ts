@@ -10,9 +10,6 @@ export interface VagueCriterion extends Criterion {
   raised: boolean;
 }
 
-/** One side of a conflict: a line of a document. */
-export type Requirement = Passage;
-
 const VAGUE =
   /\b(appropriate(ly)?|as (needed|necessary|required)|should handle|(if|when|where) (needed|necessary|possible|applicable)|properly|gracefully|reasonabl[ey]|sensibl[ey]|suitabl[ey]|adequate(ly)?|user-friendly|intuitive(ly)?|efficient(ly)?|quickly|fast enough|and so on|etc|TBD)\b/i;
 
@@ -37,7 +34,7 @@ export function vagueCriteria({ spec, criteria, problem, need }: Evidence): Vagu
 }
 
 /** The standing rule and the spec's requirement that the account speaks of. Two of one kind, where the other has none. */
-export function conflictingRequirements({ spec, plan, task, documents, problem, need }: Evidence): Requirement[] {
+export function conflictingRequirements({ spec, plan, task, documents, problem, need }: Evidence): Passage[] {
   const said = `${problem}\n${need}`;
   const cited = numbersCitedIn(said);
   const terms = new Set(termsOf(said));
@@ -46,7 +43,7 @@ export function conflictingRequirements({ spec, plan, task, documents, problem, 
     const shared = own.filter((term) => terms.has(term)).length;
     return shared >= 2 ? (shared * shared) / own.length : 0;
   };
-  const fit = ({ text, section }: Requirement) => {
+  const fit = ({ text, section }: Passage) => {
     const isCited = /^AC-\d+$/.test(section) && cited.has(Number(section.slice(3)));
     // A principle is known by the few words before its explanation.
     return Math.max(echo(text), echo(text.split(/ — |: /)[0] ?? "")) + (isCited ? 10 : 0);
@@ -73,14 +70,14 @@ export function conflictingRequirements({ spec, plan, task, documents, problem, 
   const sides = [bestOf(rules, fit, 1), bestOf(required, fit, 1)].filter((side) => side !== undefined);
   // Two lines that echo the same words of the account are one rule said twice, and no conflict.
   const explained = new Set(termsOf(sides[0]?.text ?? ""));
-  const saysMore = ({ text }: Requirement) =>
+  const saysMore = ({ text }: Passage) =>
     termsOf(text).filter((term) => terms.has(term) && !explained.has(term)).length >= 2;
   const others = [...rules, ...required].filter(saysMore);
   const second = sides.length === 1 ? bestOf(others, fit, 1.5) : undefined;
   return second ? [...sides, second] : sides;
 }
 
-function linesOf(passage: Passage): Requirement[] {
+function linesOf(passage: Passage): Passage[] {
   return passage.text.split("\n").flatMap((line, index) => {
     const text = line.replace(/^\s*([-*]|\d+\.)\s+(\[.\] )?|\*\*/g, "").trim();
     return text ? [{ ...passage, line: passage.line + index + 1, text }] : [];

@@ -9,8 +9,8 @@ import { failureHeadline } from "../failure-text.ts";
 import { problemsOf } from "../preflight/report.ts";
 import { sentencesOf } from "../terms.ts";
 import { STALL_NAMES, type Stall } from "../transcript/summary.ts";
-import type { Findings } from "./findings.ts";
 import { CERTAIN } from "./missing-passage.ts";
+import type { Observations } from "./observations.ts";
 
 /** One observation, and how strongly it points to a category. About 3 is enough to act on, and 1 is a hint. */
 export interface Sign {
@@ -21,7 +21,7 @@ export interface Sign {
   distilled?: string;
 }
 
-type Rule = (evidence: Evidence, findings: Findings) => Sign[];
+type Rule = (evidence: Evidence, observations: Observations) => Sign[];
 
 /** How agents say each thing about themselves. */
 const WORDINGS: { category: Category; pattern: RegExp; distilled: string }[] = [
@@ -191,9 +191,9 @@ const size: Rule = ({ task, criteria }) => {
   return texts.map((text) => ({ category: "BUDGET_EXHAUSTION", weight: 1.5, text }));
 };
 
-const stalls: Rule = (evidence, findings) => [
+const stalls: Rule = (evidence, observations) => [
   ...(evidence.transcript?.summary.stalls ?? []).map((stall) => {
-    const [category, weight] = readingOf(stall, evidence, findings);
+    const [category, weight] = readingOf(stall, evidence, observations);
     const where = stall.places.map(({ turn, line }) => `turn ${turn}, line ${line}`).join("; ");
     return {
       category,
@@ -202,15 +202,15 @@ const stalls: Rule = (evidence, findings) => [
       distilled: `${STALL_NAMES[stall.kind]} (${where}).`,
     };
   }),
-  ...(findings.soughtFile
-    ? [{ category: "MISSING_CONTEXT" as const, weight: 1, text: `The project has ${findings.soughtFile}.` }]
+  ...(observations.soughtFile
+    ? [{ category: "MISSING_CONTEXT" as const, weight: 1, text: `The project has ${observations.soughtFile}.` }]
     : []),
 ];
 
 function readingOf(
   { kind, output }: Stall,
   { staleNames }: Evidence,
-  { answer, soughtFile, tool }: Findings,
+  { answer, soughtFile, tool }: Observations,
 ): [Category, number] {
   const isKnown = (answer && !answer.wasGiven) || soughtFile || staleNames.length > 0;
   if (isSelfEvident(kind)) return [SELF_EVIDENT[kind][0], 2.5];
@@ -228,7 +228,7 @@ function readingOf(
   }
 }
 
-export function signsOf(evidence: Evidence, findings: Findings): Sign[] {
+export function signsOf(evidence: Evidence, observations: Observations): Sign[] {
   const rules = [stalls, ownAssessment, openQuestion, staleNames, requirements, tooling, size];
-  return rules.flatMap((rule) => rule(evidence, findings));
+  return rules.flatMap((rule) => rule(evidence, observations));
 }

@@ -1,4 +1,4 @@
-import { readFile, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { findActivePlan, listPlans, readExecutionState } from "../../project/context-index/active-plan.ts";
 import {
@@ -19,8 +19,9 @@ import {
   textOf,
 } from "../../project/context-index/folder.ts";
 import { type Plan, type PlanTask, parsePlan, pathsIn, taskIdIn } from "../../project/context-index/plan.ts";
-import { readSpecOf, type Spec } from "../../project/context-index/spec.ts";
-import { hasCode, messageOf, SignalboxError } from "../../system/errors.ts";
+import { readSpecOf, type TaskSpec } from "../../project/context-index/spec.ts";
+import { SignalboxError } from "../../system/errors.ts";
+import { readNamedFile } from "../../system/files.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
 import type { RecoverOptions } from "../options.ts";
 import { bestOf, likeness, termsOf } from "../terms.ts";
@@ -31,7 +32,7 @@ import type { Transcript } from "../transcript/session.ts";
 export interface Subject extends Project {
   plan: Plan | null;
   task: PlanTask | null;
-  spec: Spec | null;
+  spec: TaskSpec | null;
   accounts: Account[];
   transcript: Transcript | null;
   /** Names the packet and the record. */
@@ -160,20 +161,18 @@ async function openBlocker(root: string, cwd: string, typed: string): Promise<Bl
   const folder = join(root, CONTEXT_INDEX, "hygiene/blockers");
   const found = (await findProjectFile(root, cwd, typed)) ?? (await findProjectFile(root, folder, typed));
   const file = found ? join(root, found) : resolve(cwd, typed);
-  return parseBlocker(found ?? typed, await readNamedFile(file, `--blocker ${typed}`), (await stat(file)).mtime);
+  return parseBlocker(found ?? typed, await readAccount(file, `--blocker ${typed}`), (await stat(file)).mtime);
 }
 
 async function openReport(root: string, cwd: string, typed: string): Promise<Account> {
   const file = resolve(cwd, typed);
-  return parseAccount(projectPath(root, file) ?? typed, await readNamedFile(file, `--report ${typed}`));
+  return parseAccount(projectPath(root, file) ?? typed, await readAccount(file, `--report ${typed}`));
 }
 
 /** The user named this file, so it may lie anywhere. */
-async function readNamedFile(file: string, flag: string): Promise<string> {
-  const bytes = await readFile(file).catch((cause) => {
-    const why = hasCode(cause, "ENOENT") ? "there is no such file" : messageOf(cause);
-    throw new SignalboxError(`Cannot read ${flag}: ${why}. Check the path.`, { cause });
-  });
+async function readAccount(file: string, flag: string): Promise<string> {
+  const bytes = await readNamedFile(file);
+  if (!bytes) throw new SignalboxError(`Cannot read ${flag}: there is no such file. Check the path.`);
   const text = textOf(flag, bytes);
   if (!text.trim()) throw new SignalboxError(`${flag} is empty. Save what the agent said in it.`);
   return text;

@@ -14,7 +14,7 @@ import { withoutSecrets } from "../../text/redact.ts";
 import { count } from "../../text/terminal.ts";
 import type { PreflightReport } from "../preflight/report.ts";
 import { sharedTerms } from "../terms.ts";
-import { clip } from "../transcript/events.ts";
+import { clip } from "../transcript/text.ts";
 import { FROM_USER, type Subject } from "./detect.ts";
 import { type Documents, readDocuments, repositoryFiles } from "./documents.ts";
 import { findPacket, type Packet } from "./packet.ts";

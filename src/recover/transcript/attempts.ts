@@ -2,9 +2,10 @@ import { posix } from "node:path";
 import { unique } from "../../system/collections.ts";
 import { failureHeadline } from "../failure-text.ts";
 import { commits, coreCommand, discardsEdits, familiesOf, runsSomething } from "./commands.ts";
-import type { Step, TranscriptEvent } from "./events.ts";
-import { asksToRevert, type Change, clip, type Detector, digest, excerpt, type Progress } from "./events.ts";
+import type { Detector, Position, Step } from "./detector.ts";
+import type { Change, TranscriptEvent } from "./events.ts";
 import type { FailedAttempt, Place, Stall } from "./summary.ts";
+import { asksToRevert, clip, digest, excerpt } from "./text.ts";
 
 export const REPRODUCE_FIRST =
   "Before any more edits, reproduce the problem with a test or command that fails, and show its output. Then make that pass, and claim no more than it shows.";
@@ -17,7 +18,7 @@ const LEFT_BEHIND = 10;
 /** Shorter text, such as a closing brace, is put back for many reasons. */
 const SHORTEST_FIX = 8;
 
-interface Edit extends Change {
+interface MadeEdit extends Change {
   /** Of the whole text that it put in, of which `after` may be a part. */
   digest: string;
   isUndone: boolean;
@@ -25,7 +26,7 @@ interface Edit extends Change {
 
 /** The edits and commands between one check and the next. */
 interface Attempt extends Place {
-  edits: Edit[];
+  edits: MadeEdit[];
   commands: string[];
   isChecked: boolean;
   /** The check that failed after it, until one of that family passes. */
@@ -41,7 +42,7 @@ const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
 export class Attempts implements Detector {
   private attempts: Attempt[] = [];
   private lastComplaint = 0;
-  private repeat: { edit: Edit; earlier: Attempt; place: Place; index: number } | null = null;
+  private repeat: { edit: MadeEdit; earlier: Attempt; place: Place; index: number } | null = null;
 
   step(step: Step): void {
     const { action, failed } = step;
@@ -73,7 +74,7 @@ export class Attempts implements Detector {
       .map((attempt) => ({ turn: attempt.turn, line: attempt.line, tried: triedIn(attempt), seen: seenIn(attempt) }));
   }
 
-  stall({ steps }: Progress): Stall | null {
+  stall({ steps }: Position): Stall | null {
     if (!this.repeat || steps - this.repeat.index > LEFT_BEHIND) return null;
     const { edit, earlier, place } = this.repeat;
     return {
@@ -86,7 +87,7 @@ export class Attempts implements Detector {
     };
   }
 
-  private edits(): Edit[] {
+  private edits(): MadeEdit[] {
     return this.attempts.flatMap(({ edits }) => edits);
   }
 
@@ -107,7 +108,7 @@ export class Attempts implements Detector {
       digest: digest(text),
       isUndone: false,
     };
-    const isSame = (old: Edit) => old.path === path && old.isUndone && old.digest === edit.digest;
+    const isSame = (old: MadeEdit) => old.path === path && old.isUndone && old.digest === edit.digest;
     const earlier = this.attempts.find((attempt) => hasFailed(attempt) && attempt.edits.some(isSame));
     if (earlier && text.length >= SHORTEST_FIX) {
       this.repeat = { edit, earlier: { ...earlier }, place: { turn: step.turn, line: step.line }, index: step.index };

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
 import { failureHeadline } from "../failure-text.ts";
 import { type Check, checksRunBy, coreCommand, editedInPlace, runsSomething } from "./commands.ts";
-import { anyOf, type Change, clip, type Detector, excerpt, type Step, type TranscriptEvent } from "./events.ts";
+import type { Detector, Step } from "./detector.ts";
+import type { Change, TranscriptEvent } from "./events.ts";
 import type { Place, Stall } from "./summary.ts";
+import { anyOf, clip, excerpt } from "./text.ts";
 
 const FIXED = anyOf(
   "(?<!\\b(be|a|not|\\w+n't|get)( yet| fully)? )(fixed|resolved|solved)(?![ -](size|width|length|point|number|list|set|value|in `?[\\da-f]{7}))",

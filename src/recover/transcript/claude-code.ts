@@ -1,6 +1,7 @@
 import { asRecord } from "../../project/data-file.ts";
-import { type Action, CONTEXT_LIMIT, digest, type Result, type TranscriptEvent } from "./events.ts";
+import { type Action, CONTEXT_LIMIT, type ToolResult, type TranscriptEvent } from "./events.ts";
 import { asRecords, asText, contentText } from "./json-lines.ts";
+import { digest } from "./text.ts";
 
 const BOOKKEEPING = new Set([
   ...["progress", "summary", "file-history-snapshot", "queue-operation", "pr-link", "attachment"],
@@ -58,7 +59,7 @@ function userEvents(line: Record<string, unknown>): TranscriptEvent[] {
   return typed.length > 0 ? [{ type: "prompt", text: typed.join("\n") }] : [];
 }
 
-function resultOf(block: Record<string, unknown>): Result {
+function resultOf(block: Record<string, unknown>): ToolResult {
   const output = contentText(block.content);
   if (NOT_RUN.test(output)) return { status: "not-run", output };
   return { status: block.is_error === true ? "failed" : "ok", output: output.replace(/<\/?tool_use_error>/g, "") };

@@ -1,6 +1,7 @@
 import { asRecord, parseJson } from "../../project/data-file.ts";
-import { type Action, type Change, CONTEXT_LIMIT, digest, type Result, type TranscriptEvent } from "./events.ts";
+import { type Action, type Change, CONTEXT_LIMIT, type ToolResult, type TranscriptEvent } from "./events.ts";
 import { asRecords, asText, contentText } from "./json-lines.ts";
+import { digest } from "./text.ts";
 
 /** The CLI writes these in the user's name. */
 const NOT_TYPED =
@@ -129,7 +130,7 @@ function changesIn(patch: string): Change[] {
 }
 
 /** By version and tool, the exit code is in a header above the output, or in JSON around it. */
-function resultOf(text: string): Result {
+function resultOf(text: string): ToolResult {
   if (/^(aborted|exec command rejected|patch rejected)/.test(text)) return { status: "not-run", output: text };
   const [, header = "", body = text] = /^((?:.+\n){1,6}?)Output:\n?([\s\S]*)/.exec(text) ?? [];
   const wrapped = body.split(/\n(?=\{)/).flatMap((line) => (line.startsWith("{") ? asRecords([parseJson(line)]) : []));

@@ -1,8 +1,10 @@
 import { reportsFailure } from "../failure-text.ts";
 import { claimsSuccess } from "./claims.ts";
 import { checksRunBy, commits, editedInPlace, runsSomething } from "./commands.ts";
-import { anyOf, cite, clip, type Detector, excerpt, type Step, type TranscriptEvent } from "./events.ts";
+import { cite, type Detector, type Step } from "./detector.ts";
+import type { TranscriptEvent } from "./events.ts";
 import type { Place, Stall } from "./summary.ts";
+import { anyOf, clip, excerpt } from "./text.ts";
 
 /** Something is not as it should be. */
 const FAULT = anyOf(

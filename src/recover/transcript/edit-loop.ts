@@ -1,7 +1,8 @@
 import { type Check, checksRunBy, commits } from "./commands.ts";
-import type { Step, TranscriptEvent } from "./events.ts";
-import { asksToRevert, type Change, cite, type Detector, digest, keepRecent, type Progress } from "./events.ts";
+import { cite, type Detector, keepRecent, type Position, type Step } from "./detector.ts";
+import type { Change, TranscriptEvent } from "./events.ts";
 import type { Place, Stall } from "./summary.ts";
+import { asksToRevert, digest } from "./text.ts";
 
 /** Taking one edit back is ordinary work. Taking back the taking back is not. */
 const REVERSALS = 2;
@@ -36,7 +37,7 @@ export class EditLoop implements Detector {
     this.loop = null;
   }
 
-  stall({ steps }: Progress): Stall | null {
+  stall({ steps }: Position): Stall | null {
     const { loop, passed } = this;
     const isSettled = passed.size > 0 && [...passed.values()].every(Boolean);
     if (!loop || isSettled || steps - loop.index > LEFT_BEHIND) return null;

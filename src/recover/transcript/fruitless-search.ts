@@ -1,16 +1,10 @@
 import { posix } from "node:path";
 import { unique } from "../../system/collections.ts";
 import { soughtBy } from "./commands.ts";
-import {
-  cite,
-  type Detector,
-  excerpt,
-  isBrokenLookup,
-  type Progress,
-  type Step,
-  type TranscriptEvent,
-} from "./events.ts";
+import { cite, type Detector, isBrokenLookup, type Position, type Step } from "./detector.ts";
+import type { TranscriptEvent } from "./events.ts";
 import type { Place, Stall } from "./summary.ts";
+import { excerpt } from "./text.ts";
 
 const TIMES = 3;
 const LEFT_BEHIND = 8;
@@ -56,7 +50,7 @@ export class FruitlessSearch implements Detector {
     if (event.type === "prompt" && this.misses.length < TIMES) this.misses = [];
   }
 
-  stall({ steps }: Progress): Stall | null {
+  stall({ steps }: Position): Stall | null {
     const groups = this.misses.map((one) => this.misses.filter((other) => seekTheSame(one, other)));
     const [tries = []] = groups.sort((a, b) => b.length - a.length);
     const [first, last] = [tries[0], tries.at(-1)];

@@ -1,8 +1,9 @@
 import { withoutIncidentals } from "../failure-text.ts";
 import { coreCommand } from "./commands.ts";
-import type { Step, TranscriptEvent } from "./events.ts";
-import { type Action, cite, type Detector, digest, excerpt, keepRecent, type Progress } from "./events.ts";
+import { cite, type Detector, keepRecent, type Position, type Step } from "./detector.ts";
+import type { Action, TranscriptEvent } from "./events.ts";
 import type { Place, Stall } from "./summary.ts";
+import { digest, excerpt } from "./text.ts";
 
 /** A wait for CI takes a few polls. */
 const TIMES = 10;
@@ -39,7 +40,7 @@ export class RepeatedCall implements Detector {
     if (event.type === "prompt") this.streaks.clear();
   }
 
-  stall({ steps }: Progress): Stall | null {
+  stall({ steps }: Position): Stall | null {
     const streaks = [...this.streaks.values()].filter(({ index }) => steps - index <= LONGEST_ROUND);
     const streak = streaks.findLast(({ times }) => times >= TIMES);
     // A pause between polls is the same every time, also when the last poll has news.

@@ -1,7 +1,8 @@
 import { failureHeadline, failureSignature } from "../failure-text.ts";
 import { commits, coreCommand, familiesOf, isSideLook, soughtBy, targetsOf } from "./commands.ts";
-import { cite, clip, type Detector, digest, excerpt, isBrokenLookup, type Progress, type Step } from "./events.ts";
+import { cite, type Detector, isBrokenLookup, type Position, type Step } from "./detector.ts";
 import type { Place, Stall } from "./summary.ts";
+import { clip, digest, excerpt } from "./text.ts";
 
 const TIMES = 3;
 /** After this many steps without it, a failure of an earlier turn has been left behind. */
@@ -10,7 +11,7 @@ const LEFT_BEHIND_IN_TURN = 30;
 /** A failure that returns after this many steps is a new one. */
 const FORGOTTEN = 60;
 
-interface Run {
+interface Trial {
   /** The call itself. Its success solves the failure for good. */
   call: string;
   command: string | null;
@@ -18,7 +19,7 @@ interface Run {
   families: string[];
 }
 
-interface Failure extends Run {
+interface Failure extends Trial {
   times: number;
   places: Place[];
   last: Pick<Step, "index" | "turn" | "output">;
@@ -30,24 +31,24 @@ export class RepeatedFailure implements Detector {
   private readonly failures = new Map<string, Failure>();
 
   step(step: Step): void {
-    const run = runOf(step);
-    if (!run) return;
+    const trial = trialOf(step);
+    if (!trial) return;
     const committed = !step.failed && step.action.kind === "command" && commits(step.action.command);
     for (const [key, failure] of this.failures) {
-      const isSolved = !step.failed && failure.call === run.call;
+      const isSolved = !step.failed && failure.call === trial.call;
       if (isSolved || step.index - failure.last.index > FORGOTTEN) this.failures.delete(key);
-      failure.overtaken ||= committed || triesAgain(run, failure);
+      failure.overtaken ||= committed || triesAgain(trial, failure);
     }
     if (!step.failed) return;
     // A refused edit's error quotes the edit, which differs each time.
     const output = step.action.kind === "edit" ? (step.output.split("\n", 1)[0] ?? "") : step.output;
-    const key = keyOf(run, output);
+    const key = keyOf(trial, output);
     const earlier = this.failures.get(key);
     // Calls that were made together fail together. Only one made after the failure was seen is a repeat.
     const times = (earlier?.times ?? 0) + (earlier && step.seen <= earlier.last.index ? 0 : 1);
     const last = { index: step.index, turn: step.turn, output: clip(output, 4000) };
     this.failures.delete(key);
-    this.failures.set(key, { ...run, times, places: cite(earlier?.places ?? [], step), last, overtaken: false });
+    this.failures.set(key, { ...trial, times, places: cite(earlier?.places ?? [], step), last, overtaken: false });
   }
 
   /** Whether this command has just failed with this output. */
@@ -59,7 +60,7 @@ export class RepeatedFailure implements Detector {
     );
   }
 
-  stall({ turn, steps }: Progress): Stall | null {
+  stall({ turn, steps }: Position): Stall | null {
     const failure = [...this.failures.values()].findLast(({ times, overtaken, last }) => {
       const patience = last.turn === turn ? LEFT_BEHIND_IN_TURN : LEFT_BEHIND;
       return times >= TIMES && !overtaken && steps - last.index <= patience;
@@ -72,7 +73,7 @@ export class RepeatedFailure implements Detector {
 }
 
 /** A run of other files than those that failed is no new try. */
-function triesAgain({ families, command }: Run, failure: Failure): boolean {
+function triesAgain({ families, command }: Trial, failure: Failure): boolean {
   if (!failure.families.some((family) => families.includes(family))) return false;
   const [now, then] = [targetsOf(command ?? ""), targetsOf(failure.command ?? "")];
   const overlaps = (name: string) => failure.call.includes(name) || failure.last.output.includes(name);
@@ -80,12 +81,12 @@ function triesAgain({ families, command }: Run, failure: Failure): boolean {
 }
 
 /** Null for a search or read that finds nothing, which is another kind of stall. */
-function runOf(step: Step): Run | null {
+function trialOf(step: Step): Trial | null {
   const { action } = step;
   if (action.kind === "search" || (action.kind === "command" && soughtBy(action.command))) {
     const command = action.kind === "command" ? coreCommand(action.command) : null;
-    const run = { call: command ?? "search", command, families: ["search"] };
-    return !step.failed || isBrokenLookup(step) ? run : null;
+    const trial = { call: command ?? "search", command, families: ["search"] };
+    return !step.failed || isBrokenLookup(step) ? trial : null;
   }
   if (action.kind === "edit") {
     const call = `edit ${action.changes[0]?.path}`;
@@ -99,7 +100,7 @@ function runOf(step: Step): Run | null {
 }
 
 /** A failure that says nothing is known by its call. One that does is the same however the call was spelled. */
-function keyOf({ call, families }: Run, output: string): string {
+function keyOf({ call, families }: Trial, output: string): string {
   const signature = failureSignature(output);
   return digest(signature ? `${families.at(0)}\0${signature}` : call);
 }

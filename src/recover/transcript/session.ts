@@ -5,14 +5,15 @@ import { readClaudeCodeLine } from "./claude-code.ts";
 import { readCodexLine } from "./codex.ts";
 import { checksRunBy, soughtBy } from "./commands.ts";
 import { Complaints } from "./complaints.ts";
+import { type Detector, keepRecent, type Step } from "./detector.ts";
 import { EditLoop } from "./edit-loop.ts";
-import type { Result, Step, TranscriptEvent } from "./events.ts";
-import { type Action, clip, type Detector, digest, keepRecent } from "./events.ts";
+import type { Action, ToolResult, TranscriptEvent } from "./events.ts";
 import { FruitlessSearch } from "./fruitless-search.ts";
 import { RepeatedCall } from "./repeated-call.ts";
 import { RepeatedFailure } from "./repeated-failure.ts";
 import { SpentContext } from "./spent-context.ts";
 import type { FailedAttempt, Stall, TranscriptSummary } from "./summary.ts";
+import { clip, digest } from "./text.ts";
 import { Timeline } from "./timeline.ts";
 import { UnansweredQuestion } from "./unanswered-question.ts";
 
@@ -122,8 +123,8 @@ export class Session {
 
   /** What the agent is stalled on, as far as the transcript has been read. */
   stalls(): Stall[] {
-    const progress = { turn: Math.max(1, this.counts.turn), steps: this.counts.steps };
-    return this.detectors().flatMap((detector) => detector.stall?.(progress) ?? []);
+    const position = { turn: Math.max(1, this.counts.turn), steps: this.counts.steps };
+    return this.detectors().flatMap((detector) => detector.stall?.(position) ?? []);
   }
 
   failedAttempts(): FailedAttempt[] {
@@ -187,7 +188,7 @@ export class Session {
     this.lastEvent = event.type;
   }
 
-  private settle(id: string, result: Result): void {
+  private settle(id: string, result: ToolResult): void {
     const asked = this.waiting.get(id);
     const call = asked?.action.kind === "poll" ? this.running.get(asked.action.process) : asked;
     this.waiting.delete(id);

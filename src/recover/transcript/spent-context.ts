@@ -1,5 +1,7 @@
-import { cite, type Detector, excerpt, type TranscriptEvent } from "./events.ts";
+import { cite, type Detector } from "./detector.ts";
+import type { TranscriptEvent } from "./events.ts";
 import type { Place, Stall } from "./summary.ts";
+import { excerpt } from "./text.ts";
 
 /** Long work is compacted now and then. This many times in one unfinished turn, it does not fit. */
 const COMPACTIONS = 3;

@@ -1,5 +1,7 @@
-import { clip, excerpt, type Step, type TranscriptEvent } from "./events.ts";
+import type { Step } from "./detector.ts";
+import type { TranscriptEvent } from "./events.ts";
 import type { Place } from "./summary.ts";
+import { clip, excerpt } from "./text.ts";
 
 const MESSAGES_KEPT = 16;
 const STEPS_KEPT = 40;

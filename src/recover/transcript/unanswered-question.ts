@@ -1,7 +1,9 @@
 import { oneLine } from "../../text/terminal.ts";
 import { checksRunBy } from "./commands.ts";
-import { anyOf, type Detector, excerpt, type Step, type TranscriptEvent } from "./events.ts";
+import type { Detector, Step } from "./detector.ts";
+import type { TranscriptEvent } from "./events.ts";
 import type { Place, Stall } from "./summary.ts";
+import { anyOf, excerpt } from "./text.ts";
 
 /** The work is done, and the agent offers more or asks for approval. */
 const OFFER = anyOf(

@@ -6,14 +6,14 @@ import { CONTEXT_INDEX } from "./folder.ts";
 const MANIFEST = `${CONTEXT_INDEX}/manifest.yaml`;
 const DEFAULT_INJECTION_LIMIT = 8;
 
-export interface Manifest {
+export interface Modules {
   modules: { slug: string; paths: string[] }[];
   /** How many lessons one prompt may hold. */
   injectionLimit: number;
 }
 
 /** An absent manifest has no modules. */
-export async function readManifest(read: ReadFile): Promise<Manifest> {
+export async function readModules(read: ReadFile): Promise<Modules> {
   const bytes = await read(MANIFEST);
   const file = bytes && (await parseYamlFile(MANIFEST, bytes, "Correct the file and run this again."));
   const { modules, heuristics } = isRecord(file?.value) ? file.value : {};
@@ -25,7 +25,7 @@ export async function readManifest(read: ReadFile): Promise<Manifest> {
 }
 
 /** Projects write them as a list of entries, or as a map by slug. */
-function modulesIn(value: unknown): Manifest["modules"] {
+function modulesIn(value: unknown): Modules["modules"] {
   const listed = Array.isArray(value) ? value : [];
   const mapped = Object.entries(isRecord(value) ? value : {}).map(([slug, entry]) =>
     isRecord(entry) ? { slug, ...entry } : { slug, paths: entry },
@@ -40,7 +40,7 @@ function modulesIn(value: unknown): Manifest["modules"] {
 }
 
 /** The slugs of the modules that hold one of the paths, or that lie inside one. A module also holds its own specs. */
-export function modulesOf(manifest: Manifest, paths: readonly string[]): string[] {
+export function modulesOf(manifest: Modules, paths: readonly string[]): string[] {
   const asked = paths.map(withoutSlashes);
   return manifest.modules
     .filter(({ slug, paths: owned }) =>

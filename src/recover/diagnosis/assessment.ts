@@ -2,16 +2,16 @@ import { CATEGORIES, type Category } from "../../project/context-index/categorie
 import type { Confidence } from "../../project/context-index/heuristic-file.ts";
 import type { Evidence } from "../evidence/gather.ts";
 import type { Diagnosis } from "../result.ts";
-import type { Answer } from "./missing-passage.ts";
+import type { FoundAnswer } from "./missing-passage.ts";
 import type { Sign } from "./rules.ts";
 
-export interface Verdict {
+export interface Assessment {
   category: Category | null;
   confidence: Confidence;
   signs: Sign[];
   decidedBy: Diagnosis["decided_by"];
   /** The passage that a model found to hold what was missing. */
-  answer?: Answer | undefined;
+  answer?: FoundAnswer | undefined;
 }
 
 /** Nothing is stuck when all that was looked at says so: a transcript with no stall, a report that says DONE. */
@@ -21,7 +21,7 @@ export function isStuck({ transcript, accounts, preflight }: Evidence): boolean 
 }
 
 /** The category with the most weight. Confidence needs both weight and a lead over the next category. */
-export function weigh(signs: Sign[]): Verdict {
+export function weigh(signs: Sign[]): Assessment {
   const [first, second] = CATEGORIES.map((category) => ({ category, weight: weightOf(signs, category) })).sort(
     (a, b) => b.weight - a.weight,
   );
@@ -37,15 +37,15 @@ export function weigh(signs: Sign[]): Verdict {
 }
 
 /** The user's word settles the category. The confidence still says how far the evidence bears it out. */
-export function overruled(verdict: Verdict, category: Category): Verdict {
-  if (category === verdict.category) return verdict;
-  const was = verdict.category ? `; the evidence pointed to ${verdict.category}` : "";
-  const signs = [{ category, weight: 0, text: `The user chose ${category}${was}.` }, ...verdict.signs];
+export function overruled(assessment: Assessment, category: Category): Assessment {
+  if (category === assessment.category) return assessment;
+  const was = assessment.category ? `; the evidence pointed to ${assessment.category}` : "";
+  const signs = [{ category, weight: 0, text: `The user chose ${category}${was}.` }, ...assessment.signs];
   return { category, confidence: weightOf(signs, category) >= 2.5 ? "medium" : "low", signs, decidedBy: "user" };
 }
 
-/** The signs for the verdict, then those against it that a reader should know of. */
-export function evidenceLines({ category, signs }: Verdict, wording: (sign: Sign) => string): string[] {
+/** The signs for the assessment, then those against it that a reader should know of. */
+export function evidenceLines({ category, signs }: Assessment, wording: (sign: Sign) => string): string[] {
   const own = signs.filter((sign) => sign.category === category);
   const others = signs.filter(
     (sign) => sign.category !== category && sign.weight > 0 && weightOf(signs, sign.category) >= 1.5,

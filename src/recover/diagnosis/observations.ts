@@ -1,19 +1,21 @@
 import { posix } from "node:path";
 import { readText } from "../../project/context-index/folder.ts";
 import { packageManagerOf, readManifest } from "../../project/manifest.ts";
+import type { Passage } from "../evidence/documents.ts";
 import type { Evidence } from "../evidence/gather.ts";
-import { type Answer, findAnswer, questionsOf } from "./missing-passage.ts";
-import { conflictingRequirements, type Requirement, type VagueCriterion, vagueCriteria } from "./requirements.ts";
+import { type FoundAnswer, findAnswer, questionsOf } from "./missing-passage.ts";
+import { conflictingRequirements, type VagueCriterion, vagueCriteria } from "./requirements.ts";
 import { knownToolProblem, type Tooling, type ToolProblem } from "./tool-errors.ts";
 
 /** What the evidence shows, for every category. The rules weigh these, and the corrections build on them. */
-export interface Findings {
+export interface Observations {
   questions: string[];
-  answer: Answer | undefined;
+  answer: FoundAnswer | undefined;
   /** A file whose name is what a transcript's agent searched for in vain. */
   soughtFile: string | undefined;
   vague: VagueCriterion[];
-  conflict: Requirement[];
+  /** The sides of a conflict, each a line of a document. */
+  conflict: Passage[];
   tool: (ToolProblem & { line: string }) | undefined;
   /** As the agent wrote it, for a shell. */
   failedCommand: string | undefined;
@@ -22,7 +24,7 @@ export interface Findings {
 const RUNNERS =
   /^(cd |[A-Z_]+=|\.\/|(npm|npx|pnpm|yarn|bun|node|deno|python3?|pytest|uv|poetry|tox|go|cargo|make|mise|just|mvn|gradle|dotnet|bundle|rake|composer|docker|tsc|vitest|jest|eslint|prisma|sh|bash)( |$))/;
 
-export async function findingsOf(evidence: Evidence): Promise<Findings> {
+export async function observe(evidence: Evidence): Promise<Observations> {
   const questions = questionsOf(evidence);
   return {
     questions,
