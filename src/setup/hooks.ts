@@ -1,6 +1,7 @@
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { rm, rmdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { asRecord, isRecord, parseJsonFile } from "../project/data-file.ts";
+import { messageOf, SignalboxError } from "../system/errors.ts";
 import { findExecutable } from "../system/executables.ts";
 import { readInside, writeInside } from "../system/files.ts";
 import { hookLogPath, readHookFaults } from "../system/hook-log.ts";
@@ -47,8 +48,16 @@ export async function setHook(root: string, host: HookHost, isWanted: boolean, d
     return "created";
   }
   const isEmpty = Object.keys(JSON.parse(after)).length === 0;
-  if (!dryRun) await (isEmpty ? rm(join(root, host.path)) : writeInside(root, host.path, encode(after, encoding)));
+  if (!dryRun) await (isEmpty ? removeFile(root, host.path) : writeInside(root, host.path, encode(after, encoding)));
   return isEmpty ? "removed" : "updated";
+}
+
+/** Its folder goes too, unless that holds anything else. */
+async function removeFile(root: string, path: string): Promise<void> {
+  await rm(join(root, path)).catch((error) => {
+    throw new SignalboxError(`it cannot be removed (${messageOf(error)}). Mend that, and run this again`);
+  });
+  await rmdir(join(root, dirname(path))).catch(() => {});
 }
 
 async function requireSettings(path: string, text: string): Promise<void> {

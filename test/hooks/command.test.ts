@@ -86,7 +86,7 @@ describe("init --hooks", () => {
     expect((await checkHooks(repo.root)).status).toBe("ok");
     expect(await set(repo, true)).toMatchObject({ [CLAUDE]: "unchanged", [CODEX]: "unchanged" });
     expect(await set(repo, false)).toEqual({ [CLAUDE]: "updated", [CODEX]: "removed", not_checked: [] });
-    expect([repo.read(CLAUDE), existsSync(join(repo.root, CODEX))]).toEqual([saved, false]);
+    expect([repo.read(CLAUDE), existsSync(join(repo.root, ".codex"))]).toEqual([saved, false]);
   });
 
   test("knows its own command behind npx, and starts a project's own copy without npx", async () => {

@@ -37,7 +37,7 @@ describe.each([
       return send("Stop", { last_assistant_message: text });
     };
     write(user("Fix the total"), edit("src/cart.js", "a", "b"));
-    expect(await stop()).toMatch(/no check supports.*cart\.js/);
+    expect(await stop()).toMatch(/You said "Fixed: the total is right now.", but ran no check/);
     expect(await stop("It is fixed.")).toBe("");
     write(attempt(1));
     expect(await stop()).toContain(FAILURE);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { GuardName } from "../../project/config-schema.ts";
+import { failureHeadline } from "../../recover/failure-text.ts";
 import { REPRODUCE_FIRST } from "../../recover/transcript/attempts.ts";
 import type { Session } from "../../recover/transcript/session.ts";
 import type { Stall, StallKind } from "../../recover/transcript/summary.ts";
@@ -50,12 +51,11 @@ export const claims: Guard = async (moment) => {
   }
   const stall = await untold(moment, "claims", session, kinds);
   if (!stall) return [];
-  return [
-    `You claim a success that no check supports: ${quote(stall.summary, 500)}`,
-    stall.kind === "unsupported_claim"
-      ? "Run a check that shows it, or tell the user that it is untested."
-      : "Make that check pass, or tell the user that it fails.",
-  ];
+  const { subject, command, output } = stall;
+  const said = `You said ${quote(subject)}, but`;
+  if (!command) return [`${said} ran no check after your last edit. Run one, or tell the user that it is untested.`];
+  const failure = `${quote(command, 100)} failed with ${quote(failureHeadline(output ?? ""))}`;
+  return [`${said} your last ${failure}. Make it pass, or tell the user that it fails.`];
 };
 
 export function failedAttempts(heading: string, session: Session): string[] {
