@@ -60,7 +60,7 @@ const reviewTool = defineMcpTool({
     "Starts a review of this branch with its uncommitted work, or of a pull request. Findings are proved by running them. It stores the round under plans/, and posts nothing. The result has findings, recommendation and approved.",
   input: {
     scope: text.optional().describe("branch, wip or all, with a base as in branch[develop]."),
-    ...optionsOf(reviewCommand, "pr", "paths", "spec", "directions", "focus"),
+    ...optionsOf(reviewCommand, "pr", "paths", "spec", "depth", "directions", "focus"),
     lanes: z.int().positive().optional().describe("Readers for each direction."),
     chunks: text.optional().describe("How to split a large change: layers or languages."),
     refute_level: z

@@ -31,9 +31,9 @@ async function linkToEarlier(round: Round, finding: Claim, claims: Claim[], all:
       : candidates[0];
   if (!same) return finding;
   const continues = { round: same.round, finding_id: same.finding.finding_id };
-  // A proof is kept only by running its probe again.
-  if (finding.source !== "lane" || same.finding.proof === "executed" || !isUnchanged(same, finding))
-    return { ...finding, continues };
+  // A proof is kept only by running its probe again, and what an unverified claim lacked may be at hand by now.
+  const isKept = same.finding.proof === "read" && same.finding.excerpt?.text === finding.excerpt?.text;
+  if (finding.source !== "lane" || !isKept || !isUnchanged(same, finding)) return { ...finding, continues };
   const { severity, disposition, reason, proof, origin, route, escalation, permanent_check } = same.finding;
   const verdict = { severity, disposition, reason, proof, origin, route, escalation, permanent_check };
   return { ...finding, ...verdict, stage: "judged", source: "earlier-round", continues };
