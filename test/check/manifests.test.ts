@@ -136,18 +136,20 @@ describe("requirements", () => {
 
   test("a version below the manifest's, however it is worded", async () => {
     const pages = {
-      "a.md": "Requires Node.js 18 or later.\n",
+      "a/README.md": "Requires Node.js 18 or later.\n",
       "b.md": "## Prerequisites\n\n- [Node.js](https://nodejs.org) (`^18.18.0` or `>=20`)\n",
-      "c.md": "- **Runtime:** Node >= 18\n",
-      "d.md": "Requires Node 20+. We test on Node 22.\n",
-      "e.md": "If you use Node 18 or later, you need no polyfill. Before Node 18 it needs one.\n",
-      "f.md": "The `watch` option requires Node 18+.\n",
+      "c/README.md": "- **Runtime:** Node >= 18\n",
+      "d/README.md": "Requires Node 20+. We test on Node 22.\n",
+      "e/README.md": "If you use Node 18 or later, you need no polyfill. Before Node 18 it needs one.\n",
+      "g.md": "## The watcher\n\nRequires Node 18.\n",
+      "f/README.md": "The `watch` option requires Node 18+.\n",
     };
     expect(await staleAfter({ ...pages, ...node("^18.18.0 || >=20") }, node(">=20.9"))).toEqual([
-      "a.md requirement 18 is 20.9",
+      "a/README.md requirement 18 is 20.9",
       "b.md requirement 18.18.0 is 20.9",
-      "c.md requirement 18 is 20.9",
-      "? f.md requirement 18 is 20.9",
+      "c/README.md requirement 18 is 20.9",
+      "? f/README.md requirement 18 is 20.9",
+      "? g.md requirement 18 is 20.9",
     ]);
   });
 

@@ -4,7 +4,6 @@ import { folderOf, foldersAbove } from "../../text/paths.ts";
 import type { Claim, ClaimKind } from "../claim.ts";
 import type { Codebase } from "../codebase.ts";
 import type { Region } from "../formats/format.ts";
-import { dateClaim } from "../history/dating.ts";
 import type { Edit } from "../history/timeline.ts";
 import type { Mention, RequirementReference } from "../reference.ts";
 import { compareVersions, lowestAllowed } from "../versions.ts";
@@ -41,6 +40,7 @@ const NEEDS =
   /\b(?:requires?|required|requirements?|needs?|prerequisites?|minimum|at least|must have|supports?|works (?:on|with)|runs on|compatible with|MSRV)\b/i;
 const LISTS_REQUIREMENTS =
   /requirement|prerequisite|dependencies|install|set ?up|getting started|stack|compatib|supported|building|environment/i;
+const TELLS_OF_SETUP = /readme|install|started|quick|set-?up|requirement|^(?:docs?\/)?index\./i;
 /** The sentence is about one case, a feature's own needs, or the past. */
 const IS_CONDITIONAL =
   /\b(?:if|when|unless|since|before|prior|until|older|introduced|added|dropp?\w*|no longer|last|previous\w*|legacy|branch|only|example|e\.g)\b|^\W*(?:on|for|in|with|using|as of|starting)\b/i;
@@ -160,18 +160,14 @@ async function raiseAbove(
     : codebase.timeline.lastLoss(path, allows);
 }
 
-async function doubtAbout(codebase: Codebase, claim: Claim<RequirementReference>, { path, before }: Edit) {
+async function doubtAbout(codebase: Codebase, claim: Claim<RequirementReference>, { path }: Edit) {
   const { text, runtime, isStated } = claim.reference;
-  if (!isStated) return "the sentence may not be about the whole project";
-  const { commit } = await dateClaim(codebase, claim);
-  const ids = [before?.id, commit && (await codebase.history.objects.idAt(commit, path))];
-  const [last, then] = await Promise.all(
-    ids.map(async (id) => (id ? lowestIn(await declarationsOf(codebase, { path, id }), runtime) : undefined)),
-  );
-  // A sentence that asked for more than the manifest did is about some feature, unless it stands for the whole project.
-  const repeated = then ?? last;
-  if (repeated && compareAsWritten(text, repeated) > 0 && !/^[^/]*$/.test(claim.page.path ?? "")) {
-    return `${path} asked for ${repeated} when this was written`;
+  const contents = await claim.page.contents();
+  const [heading] = contents.headingsAbove(claim.offset);
+  // Deep in a reference, "Requires Python 3.8" is said of the feature that is being described.
+  const isAboutSetup = isForContributors(claim) || TELLS_OF_SETUP.test(claim.page.path ?? "");
+  if (!isStated || !(isAboutSetup || LISTS_REQUIREMENTS.test(heading?.label ?? ""))) {
+    return "the sentence may not be about the whole project";
   }
   const others = (await requirementsNow(codebase, runtime)).filter((other) => isOwnManifest(other.path));
   const laxer = others.find(({ lowest }) => compareAsWritten(text, lowest) >= 0);
