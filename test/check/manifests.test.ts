@@ -141,10 +141,17 @@ describe("requirements", () => {
       "c/README.md": "- **Runtime:** Node >= 18\n",
       "d/README.md": "Requires Node 20+. We test on Node 22.\n",
       "e/README.md": "If you use Node 18 or later, you need no polyfill. Before Node 18 it needs one.\n",
+      "docs/install.md": "Requires Node 20+.\n",
+      "docs/package.json": json({ engines: { node: ">=20" } }),
       "g.md": "## The watcher\n\nRequires Node 18.\n",
       "f/README.md": "The `watch` option requires Node 18+.\n",
     };
-    expect(await staleAfter({ ...pages, ...node("^18.18.0 || >=20") }, node(">=20.9"))).toEqual([
+    expect(
+      await staleAfter(
+        { ...pages, ...node("^18.18.0 || >=20") },
+        { ...node(">=20.9"), "docs/package.json": json({ engines: { node: ">=24" } }) },
+      ),
+    ).toEqual([
       "a/README.md requirement 18 is 20.9",
       "b.md requirement 18.18.0 is 20.9",
       "c/README.md requirement 18 is 20.9",

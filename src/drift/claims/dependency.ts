@@ -30,10 +30,9 @@ const namesIn = ({ name, dependencies, extras }: Declarations) => [...(name ? [n
 export const dependencyClaim: ClaimKind<DependencyReference> = {
   read: readPackages,
 
-  async holds(codebase, { reference: { text, role } }) {
-    const known = await declaredNow(codebase);
-    return role === "module" ? [...known].some((name) => isUnder(name, normal(text))) : known.has(normal(text));
-  },
+  // A text may well name another project's package, so only an extra has to resolve.
+  holds: async (codebase, { reference: { text, role } }) =>
+    role !== "extra" || (await declaredNow(codebase)).has(normal(text)),
 
   touchedBy: (codebase, edit) => droppedBy(codebase, edit, namesIn),
 
@@ -125,7 +124,13 @@ const explainExtra: Explain = async (codebase, claim) => {
   const { before, after } = drop;
   const added = only(after.extras.filter((extra) => !before.extras.includes(extra)));
   const isSwap = before.extras.filter((extra) => !after.extras.includes(extra)).length === 1;
-  const heir = isSwap && added && (await declaredNow(codebase)).has(normal(added)) ? added : null;
+  const heir =
+    isSwap &&
+    added &&
+    normal(added).startsWith(normal(text).slice(0, 3)) &&
+    (await declaredNow(codebase)).has(normal(added))
+      ? added
+      : null;
   const isOurs = owner || isForContributors(claim) || isReadme(claim.page.path);
   return lost(drop, text, heir, isOurs ? undefined : "the page may mean the reader's own project");
 };
@@ -138,7 +143,7 @@ async function isComputed({ facts }: Codebase, manifests: { id: string }[]): Pro
 /** Go finds a package by its module's path, which changes with each major version. */
 const explainModule: Explain = async (codebase, claim) => {
   const { text } = claim.reference;
-  if (await dependencyClaim.holds(codebase, claim)) return null;
+  if ([...(await declaredNow(codebase))].some((name) => isUnder(name, normal(text)))) return null;
   const isInModule = (name: string | null | undefined) =>
     !!name && isUnder(name, text) && !/^\/v\d+\b/.test(text.slice(name.length));
   for (const { path, declared } of await manifestsNow(codebase)) {

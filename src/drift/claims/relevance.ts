@@ -1,12 +1,9 @@
-import { isRegular } from "../../git/tree.ts";
 import { roleOf } from "../../project/file-roles.ts";
-import { mapLimited } from "../../system/collections.ts";
 import { hasWord } from "../../text/names.ts";
 import { baseName, isUnder } from "../../text/paths.ts";
 import type { Claim } from "../claim.ts";
 import type { Codebase } from "../codebase.ts";
-import type { OfferKind } from "../facts/offer.ts";
-import { MANIFESTS } from "../layout.ts";
+import { type Declarations, isOwnManifest, manifestsNow } from "./manifests.ts";
 
 // In a large repository almost any word was once defined somewhere. These tell a reference from a coincidence.
 
@@ -32,16 +29,17 @@ export async function isAboutPackageOf({ layout }: Codebase, { page }: Claim, fi
   return hasWord(text, baseName(owner)) || hasWord(text, baseName(file));
 }
 
+const LISTS = {
+  package: ({ name }: Declarations) => (name ? [name] : []),
+  program: ({ programs }: Declarations) => programs,
+  dependency: ({ dependencies }: Declarations) => dependencies,
+};
+
 /** The names of one kind that the repository's manifests give now. */
-export function declared(codebase: Codebase, kind: OfferKind): Promise<Set<string>> {
+export function declared(codebase: Codebase, kind: keyof typeof LISTS): Promise<Set<string>> {
   return codebase.once(["declared", kind], async () => {
-    const { history, names } = codebase;
-    const paths = MANIFESTS.flatMap((name) => history.paths.endingWith(name)).filter((path) => names.isProduct(path));
-    const found = await mapLimited(paths, 16, async (path) => {
-      const entry = history.files.get(path);
-      return isRegular(entry) ? (await names.offersOf({ path, id: entry.id })).offers : [];
-    });
-    return new Set(found.flat().flatMap((offer) => (offer.kind === kind ? [offer.name] : [])));
+    const own = (await manifestsNow(codebase)).filter(({ path }) => isOwnManifest(path));
+    return new Set(own.flatMap((manifest) => (manifest.declared ? LISTS[kind](manifest.declared) : [])));
   });
 }
 

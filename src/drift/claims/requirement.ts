@@ -40,6 +40,9 @@ const NEEDS =
   /\b(?:requires?|required|requirements?|needs?|prerequisites?|minimum|at least|must have|supports?|works (?:on|with)|runs on|compatible with|MSRV)\b/i;
 const LISTS_REQUIREMENTS =
   /requirement|prerequisite|dependencies|install|set ?up|getting started|stack|compatib|supported|building|environment/i;
+/** It says what builds the docs, and not what their reader needs. */
+const OF_A_SITE = /(?:^|\/)(?:docs?|documentation|www|(?:web|docs?-?)?site)\//;
+const TELLS_OF_A_RELEASE = /migrat|upgrad/i;
 const TELLS_OF_SETUP = /readme|install|started|quick|set-?up|requirement|^(?:docs?\/)?index\./i;
 /** The sentence is about one case, a feature's own needs, or the past. */
 const IS_CONDITIONAL =
@@ -77,6 +80,7 @@ export const requirementClaim: ClaimKind<RequirementReference> = {
     const manifest = await requirementFor(codebase, claim);
     // To ask for more than the manifest does misleads nobody.
     if (!manifest || compareAsWritten(text, manifest.lowest) >= 0) return null;
+    if (TELLS_OF_A_RELEASE.test(claim.page.path ?? "")) return null;
     const edit = await raiseAbove(codebase, manifest.path, claim.reference);
     if (!edit) return null;
     return {
@@ -130,9 +134,9 @@ async function requirementsNow(codebase: Codebase, runtime: string) {
 async function requirementFor(codebase: Codebase, { reference, page }: Claim<RequirementReference>) {
   const all = await requirementsNow(codebase, reference.runtime);
   const [nearest] = foldersAbove(page.path ?? "").flatMap((folder) =>
-    all.filter(({ path }) => folderOf(path) === folder),
+    all.filter(({ path }) => folderOf(path) === folder && !OF_A_SITE.test(path)),
   );
-  const own = all.filter(({ path }) => isOwnManifest(path));
+  const own = all.filter(({ path }) => isOwnManifest(path) && !OF_A_SITE.test(path));
   return nearest ?? (only([...new Set(own.map(({ lowest }) => lowest))]) ? own[0] : undefined);
 }
 

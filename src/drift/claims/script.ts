@@ -51,6 +51,9 @@ export const scriptClaim: ClaimKind<ScriptReference> = {
       const inCharge = await withIncluded(codebase, isGone ? paths : paths.slice(0, index + 1));
       if (await mayOffer(codebase, inCharge, claim.reference)) return null;
       if (isGone && claim.reference.runner === "make" && isGenerated(codebase, path)) return null;
+      // `pnpm tsc` goes on working without a script that only ran the program of that name.
+      const command = new Map((await changeIn(codebase, edit))?.before.scripts).get(name);
+      if (claim.reference.mayBeProgram && command?.split(" ", 1)[0] === name) return null;
       const successor = await successorOf(codebase, edit, name, family);
       const doubt = await doubtAbout(codebase, claim, path, inCharge);
       return {

@@ -28,7 +28,7 @@ const GO_PATH =
 const USES =
   /\b(?:uses|(?:we|is|are) (?:\w+ )?(?:use|using)|depends? on|rel(?:y|ies) on|(?:built|based) (?:on|with|upon)(?: top of)?|powered by|backed by|bundles|ships with)\s/i;
 const LISTS_DEPENDENCIES =
-  /^\W*(?:(?:key|core|main|runtime|dev\w*|external|major) )?(?:dependencies|libraries|tech(?:nology|nical)? stack|stack|technologies|built with|tooling)\W*$/i;
+  /^\W*(?:(?:key|core|main|runtime|dev\w*|external|major) )?(?:dependencies|libraries|tech(?:nology|nical)? stack|technologies|built with|tooling)\W*$/i;
 const IS_HYPOTHETICAL =
   /\b(?:if|you|your|when|unless|can|could|may|might|such as|like|e\.g|example|instead|not|previously|formerly|used to)\b/i;
 
@@ -92,7 +92,7 @@ function inProse(page: string, region: Region, heading: string): Found[] {
       .at(-1) as string;
     const after = page.slice(offset + name.length, region.end);
     if (/^`+ (?:extra|(?:cargo|crate) feature|feature flag)\b/i.test(after)) return [mention("extra", name, offset)];
-    const isUsed = isListed || USES.test(before.slice(-60));
+    const isUsed = isListed || USES.test(before.replace(/(?:`+[^`]+`+(?:,? and |, ))*`+$/, "").slice(-24));
     if (!isUsed) return name.startsWith("@") ? [mention("package", name, offset)] : [];
     return /[A-Z]/.test(name) && !isListed
       ? []

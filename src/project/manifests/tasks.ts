@@ -17,5 +17,6 @@ export const justfile: Reader = (text) => {
   );
   return {
     scripts: new Map(Array.from(recipes, ([, recipe, alias, body = ""]) => [recipe ?? alias ?? "", body.trim()])),
+    includes: Array.from(text.matchAll(/^import\?? +["']([^"']+)/gm), ([, path = ""]) => path),
   };
 };
