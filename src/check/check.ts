@@ -7,7 +7,7 @@ import { namedPaths, type View, withView } from "../git/view.ts";
 import { loadConfig } from "../project/config.ts";
 import { readShadowRepo } from "../project/shadowrepo/specs.ts";
 import { SignalboxError } from "../system/errors.ts";
-import { readInside } from "../system/files.ts";
+import { readerOf } from "../system/files.ts";
 import { sharedLock, withLock } from "../system/lock.ts";
 import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
 import { type StepControls, type StepReporter, stepReporter } from "../system/progress.ts";
@@ -51,7 +51,7 @@ async function checkView(
   notes: OutcomeNotes,
   step: StepReporter<CheckPhase>,
 ): Promise<Omit<CheckResult, keyof Outcome>> {
-  const config = await loadConfig(view.read, (message) => notes.warn(message));
+  const config = await loadConfig(view.read, notes.warn);
   const paths = await namedPaths(view, options.paths ?? []);
   const revision = options.since ?? (options.staged ? "HEAD" : undefined);
   const since =
@@ -103,7 +103,7 @@ async function openForSpecs(cwd: string): Promise<Repository> {
     return await openRepository(cwd);
   } catch (error) {
     if (!(error instanceof NotARepositoryError)) throw error;
-    const found = await readShadowRepo((path) => readInside(cwd, path));
+    const found = await readShadowRepo(readerOf(cwd));
     throw "missing" in found
       ? noSpecsError(found)
       : new SignalboxError("Check requires git history to detect changes.");

@@ -2,13 +2,13 @@ import { z } from "zod";
 import { type Context, createContext } from "../drift/context.ts";
 import { findBase } from "../drift/specs/base.ts";
 import { type Brief, briefAsText, groundsShape, locateQuote, writeBrief } from "../drift/specs/brief.ts";
-import { type Pin, type Starter, startPinned, withPinnedView } from "../drift/specs/pinned.ts";
+import { type Pin, startPinned, withPinnedView } from "../drift/specs/pinned.ts";
 import { requireSpecs, surveySpecs } from "../drift/specs/survey.ts";
 import { openRepository } from "../git/repository.ts";
 import type { View } from "../git/view.ts";
 import { defineRole } from "../runs/role.ts";
 import type { Run } from "../runs/run.ts";
-import { type RunOptions, startRun } from "../runs/start.ts";
+import type { RunOptions } from "../runs/start.ts";
 import type { RunEnd, Workflow } from "../runs/workflow.ts";
 import { mapLimited, unique } from "../system/collections.ts";
 import { readInside } from "../system/files.ts";
@@ -26,19 +26,12 @@ interface Checked {
 }
 
 /** `check`, after which an agent reads each spec whose code changed. Specs that hold move to `specs.held`. */
-export function checkAndJudge(options: CheckOptions & RunOptions = {}): Promise<RunEnd<CheckResult>> {
-  return prepareJudging(options, (request) => startRun(judgeWorkflow, request, options));
-}
-
-export async function prepareJudging<T>(
-  options: CheckOptions & Pick<RunOptions, "signal">,
-  start: Starter<Checked, T>,
-): Promise<T> {
+export async function checkAndJudge(options: CheckOptions & RunOptions = {}): Promise<RunEnd<CheckResult>> {
   const result = await check({ ...options, onProgress: undefined });
   const repository = await openRepository(options.cwd ?? process.cwd());
   const specsText = (await readInside(repository.root, ".shadowrepo/specs.json"))?.toString();
   const facts = [specsText, { ...result, specs: result.specs?.drifts }];
-  return startPinned(repository, { options: { result }, at: options.at, facts }, start);
+  return startPinned(judgeWorkflow, repository, { options: { result }, at: options.at, facts }, options);
 }
 
 export const judgeWorkflow: Workflow<Checked & Pin, CheckResult> = {

@@ -84,7 +84,7 @@ export function checkReport(given: CheckResult, { all }: { all?: boolean | undef
     offTerminal(folded("New files with no spec", (specs?.new_file_gaps ?? []).map(place))),
     notChecked(result),
   );
-  return { job: "check", outcome: result, body, banner: bannerOf(result), alerts: checkAlerts(result) };
+  return { command: "check", outcome: result, body, banner: bannerOf(result), alerts: checkAlerts(result) };
 }
 
 const placeOf = ({ file, line }: DocFinding) => `${file}:${line}`;

@@ -89,7 +89,7 @@ const renderCommand = defineCommand({
     const bytes = payload === "-" ? await buffer(process.stdin) : await readNamedFile(resolve(cwd, payload));
     if (!bytes) throw new SignalboxError(`There is no file ${payload}. Name a JSON file, or - for stdin.`);
     const notes = new OutcomeNotes();
-    const finding = await parsePayload(payload === "-" ? "stdin" : payload, bytes, (warning) => notes.warn(warning));
+    const finding = await parsePayload(payload === "-" ? "stdin" : payload, bytes, notes.warn);
     return { body: renderIssueBody(finding), ...notes.outcome() };
   },
 });

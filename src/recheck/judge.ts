@@ -13,8 +13,7 @@ import { Blockers } from "./blockers.ts";
 import { Fixes } from "./fixes.ts";
 import { findGitDrift } from "./git-drift.ts";
 import { classOf, type IssueResult, type Signal, signal } from "./result.ts";
-import { readScanMarkers } from "./scan-markers.ts";
-import { followScannedCode } from "./scanned-code.ts";
+import { followScannedCode, readScanMarkers } from "./scanned-code.ts";
 import type { Subject } from "./subject.ts";
 import { findWrittenAt, type WrittenAt } from "./written-at.ts";
 

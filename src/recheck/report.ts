@@ -75,7 +75,7 @@ export function recheckReport(result: RecheckResult, shown = new Set<number | nu
     lead: "Each issue, against what has happened to the code since it was written.",
     needsAttention: needsAttention(result),
   };
-  return { job: "recheck", outcome: result, body, banner, alerts: recheckAlerts(result) };
+  return { command: "recheck", outcome: result, body, banner, alerts: recheckAlerts(result) };
 }
 
 const nameOf = ({ issue_number: number }: IssueResult) => (number === null ? "Issue" : `Issue #${number}`);

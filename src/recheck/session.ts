@@ -4,7 +4,7 @@ import { withView } from "../git/view.ts";
 import { findSlug, remoteOf } from "../github/address.ts";
 import { connectGitHub, type GitHub } from "../github/client.ts";
 import { loadConfig } from "../project/config.ts";
-import { readInside } from "../system/files.ts";
+import { readerOf } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { stepReporter } from "../system/progress.ts";
 import { chooseRepository } from "./from-github.ts";
@@ -43,10 +43,7 @@ export async function openSession(options: RecheckOptions, slugInUrl: string | u
 }
 
 export async function fetchBase({ repository, slug, notes }: Session): Promise<BaseBranch> {
-  const config = await loadConfig(
-    (path) => readInside(repository.root, path),
-    (message) => notes.warn(message),
-  );
+  const config = await loadConfig(readerOf(repository.root), notes.warn);
   const remote = slug ? await remoteOf(repository.git, slug) : undefined;
   return fetchBaseBranch(repository.git, { branch: config.base_branch, remote });
 }

@@ -51,7 +51,7 @@ export async function listBlockers({ cwd = ".", days }: ListOptions = {}): Promi
   const notes = new OutcomeNotes();
   const { root } = await findProject(cwd);
   const since = cutOff(days).toISOString().slice(0, 10);
-  const blockers = (await readBlockers(root, (message) => notes.warn(message)))
+  const blockers = (await readBlockers(root, notes.warn))
     .filter(({ date }) => date >= since)
     .map(({ source, date, task, category, problem, need }) => {
       const summary = brief(sentencesOf(`${problem}\n\n${need}`)[0] ?? "");

@@ -4,7 +4,7 @@ import { readHeuristics } from "../project/context-index/heuristic-store.ts";
 import { type Progress, readRecords } from "../project/context-index/recovery-record.ts";
 import { lessonsFor } from "../project/lessons.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
-import { readInside } from "../system/files.ts";
+import { readerOf } from "../system/files.ts";
 import type { Outcome } from "../system/outcome.ts";
 import { joinWords } from "../text/words.ts";
 import type { Context } from "./context.ts";
@@ -134,7 +134,7 @@ async function makeChanges(
     ? await keepRecord(decision, { progress, outcome, done: correction.done }, context)
     : null;
   const record = kept && { path: kept.path, date: situation.today };
-  const warn = (message: string) => notes.warn(message);
+  const { warn } = notes;
   const heuristic = orders.lesson && record && (await keepLesson(evidence.root, orders.lesson, record, warn));
   return {
     ...describeEvidence(evidence),
@@ -185,11 +185,7 @@ async function correct(
 
 async function lessonsOf({ root, task, plan, changes }: Evidence, { notes }: Context) {
   const paths = [...(plan ? [plan.path] : []), ...(task?.files.map(({ path }) => path) ?? changes?.files ?? [])];
-  return lessonsFor(
-    (path) => readInside(root, path),
-    paths,
-    (warning) => notes.warn(warning),
-  ).catch((error) => {
+  return lessonsFor(readerOf(root), paths, notes.warn).catch((error) => {
     notes.warn(`The prompt has no lessons: ${messageOf(error)}`);
     return [];
   });

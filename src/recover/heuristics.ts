@@ -5,7 +5,7 @@ import type { Heuristic } from "../project/context-index/heuristic-file.ts";
 import { type NewHeuristic, readHeuristics, storeHeuristic } from "../project/context-index/heuristic-store.ts";
 import { asLesson, lessonSchema, lessonsFor, unreadableWarnings } from "../project/lessons.ts";
 import { SignalboxError } from "../system/errors.ts";
-import { readInside } from "../system/files.ts";
+import { readerOf } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 
@@ -33,11 +33,7 @@ export async function listHeuristics(options: HeuristicsOptions = {}): Promise<H
   });
   const notes = new OutcomeNotes();
   const lessons = fromRoot
-    ? await lessonsFor(
-        (path) => readInside(root, path),
-        fromRoot,
-        (warning) => notes.warn(warning),
-      )
+    ? await lessonsFor(readerOf(root), fromRoot, notes.warn)
     : (await readHeuristics(root)).map(asLesson);
   const heuristics = lessons.filter((lesson) => (!scope || lesson.scope === scope) && (!id || lesson.id === id));
   for (const warning of unreadableWarnings(heuristics)) notes.warn(warning);

@@ -9,7 +9,7 @@ import {
 } from "../project/context-index/heuristic-store.ts";
 import { readModules } from "../project/context-index/modules.ts";
 import { messageOf } from "../system/errors.ts";
-import { readInside } from "../system/files.ts";
+import { readerOf } from "../system/files.ts";
 import { truncate } from "../text/terminal.ts";
 import type { LessonText } from "./corrections/proposal.ts";
 import type { Evidence } from "./evidence/gather.ts";
@@ -52,7 +52,7 @@ async function scopeOf({ root, plan }: Evidence): Promise<string> {
   const folders = posix.dirname(plan?.path ?? "").split("/");
   const folder = folders.includes("features") ? folders[folders.indexOf("features") + 1] : undefined;
   if (!folder) return GLOBAL_SCOPE;
-  const { modules } = await readModules((path) => readInside(root, path));
+  const { modules } = await readModules(readerOf(root));
   return modules.some(({ slug }) => slug === folder) ? folder : GLOBAL_SCOPE;
 }
 

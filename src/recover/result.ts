@@ -15,7 +15,6 @@ const evidenceSummarySchema = z.object({
   changed_files: z.array(z.string()).nullable().describe("Null outside a git repository."),
   looked_for: z.array(z.enum(STALL_KINDS)).optional().describe("The stalls that a transcript was searched for."),
 });
-export type EvidenceSummary = z.infer<typeof evidenceSummarySchema>;
 
 const diagnosisSchema = z.object({
   category: z.enum(CATEGORIES).nullable().describe("Null when no evidence points to any category."),

@@ -8,7 +8,7 @@ export interface Report {
   outcome: Outcome & Partial<RunResult<object>>;
   body: Content;
   /** The command's first word. With it come the top of its page, and its findings as code scanning takes them. */
-  job?: string;
+  command?: string;
   banner?: { subject?: string | null | undefined; headline: string; lead: Content; needsAttention: boolean };
   alerts?: Alert[];
 }

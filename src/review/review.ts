@@ -9,7 +9,7 @@ import type { ReviewOptions } from "./options.ts";
 import { checkHealth } from "./plan/health.ts";
 import { withPreparedReview } from "./plan/prepare.ts";
 import type { PreparedReview } from "./plan/prepared.ts";
-import { type PostedRound, postInRun } from "./pull-request/post-in-run.ts";
+import { type PostedRound, postInRun } from "./pull-request/post.ts";
 import type { ReviewResult } from "./result.ts";
 import { type BriefedRound, brief } from "./round/briefing.ts";
 import { readChange } from "./round/change.ts";

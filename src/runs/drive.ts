@@ -94,9 +94,7 @@ export async function drive<Options, Result extends Outcome>(
 
 async function finish<Result extends Outcome>(parts: RunParts, run: Run, own: Result): Promise<RunResult<Result>> {
   const { notes } = run;
-  for (const { what, why } of own.not_checked) notes.notChecked(what, why);
-  for (const { what, why } of own.skipped) notes.skipped(what, why);
-  for (const warning of own.warnings) notes.warn(warning);
+  notes.add(own);
   if (parts.journal.unconfined) notes.warn(UNCONFINED_WARNING);
   const outcome = notes.outcome();
   const complete = own.complete && outcome.complete;

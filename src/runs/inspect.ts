@@ -43,7 +43,7 @@ export type RunDetail = z.infer<typeof runDetailSchema>;
 export async function listRuns(): Promise<RunList> {
   const notes = new OutcomeNotes();
   const runs: RunSummary[] = [];
-  for (const run of await storedRuns((warning) => notes.warn(warning))) {
+  for (const run of await storedRuns(notes.warn)) {
     try {
       runs.push(await summarize(run, new Journal(run.folder)));
     } catch (error) {

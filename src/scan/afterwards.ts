@@ -12,7 +12,7 @@ import { storedRuns } from "../runs/store.ts";
 import type { RunEnd, Workflow } from "../runs/workflow.ts";
 import { unique } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
-import { readInside, readNamedFile } from "../system/files.ts";
+import { readerOf, readNamedFile } from "../system/files.ts";
 import { sharedLock, withLock } from "../system/lock.ts";
 import { flag, type OptionsOf, required } from "../system/options.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
@@ -84,7 +84,7 @@ export async function fixScanFindings(
     throw new SignalboxError(
       `This clone lacks ${scan.commit.slice(0, 12)}, which was scanned. Fetch it, or scan again.`,
     );
-  const rejected = new Set((await readLedger((path) => readInside(root, path), LEDGER)).map((row) => row.finding_id));
+  const rejected = new Set((await readLedger(readerOf(root), LEDGER)).map((row) => row.finding_id));
   const named = unique((options.ids ?? []).map((id) => requireFinding(scan, id)));
   const findings = named.length > 0 ? named : newFindings(scan).filter(({ finding_id }) => !rejected.has(finding_id));
 

@@ -2,7 +2,7 @@ import { pathSpellings } from "../findings/citation.ts";
 import type { ReadFile } from "../project/config.ts";
 import { type Lesson, lessonsFor } from "../project/lessons.ts";
 import { mapLimited, remember } from "../system/collections.ts";
-import { readInside } from "../system/files.ts";
+import { readerOf, readInside } from "../system/files.ts";
 import { count } from "../text/terminal.ts";
 import { cite } from "./cite.ts";
 import type { Harvest, Scan } from "./context.ts";
@@ -75,7 +75,7 @@ function lessonsOfJobs(root: string, jobs: AreaPart[]): Promise<Lesson[][]> {
 
 async function lessonWarnings(root: string, jobs: AreaPart[]): Promise<string[]> {
   const warnings: string[] = [];
-  const read: ReadFile = (path) => readInside(root, path);
+  const read: ReadFile = readerOf(root);
   await lessonsFor(read, jobs.flatMap(pathsOf), (warning) => warnings.push(warning));
   return warnings;
 }

@@ -122,7 +122,13 @@ export function scanReport(result: ScanResult): Report {
     lead: prose(conclusion(result).replace(/--live.*/, "`$&`")),
     needsAttention: newFindings(result).length > 0,
   };
-  return { job: "scan", outcome: result, body: [offPage(written), onPage(page)], banner, alerts: scanAlerts(result) };
+  return {
+    command: "scan",
+    outcome: result,
+    body: [offPage(written), onPage(page)],
+    banner,
+    alerts: scanAlerts(result),
+  };
 }
 
 function modeOf({ saved, live }: ScanResult): string {

@@ -9,6 +9,7 @@ import { SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
+import { type Checkup, checkupSchema, ok, problemFrom } from "./checkup.ts";
 import { checkHooks } from "./hooks.ts";
 import { checkLive } from "./live-check.ts";
 import { checkAgent, checkGit, checkState } from "./machine-checks.ts";
@@ -21,7 +22,6 @@ import {
   checkSkills,
 } from "./project-checks.ts";
 import { checkPrograms, checkSandbox } from "./sandbox-checks.ts";
-import { ok, problemFrom, type Verdict, verdictSchema } from "./verdict.ts";
 
 export interface DoctorOptions extends Pick<AgentOptions, "agent" | "agentCommand" | "model"> {
   /** Any folder of the repository. The current one by default. */
@@ -32,7 +32,7 @@ export interface DoctorOptions extends Pick<AgentOptions, "agent" | "agentComman
   live?: boolean | undefined;
 }
 
-const doctorCheckSchema = verdictSchema.extend({
+const doctorCheckSchema = checkupSchema.extend({
   name: z.string(),
   needed_by: z.string().describe("The commands that a problem here stands in the way of."),
 });
@@ -49,15 +49,15 @@ export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult>
   const notes = new OutcomeNotes();
   const checks: DoctorCheck[] = [];
   const failed = new Set<string>();
-  const examine = async (name: string, needed_by: string, needs: string[], look: () => Verdict | Promise<Verdict>) => {
+  const examine = async (name: string, needed_by: string, needs: string[], look: () => Checkup | Promise<Checkup>) => {
     const lacking = needs.find((need) => failed.has(need));
     if (lacking) {
       failed.add(name);
       return notes.notChecked(name, `mend ${lacking} first`);
     }
-    const verdict = await Promise.resolve().then(look).catch(asProblem);
-    if (verdict.status === "problem") failed.add(name);
-    checks.push({ name, ...verdict, needed_by });
+    const checkup = await Promise.resolve().then(look).catch(asProblem);
+    if (checkup.status === "problem") failed.add(name);
+    checks.push({ name, ...checkup, needed_by });
   };
 
   const opening = openRepository(cwd);
@@ -96,7 +96,7 @@ export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult>
   return { ...notes.outcome(), checks };
 }
 
-function asProblem(error: unknown): Verdict {
+function asProblem(error: unknown): Checkup {
   if (error instanceof SignalboxError) return problemFrom(error.message);
   throw error;
 }

@@ -7,8 +7,8 @@ import { readInside, writeInside } from "../system/files.ts";
 import { hookLogPath, readHookFaults } from "../system/hook-log.ts";
 import { decodeExactly, detectEncoding, encode } from "../text/decode.ts";
 import { count } from "../text/terminal.ts";
+import { type Checkup, ok, skipped, warning } from "./checkup.ts";
 import { createFile, exists, requireRoom } from "./new-file.ts";
-import { ok, skipped, type Verdict, warning } from "./verdict.ts";
 
 interface HookHost {
   path: string;
@@ -122,7 +122,7 @@ async function withValue(text: string, keys: KeyPath, value: unknown): Promise<s
   return applyEdits(text, modify(text, keys, value, { formattingOptions }));
 }
 
-export async function checkHooks(root: string): Promise<Verdict> {
+export async function checkHooks(root: string): Promise<Checkup> {
   const recent = new Date(Date.now() - SHOWN_DAYS * 86_400_000).toISOString();
   const faults = readHookFaults().filter(({ time }) => time >= recent);
   if (faults.length > 0) {

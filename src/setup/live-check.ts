@@ -10,7 +10,7 @@ import { openAgent } from "../runs/dispatcher.ts";
 import { defineRole } from "../runs/role.ts";
 import type { Settings } from "../runs/settings.ts";
 import { withScratchFolder } from "../system/folders.ts";
-import { ok, problem, skipped, type Verdict, warning } from "./verdict.ts";
+import { type Checkup, ok, problem, skipped, warning } from "./checkup.ts";
 
 const LONGEST_SECONDS = 120;
 const DEAREST_USD = 1;
@@ -19,7 +19,7 @@ const HELPER = "get_word";
 const role = defineRole("doctor", z.object({ word: z.string() }));
 
 /** Sends one tiny job, which can be answered only by calling a helper. The agent sees none of the user's code. */
-export async function checkLive(settings: Settings): Promise<Verdict> {
+export async function checkLive(settings: Settings): Promise<Checkup> {
   const agent = await openAgent(settings);
   if (!agent) return skipped("The host answers its own jobs.", "To try another agent, name it with --agent.");
   const word = randomBytes(4).toString("hex");

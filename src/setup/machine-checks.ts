@@ -6,12 +6,12 @@ import { forRole, type Settings } from "../runs/settings.ts";
 import { findExecutable } from "../system/executables.ts";
 import { runProcess } from "../system/process.ts";
 import { stateFolder } from "../system/state-folder.ts";
-import { ok, problem, type Verdict, warning } from "./verdict.ts";
+import { type Checkup, ok, problem, warning } from "./checkup.ts";
 
 /** The first that takes settings from GIT_CONFIG_COUNT. */
 const OLDEST_GIT = { major: 2, minor: 31 };
 
-export async function checkGit(): Promise<Verdict> {
+export async function checkGit(): Promise<Checkup> {
   const said = await new Git(tmpdir()).run(["--version"]);
   const [version = said.trim(), major, minor] = /(\d+)\.(\d+)[.\d]*/.exec(said) ?? [];
   const age = Number(major) - OLDEST_GIT.major || Number(minor) - OLDEST_GIT.minor;
@@ -20,7 +20,7 @@ export async function checkGit(): Promise<Verdict> {
   return ok(version);
 }
 
-export function checkState(): Verdict {
+export function checkState(): Checkup {
   return ok(stateFolder());
 }
 
@@ -30,7 +30,7 @@ const LOGINS = {
 };
 
 /** Asks no model, so a key that has been revoked still passes. */
-export async function checkAgent(settings: Settings): Promise<Verdict> {
+export async function checkAgent(settings: Settings): Promise<Checkup> {
   await openAgent(settings);
   const { backend, command, models } = settings;
   if (backend === "claude" || backend === "codex") return checkProgram(backend);
@@ -41,7 +41,7 @@ export async function checkAgent(settings: Settings): Promise<Verdict> {
   return warning("api has no model for every role.", "Pass --model NAME, or set agent.model in your config.");
 }
 
-async function checkProgram(name: keyof typeof LOGINS): Promise<Verdict> {
+async function checkProgram(name: keyof typeof LOGINS): Promise<Checkup> {
   const program = findExecutable(name)?.path ?? name;
   const options = { cwd: tmpdir(), env: agentEnvironment(), timeoutSeconds: 30 };
   const version = await runProcess([program, "--version"], options);

@@ -11,11 +11,11 @@ import type { Config } from "../project/config-schema.ts";
 import { KEEL_FILE } from "../project/keel/project-file.ts";
 import { loadUserConfig } from "../project/user-config.ts";
 import { count } from "../text/terminal.ts";
+import { type Checkup, ok, problem, skipped, warning } from "./checkup.ts";
 import { compareFile } from "./new-file.ts";
 import { SKILL_HOSTS, skillFiles } from "./skills.ts";
-import { ok, problem, skipped, type Verdict, warning } from "./verdict.ts";
 
-export async function checkHistory({ git, shallowEdge }: Repository): Promise<Verdict> {
+export async function checkHistory({ git, shallowEdge }: Repository): Promise<Checkup> {
   const commits = count(Number(await git.run(["rev-list", "--count", "HEAD", "--"])), "commit");
   if (shallowEdge.size > 0) {
     return problem(
@@ -32,7 +32,7 @@ export async function checkHistory({ git, shallowEdge }: Repository): Promise<Ve
   return ok(`complete, ${commits}`);
 }
 
-export async function checkConfig(read: ReadFile): Promise<Verdict> {
+export async function checkConfig(read: ReadFile): Promise<Checkup> {
   const warnings: string[] = [];
   await loadConfig(read, (message) => warnings.push(message));
   await loadUserConfig((message) => warnings.push(message));
@@ -42,7 +42,7 @@ export async function checkConfig(read: ReadFile): Promise<Verdict> {
   return ok(present.join(" and ") || "none, and none is needed");
 }
 
-export async function checkBaseBranch({ git }: Repository, { base_branch }: Config): Promise<Verdict> {
+export async function checkBaseBranch({ git }: Repository, { base_branch }: Config): Promise<Checkup> {
   const base = await lastFetchedBaseBranch(git, { branch: base_branch });
   if (base) return ok([base.remote, base.branch].filter(Boolean).join("/"));
   return base_branch
@@ -50,7 +50,7 @@ export async function checkBaseBranch({ git }: Repository, { base_branch }: Conf
     : warning("None was found.", `Set base_branch in ${CONFIG_FILE}.`);
 }
 
-export async function checkCommands({ git, root, head }: Repository, config: Config): Promise<Verdict> {
+export async function checkCommands({ git, root, head }: Repository, config: Config): Promise<Checkup> {
   const { commands, lacksPackages } = await withCommitFiles(git, head, async (files) => {
     const sources = { root, config, files };
     const [asItIs, onceInstalled] = [await detectCommands(sources, false), await detectCommands(sources, true)];
@@ -70,7 +70,7 @@ export async function checkCommands({ git, root, head }: Repository, config: Con
 }
 
 /** One read. Whether a token may also write cannot be learnt without writing. */
-export async function checkGitHub({ git }: Repository, repo: string | undefined): Promise<Verdict> {
+export async function checkGitHub({ git }: Repository, repo: string | undefined): Promise<Checkup> {
   if (!(await findSlug(git, repo))) {
     return skipped("No remote points at GitHub.", "To recheck or file issues, pass --repo owner/name or set GH_REPO.");
   }
@@ -87,7 +87,7 @@ export async function checkGitHub({ git }: Repository, repo: string | undefined)
   );
 }
 
-export async function checkSkills({ root }: Repository): Promise<Verdict> {
+export async function checkSkills({ root }: Repository): Promise<Checkup> {
   const files = await Promise.all(
     skillFiles(SKILL_HOSTS).map(async ({ path, text }) => ({ path, found: await compareFile(root, path, text) })),
   );

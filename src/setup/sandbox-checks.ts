@@ -16,13 +16,13 @@ import { grantedBy } from "../system/sandbox-access.ts";
 import { realPathOrNull } from "../system/state-folder.ts";
 import { joinInside } from "../text/paths.ts";
 import { splitCommands } from "../text/words.ts";
-import { ok, problem, problemFrom, skipped, type Verdict, warning } from "./verdict.ts";
+import { type Checkup, ok, problem, problemFrom, skipped, warning } from "./checkup.ts";
 
 /** Test runners listen on loopback and on sockets in TMPDIR, which a sandbox that starts may still forbid. */
 const LISTEN = `for (const at of [{ host: "127.0.0.1", port: 0 }, { path: process.env.TMPDIR + "/socket" }])
   require("node:net").createServer().listen(at, function () { this.close(); });`;
 
-export async function checkSandbox({ sandbox, access = {} }: Settings): Promise<Verdict> {
+export async function checkSandbox({ sandbox, access = {} }: Settings): Promise<Checkup> {
   if (!sandbox) {
     return warning(
       "It is turned off, so probes and a pull request's tests run as you.",
@@ -60,7 +60,7 @@ const TRIALS: [program: RegExp, args: string][] = [
 const COMPILERS = { "go.mod": "go", "Cargo.toml": "cargo" };
 
 /** Starts each program that the project's commands name, inside the sandbox and in a checkout as a review has it. */
-export async function checkPrograms(repository: Repository, config: Config, hasSandbox: boolean): Promise<Verdict> {
+export async function checkPrograms(repository: Repository, config: Config, hasSandbox: boolean): Promise<Checkup> {
   const { git, root, head } = repository;
   if (!hasSandbox) return skipped("There is no sandbox to try them in.", "Mend the sandbox, or turn it on.");
   const { programs, hasSetUp } = await withCommitFiles(git, head, async (files) => {
@@ -95,7 +95,7 @@ export async function checkPrograms(repository: Repository, config: Config, hasS
   );
 }
 
-function cannotRun(name: string, output: string): Verdict {
+function cannotRun(name: string, output: string): Checkup {
   const outside = findExecutable(name)?.path;
   if (!outside) return problem(`${name} is not installed.`, "Install it, or correct the commands in signalbox.yaml.");
   return problem(

@@ -1,13 +1,13 @@
 import { basename, join } from "node:path";
 import { z } from "zod";
 import { type Context, createContext } from "../drift/context.ts";
-import { type Pin, type Starter, startPinned, withPinnedView } from "../drift/specs/pinned.ts";
+import { type Pin, startPinned, withPinnedView } from "../drift/specs/pinned.ts";
 import type { View } from "../git/view.ts";
 import { ACCEPTED_FILE, readAcceptances, withAcceptances } from "../project/shadowrepo/accepted.ts";
 import type { Feature } from "../project/shadowrepo/features.ts";
 import { FOLDER, openRecords, type Records } from "../project/shadowrepo/records.ts";
 import type { Run } from "../runs/run.ts";
-import { type RunOptions, startRun } from "../runs/start.ts";
+import type { RunOptions } from "../runs/start.ts";
 import type { RunEnd, Workflow } from "../runs/workflow.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { namesIn } from "../system/folders.ts";
@@ -40,17 +40,11 @@ export const buildSpecsResultSchema = outcomeSchema.extend({
 export type BuildSpecsResult = z.infer<typeof buildSpecsResultSchema>;
 
 /** Has an agent write the feature tree and the specs of the working tree into `.shadowrepo/`. */
-export function buildSpecs(options: BuildSpecsOptions & RunOptions = {}): Promise<RunEnd<BuildSpecsResult>> {
-  return prepareBuild(options, (request) => startRun(buildWorkflow, request, options));
-}
-
-export async function prepareBuild<T>(
-  { cwd, force = false }: BuildSpecsOptions,
-  start: Starter<{ force: boolean }, T>,
-): Promise<T> {
-  const repository = await openForWriting(cwd);
+export async function buildSpecs(options: BuildSpecsOptions & RunOptions = {}): Promise<RunEnd<BuildSpecsResult>> {
+  const { force = false } = options;
+  const repository = await openForWriting(options.cwd);
   await wouldReplace(repository.root, force);
-  return startPinned(repository, { options: { force } }, start);
+  return startPinned(buildWorkflow, repository, { options: { force } }, options);
 }
 
 /** Throws if it would, and may not. */

@@ -78,7 +78,7 @@ export function guideReport(result: RenderSpecsResult): Report {
     lead: "What the code promises and why, feature by feature.",
     needsAttention: drifted > 0,
   };
-  return { job: "specs", outcome: { ...result, complete: result.complete && isKnown }, body, banner };
+  return { command: "specs", outcome: { ...result, complete: result.complete && isKnown }, body, banner };
 }
 
 /** Each feature appears once, even where parents are missing or go round in a circle. */

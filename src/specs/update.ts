@@ -3,7 +3,7 @@ import { type Context, createContext } from "../drift/context.ts";
 import { findBase } from "../drift/specs/base.ts";
 import { writeBrief } from "../drift/specs/brief.ts";
 import { findChangedFiles } from "../drift/specs/changed-files.ts";
-import { notedStep, type Pin, type Starter, startPinned, withPinnedView } from "../drift/specs/pinned.ts";
+import { notedStep, type Pin, startPinned, withPinnedView } from "../drift/specs/pinned.ts";
 import { isAccepted, noSpecsError, requireSpecs, surveySpecs } from "../drift/specs/survey.ts";
 import type { View } from "../git/view.ts";
 import { ACCEPTED_FILE } from "../project/shadowrepo/accepted.ts";
@@ -11,10 +11,10 @@ import { nearestFeature, readFeature } from "../project/shadowrepo/features.ts";
 import { openRecords } from "../project/shadowrepo/records.ts";
 import { readShadowRepo } from "../project/shadowrepo/specs.ts";
 import type { Run } from "../runs/run.ts";
-import { type RunOptions, startRun } from "../runs/start.ts";
+import type { RunOptions } from "../runs/start.ts";
 import type { RunEnd, Workflow } from "../runs/workflow.ts";
 import { mapLimited } from "../system/collections.ts";
-import { readInside } from "../system/files.ts";
+import { readerOf } from "../system/files.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { applyUpdate, updateReportSchema } from "./apply-update.ts";
@@ -35,18 +35,19 @@ export const updateSpecsResultSchema = outcomeSchema.extend({
 export type UpdateSpecsResult = z.infer<typeof updateSpecsResultSchema>;
 
 /** Brings `.shadowrepo/` up to date with the working tree. An agent is asked only about changed code and new files. */
-export function updateSpecs(options: UpdateSpecsOptions & RunOptions = {}): Promise<RunEnd<UpdateSpecsResult>> {
-  return prepareUpdate(options, (request) => startRun(updateWorkflow, request, options));
-}
-
-export async function prepareUpdate<T>({ cwd }: UpdateSpecsOptions, start: Starter<object, T>): Promise<T> {
-  const repository = await openForWriting(cwd);
-  const read = (path: string) => readInside(repository.root, path);
+export async function updateSpecs(options: UpdateSpecsOptions & RunOptions = {}): Promise<RunEnd<UpdateSpecsResult>> {
+  const repository = await openForWriting(options.cwd);
+  const read = readerOf(repository.root);
   const stored = await readShadowRepo(read);
   if ("missing" in stored) throw noSpecsError(stored);
   // A file that could not be rewritten should stop the update before any job is paid for.
   await openRecords(read);
-  return startPinned(repository, { options: {}, facts: [stored, (await read(ACCEPTED_FILE))?.toString()] }, start);
+  return startPinned(
+    updateWorkflow,
+    repository,
+    { options: {}, facts: [stored, (await read(ACCEPTED_FILE))?.toString()] },
+    options,
+  );
 }
 
 export const updateWorkflow: Workflow<Pin, UpdateSpecsResult> = {

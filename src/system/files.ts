@@ -7,6 +7,9 @@ import { onExit } from "signal-exit";
 import { hasCode, messageOf, SignalboxError } from "./errors.ts";
 import { clearLeftovers, temporaryPrefix } from "./leftovers.ts";
 
+/** Reads the files of a working tree by their paths from its root, as `readInside` does. */
+export const readerOf = (root: string) => (path: string) => readInside(root, path);
+
 /** The file's bytes, or null when it does not exist. A link that leads out of `root` is refused. */
 export async function readInside(root: string, path: string): Promise<Buffer | null> {
   try {

@@ -18,8 +18,16 @@ export class OutcomeNotes {
     this.#skipped.set(`${what}\0${why}`, { what, why });
   }
 
-  warn(message: string): void {
+  /** Bound, so that it can be handed to a reader. */
+  readonly warn = (message: string): void => {
     this.#warnings.add(message);
+  };
+
+  /** Takes over what another piece of work left out. */
+  add({ not_checked = [], skipped = [], warnings = [] }: Partial<Outcome>): void {
+    for (const { what, why } of not_checked) this.notChecked(what, why);
+    for (const { what, why } of skipped) this.skipped(what, why);
+    for (const warning of warnings) this.warn(warning);
   }
 
   outcome(): Outcome {

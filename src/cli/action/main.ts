@@ -6,12 +6,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { commandsOf } from "../../commands/table.ts";
 import { notCheckedAnnotations, workflowCommand } from "../../report/formats/annotations.ts";
 import { extensionOf, type Format } from "../../report/render.ts";
 import { factsFolder } from "../../system/cache.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { EXIT } from "../../terminal/print.ts";
-import { readCommandLine } from "./command-line.ts";
+import { EXIT, formatsOf } from "../../terminal/print.ts";
+import { splitWords } from "../../text/words.ts";
 
 // The steps of action.yml, built as dist/action.js. Its inputs come in the environment.
 
@@ -85,4 +86,37 @@ function fitSummary(markdown: Buffer): Buffer | string {
   if (markdown.length <= MOST_SUMMARY_BYTES) return markdown;
   const start = markdown.subarray(0, markdown.lastIndexOf("\n", MOST_SUMMARY_BYTES) + 1);
   return `**This summary is cut short.** The action's report files hold all of it.\n\n${start}`;
+}
+
+interface CommandLine {
+  /** The words that name the command, such as `scan plan`. */
+  name: string[];
+  rest: string[];
+  /** The formats in which it can write report files. */
+  reports: Format[];
+  /** Whether it has annotations, and the line has chosen no format of its own. */
+  annotates: boolean;
+}
+
+/** Reads the `command` input. No shell sees it. */
+async function readCommandLine(line: string): Promise<CommandLine> {
+  const words = splitWords(line);
+  if (!words?.length) {
+    throw new SignalboxError("The command input is empty or has an unclosed quote. Write it as `check --since main`.");
+  }
+  // The row with the longest name that the line has: `scan plan` or `review --plan`, before `scan` or `review`.
+  const isOnLine = (word: string, index: number) =>
+    word.startsWith("--") ? words.includes(word) : words[index] === word;
+  const [command] = (await commandsOf(words[0] ?? ""))
+    .filter((row) => row.name.split(" ").every(isOnLine))
+    .sort((a, b) => b.name.length - a.name.length);
+  const name = command?.name.split(" ").filter((word) => !word.startsWith("--")) ?? [];
+  const rest = words.slice(name.length);
+  const formats = command?.formats ? formatsOf(command) : [];
+  return {
+    name,
+    rest,
+    reports: formats.filter(extensionOf),
+    annotates: formats.includes("github") && !rest.some((word) => /^--(?:json$|format(?:=|$))/.test(word)),
+  };
 }

@@ -1,5 +1,6 @@
 import { buffer } from "node:stream/consumers";
-import { textOf } from "../../project/context-index/folder.ts";
+import spawn from "cross-spawn";
+import { findProject, textOf } from "../../project/context-index/folder.ts";
 import { commandWords } from "../../recover/decide.ts";
 import { NoPlanError } from "../../recover/evidence/detect.ts";
 import { recover } from "../../recover/library.ts";
@@ -8,11 +9,11 @@ import { endingReport, recoverReport } from "../../recover/report.ts";
 import type { RecoverResult } from "../../recover/result.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { follow } from "../../terminal/follow.ts";
-import { inform, print, printWarning, type View } from "../../terminal/print.ts";
+import { EXIT, fails, inform, print, printWarning, type View } from "../../terminal/print.ts";
 import { oneLine } from "../../text/terminal.ts";
+import type { Invocation } from "../command.ts";
 import { chooseSubject } from "./choice.ts";
 import type { TerminalDialogue } from "./dialogue.ts";
-import { dispatchTo } from "./dispatch.ts";
 import type { RecoverFlags } from "./flags.ts";
 
 export const recoverView: View<RecoverResult> = {
@@ -85,4 +86,27 @@ async function converse(options: RecoverFlags, dialogue: TerminalDialogue | unde
     if (!plan) throw error;
     return converse({ ...options, plan }, dialogue);
   }
+}
+
+/** The prompt takes the place of a `{prompt}` argument, which leaves the terminal to the agent, or else goes to its stdin. */
+async function dispatchTo([program = "", ...args]: string[], prompt: string, flags: Invocation): Promise<number> {
+  const isArgument = args.includes("{prompt}");
+  const child = spawn(
+    program,
+    args.map((word) => (word === "{prompt}" ? prompt : word)),
+    {
+      cwd: (await findProject(flags.cwd)).root,
+      stdio: [isArgument ? "inherit" : "pipe", flags.format === "text" ? "inherit" : process.stderr, "inherit"],
+    },
+  );
+  child.stdin?.on("error", () => {}).end(prompt);
+  const code = await new Promise<number | null>((resolve, reject) => {
+    child.on("close", resolve);
+    child.on("error", (cause) =>
+      reject(new SignalboxError(`--dispatch could not start ${program}: ${cause.message}. The recovery is saved.`)),
+    );
+  });
+  if (code === 0) return EXIT.clean;
+  printWarning(`${program} ended with ${code === null ? "a signal" : `exit code ${code}`}.`);
+  return fails(true, flags) ? EXIT.needsAttention : EXIT.clean;
 }

@@ -4,8 +4,9 @@ import { commitWorkingTree } from "../../git/working-tree.ts";
 import { loadConfig } from "../../project/config.ts";
 import { isOwnRecord } from "../../project/file-roles.ts";
 import type { Run } from "../../runs/run.ts";
-import type { RunRequest } from "../../runs/start.ts";
-import { readInside } from "../../system/files.ts";
+import { type RunOptions, startRun } from "../../runs/start.ts";
+import type { RunEnd, Workflow } from "../../runs/workflow.ts";
+import { readerOf } from "../../system/files.ts";
 import { withScratchFolder } from "../../system/folders.ts";
 import { type Outcome, OutcomeNotes } from "../../system/outcome.ts";
 
@@ -17,18 +18,16 @@ export interface Pin {
   isWorkingTree: boolean;
 }
 
-/** Starts the run. The request is good only until this returns. */
-export type Starter<Options, T> = (request: RunRequest<Options & Pin>) => Promise<T>;
-
 /** Pins the working tree, or the revision `at`. An unfinished run with the same code, options and `facts` is resumed. */
-export function startPinned<Options, T>(
+export function startPinned<Options, Result extends Outcome>(
+  workflow: Workflow<Options & Pin, Result>,
   repository: Repository,
   { options, at, facts }: { options: Options; at?: string | undefined; facts?: unknown },
-  start: Starter<Options, T>,
-): Promise<T> {
+  choices: RunOptions,
+): Promise<RunEnd<Result>> {
   return withScratchFolder(async (folder) => {
     const warnings: string[] = [];
-    const read = (path: string) => readInside(repository.root, path);
+    const read = readerOf(repository.root);
     const config = await loadConfig(read, (warning) => warnings.push(warning));
     const isWorkingTree = at === undefined && !repository.bare;
     const head = at === undefined ? repository.head : await requireCommit(repository, at, "--at");
@@ -38,7 +37,7 @@ export function startPinned<Options, T>(
     for (const path of tree?.conflicted ?? []) warnings.push(`Merge conflicts are unresolved in ${path}.`);
     for (const path of tree?.unreadable ?? []) warnings.push(`${path} cannot be read, so HEAD's version is used.`);
     const commit = tree?.commit ?? head;
-    return start({
+    const request = {
       repository,
       config,
       options: { ...options, head, isWorkingTree },
@@ -46,7 +45,8 @@ export function startPinned<Options, T>(
       extraObjects: tree?.objectDirectory ?? undefined,
       identity: [commit, facts ?? options],
       warnings,
-    });
+    };
+    return startRun(workflow, request, choices);
   });
 }
 
@@ -58,7 +58,7 @@ export async function withPinnedView<T>(run: Run, pin: Pin, work: (view: View) =
       ...view,
       head: pin.head,
       isWorkingTree: pin.isWorkingTree,
-      read: pin.isWorkingTree ? (path) => readInside(run.root, path) : view.read,
+      read: pin.isWorkingTree ? readerOf(run.root) : view.read,
       describe: async (commit) =>
         commit === run.commit && commit !== pin.head
           ? { commit: null, date: null, subject: null }

@@ -15,7 +15,7 @@ import {
 } from "../../project/shadowrepo/specs.ts";
 import { groupBy, mapLimited } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { readInside } from "../../system/files.ts";
+import { readerOf } from "../../system/files.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
 import type { Context } from "../context.ts";
 import { type AnchorChange, compareAnchor } from "./anchor.ts";
@@ -32,7 +32,7 @@ export async function loadSpecs(view: View): Promise<StoredSpecs | Absent> {
     repository.bare ||
     history.files.has(SPECS_FILE) ||
     (await history.git.ask(["cat-file", "-e", `${repository.head}:${SPECS_FILE}`])) !== null;
-  const read = isInView ? view.read : (path: string) => readInside(repository.root, path);
+  const read = isInView ? view.read : readerOf(repository.root);
   const found = await readShadowRepo(read, (path) => history.files.has(path));
   return "missing" in found ? found : { ...found, acceptances: await readAcceptances(read) };
 }

@@ -5,7 +5,7 @@ import { loadConfig } from "../../project/config.ts";
 import { isOwnRecord } from "../../project/file-roles.ts";
 import type { RunRequest } from "../../runs/start.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { createScratchFolder, readInside } from "../../system/files.ts";
+import { createScratchFolder, readerOf } from "../../system/files.ts";
 import { isUnder } from "../../text/paths.ts";
 
 export type TreeRequest = Omit<RunRequest<never>, "options"> & { commit: string };
@@ -18,10 +18,7 @@ export async function withTreeRequest<T>(
 ): Promise<T> {
   if (repository.bare) throw new SignalboxError("This repository has no working tree. Run this in a checkout.");
   const warnings: string[] = [];
-  const config = await loadConfig(
-    (path) => readInside(repository.root, path),
-    (warning) => warnings.push(warning),
-  );
+  const config = await loadConfig(readerOf(repository.root), (warning) => warnings.push(warning));
   const scratch = createScratchFolder();
   try {
     const leaveOut = (path: string) => isOwnRecord(path) || (records !== null && isUnder(records, path));

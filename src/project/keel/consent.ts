@@ -30,7 +30,6 @@ const delegatedScopeSchema = z.object({
   secret_values_permitted_in_prompt: z.literal(false),
   secret_access_requires_explicit_scope: z.literal("secrets"),
 });
-export type DelegatedScope = z.infer<typeof delegatedScopeSchema>;
 
 const approvalSource = z.enum(["none", "flag", "env", "config"]);
 

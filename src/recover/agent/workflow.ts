@@ -3,7 +3,7 @@ import { openRepository } from "../../git/repository.ts";
 import { loadConfig } from "../../project/config.ts";
 import type { RunRequest } from "../../runs/start.ts";
 import type { Workflow } from "../../runs/workflow.ts";
-import { readInside } from "../../system/files.ts";
+import { readerOf } from "../../system/files.ts";
 import type { Helpers } from "../context.ts";
 import type { RecoverOptions } from "../options.ts";
 import { runRecovery, validate } from "../recover.ts";
@@ -21,7 +21,7 @@ export function recoverWorkflow(
     name: "recover",
     async run(run, options) {
       await run.requireAgent();
-      const advisor = advisorOf(run, (message) => run.notes.warn(message));
+      const advisor = advisorOf(run, run.notes.warn);
       return runRecovery(options, { ...helpers, advisor, signal: run.signal });
     },
   };
@@ -32,10 +32,7 @@ export async function recoverRequest(options: RecoverOptions): Promise<RunReques
   const cwd = resolve(options.cwd ?? ".");
   const repository = await openRepository(cwd);
   const warnings: string[] = [];
-  const config = await loadConfig(
-    (path) => readInside(repository.root, path),
-    (message) => warnings.push(message),
-  );
+  const config = await loadConfig(readerOf(repository.root), (message) => warnings.push(message));
   const stored = { ...options, cwd };
   return { repository, config, options: stored, identity: stored, warnings };
 }

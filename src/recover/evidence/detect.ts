@@ -52,7 +52,7 @@ export async function detect(options: RecoverOptions, notes: OutcomeNotes, signa
   const cwd = resolve(options.cwd ?? ".");
   const project = await findProject(cwd);
   const { root } = project;
-  const warn = (message: string) => notes.warn(message);
+  const { warn } = notes;
   const transcript = options.transcript ? await readTranscript(resolve(cwd, options.transcript), signal) : null;
   const named = options.blocker ? await openBlocker(root, cwd, options.blocker) : null;
   const pasted = options.reportText ? parseAccount("the pasted report", options.reportText) : null;

@@ -6,8 +6,8 @@ import type { Report } from "../report.ts";
 const COMMANDS = { error: "error", warning: "warning", note: "notice" } as const;
 
 /** GitHub Actions workflow commands. What was not checked comes first, since GitHub shows only ten of each level. */
-export function render({ job, alerts = [], outcome }: Report): string {
-  const total = `signalbox ${job}: ${count(alerts.length, "finding")}${outcome.complete ? "" : ", and incomplete"}.`;
+export function render({ command, alerts = [], outcome }: Report): string {
+  const total = `signalbox ${command}: ${count(alerts.length, "finding")}${outcome.complete ? "" : ", and incomplete"}.`;
   return [...notCheckedAnnotations(outcome), ...alerts.map(annotate), total].join("\n");
 }
 

@@ -24,8 +24,8 @@ import { SCRIPT } from "./html/script.ts";
 import { STYLE } from "./html/style.ts";
 
 /** One file that loads nothing. Its policy lets only our own script run, should an escape ever be missed. */
-export function render({ job, banner, outcome, body }: Report): string {
-  const { subject, headline = job, lead, needsAttention } = banner ?? {};
+export function render({ command, banner, outcome, body }: Report): string {
+  const { subject, headline = command, lead, needsAttention } = banner ?? {};
   const { not_checked, warnings, skipped, complete, run_id, usage } = outcome;
   const scriptHash = createHash("sha256").update(SCRIPT).digest("base64");
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'; base-uri 'none'; form-action 'none'`;
@@ -38,13 +38,13 @@ export function render({ job, banner, outcome, body }: Report): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="generator" content="signalbox ${manifest.version}">
-<title>${headline} · signalbox ${job}</title>
+<title>${headline} · signalbox ${command}</title>
 <style>${new Markup(STYLE)}</style>
 </head>
 <body>
 <header>
 <span class="signal" data-aspect="${needsAttention ? "red" : complete ? "green" : "amber"}" aria-hidden="true"><i class="red"></i><i class="amber"></i><i class="green"></i></span>
-<div><p class="crumbs"><b>signalbox ${job}</b>${subject && html` <span>${subject}</span>`}</p><h1>${headline}</h1><p class="lead">${draw(lead)}</p></div>
+<div><p class="crumbs"><b>signalbox ${command}</b>${subject && html` <span>${subject}</span>`}</p><h1>${headline}</h1><p class="lead">${draw(lead)}</p></div>
 </header>
 <main>
 ${not_checked.length > 0 && html`<section class="notice amber"><h2>Not checked</h2>${draw(rows(not_checked.map(omission)))}</section>`}

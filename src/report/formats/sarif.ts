@@ -10,7 +10,7 @@ const SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json";
 const FINGERPRINT = "signalbox/v1";
 
 /** SARIF 2.1.0. Code scanning refuses a result with no location, so an alert with no place is a notification. */
-export function render({ job, alerts = [], outcome }: Report): string {
+export function render({ command, alerts = [], outcome }: Report): string {
   const located = alerts.filter(hasPlace);
   const rules = [...new Map(located.map(({ rule }) => [rule.id, rule])).values()];
   const fingerprintOf = fingerprinter();
@@ -40,7 +40,7 @@ export function render({ job, alerts = [], outcome }: Report): string {
       {
         tool: { driver: { name: "signalbox", semanticVersion: manifest.version, rules: rules.map(describeRule) } },
         // The category. Without it, one job's upload would close the alerts of another.
-        automationDetails: { id: `signalbox/${job}/` },
+        automationDetails: { id: `signalbox/${command}/` },
         columnKind: "utf16CodeUnits",
         invocations: [{ executionSuccessful: outcome.complete, toolExecutionNotifications: notifications }],
         results,

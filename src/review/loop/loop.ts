@@ -3,13 +3,41 @@ import { type FixReport, fixReportSchema } from "../../findings/fix/fix-all.ts";
 import type { Run } from "../../runs/run.ts";
 import type { RunRequest } from "../../runs/start.ts";
 import type { Workflow } from "../../runs/workflow.ts";
-import { blockers } from "../conclude.ts";
+import { blockers, looksForBugs } from "../conclude.ts";
 import type { ReviewChoices } from "../options.ts";
 import { withPreparedReview } from "../plan/prepare.ts";
 import type { ReviewResult } from "../result.ts";
 import { reviewWorkflow } from "../review.ts";
-import { type FixResult, fixWorkflow, withFixRequest } from "./fix.ts";
-import { nextMove, type Stop, stopSchema } from "./next-move.ts";
+import { NOT_FOR_APPROVAL } from "../wording.ts";
+import { type FixResult, fixWorkflow, whyLeft, withFixRequest } from "./fix.ts";
+
+/** Why a loop ended. `reason` is a sentence for a person. */
+const stopSchema = z.object({
+  stopped: z.enum(["approved", "empty", "incomplete", "returned", "needs-person", "no-fix", "max-rounds"]),
+  reason: z.string(),
+});
+export type Stop = z.infer<typeof stopSchema>;
+
+/** The last round is never followed by fixes, since nothing would review them. */
+function nextMove(round: ReviewResult, isLast: boolean): Stop | "review" | "fix" {
+  if (round.round === null) return { stopped: "empty", reason: "There is nothing to review." };
+  if (!round.complete) return { stopped: "incomplete", reason: `Round ${round.round} is incomplete.` };
+  if (round.approved) return { stopped: "approved", reason: "Two rounds in a row were clean." };
+  const findings = blockers(round);
+  for (const finding of findings.toSorted(
+    (a, b) => Number(b.history === "returned") - Number(a.history === "returned"),
+  )) {
+    const why = whyLeft(finding, round, false);
+    const stopped = finding.history === "returned" ? "returned" : "needs-person";
+    if (why) return { stopped, reason: `${finding.finding_id} is not fixed, because ${why}.` };
+  }
+  if (!round.clean && findings.length === 0) {
+    return { stopped: "needs-person", reason: "The change breaks the build or the tests, and no finding says how." };
+  }
+  if (round.clean && !looksForBugs(round.plan)) return { stopped: "needs-person", reason: NOT_FOR_APPROVAL };
+  if (isLast) return { stopped: "max-rounds", reason: "It reached --max-rounds without approval." };
+  return round.clean ? "review" : "fix";
+}
 
 const loopRoundSchema = z.object({
   round: z.number(),
@@ -17,7 +45,7 @@ const loopRoundSchema = z.object({
   finding_ids: z.array(z.string()).describe("The findings that kept it from being clean."),
   fixes: z.array(fixReportSchema),
 });
-export type LoopRound = z.infer<typeof loopRoundSchema>;
+type LoopRound = z.infer<typeof loopRoundSchema>;
 
 export const loopSchema = stopSchema.extend({ rounds: z.array(loopRoundSchema) });
 

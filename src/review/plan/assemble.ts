@@ -48,7 +48,7 @@ export async function assemble(
   const { options, given, range, sides, rules, config, rounds, pull, isRecord, notes } = setting;
   const [{ pathspecs, changed, excluded }, context, { spec, decisions }, stack] = await Promise.all([
     readChange(setting),
-    readContext(rules, config.review?.context ?? null, (message) => notes.warn(message)),
+    readContext(rules, config.review?.context ?? null, notes.warn),
     findSpec(options, { range, rules, slug: rounds.slug, pull, notes }),
     findStack(range, pull),
   ]);
@@ -134,7 +134,7 @@ async function readChange({ options, range, sides, rules, config, pull, isRecord
 
 async function divide({ given, sides, notes }: Setting, depth: Depth, files: RatedFile[], hasSpec: boolean) {
   if (files.length === 0) return { directions: [], dropped: [], chunks: [], lanes: [] };
-  const warn = (message: string) => notes.warn(message);
+  const { warn } = notes;
   const known = unique([...sides.head.entries.keys(), ...files.map(({ path }) => path)]);
   const hasTests = known.some((path) => roleOf(path) === "test");
   const selection = selectDirections({ files, hasSpec, hasTests }, given);

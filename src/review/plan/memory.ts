@@ -33,7 +33,7 @@ export async function readMemory(sources: Sources): Promise<Pick<Guidance, "ledg
   };
   const [ledger, lessons, specs] = await Promise.all([
     readRejections(sources),
-    lessonsFor(rules.read, paths, (warning) => notes.warn(warning)).catch(orNone("lessons")),
+    lessonsFor(rules.read, paths, notes.warn).catch(orNone("lessons")),
     anchoredSpecs(rules, paths).catch(orNone("specs")),
   ]);
   return { ledger, lessons, specs };

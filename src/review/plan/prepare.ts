@@ -3,12 +3,12 @@ import { openRepository, type Repository } from "../../git/repository.ts";
 import { loadConfig } from "../../project/config.ts";
 import { resolveSettings } from "../../runs/settings.ts";
 import type { RunRequest } from "../../runs/start.ts";
-import { readInside } from "../../system/files.ts";
+import { readerOf } from "../../system/files.ts";
 import { withScratchFolder } from "../../system/folders.ts";
 import { OutcomeNotes } from "../../system/outcome.ts";
 import type { ReviewOptions } from "../options.ts";
 import { fetchPullRequest } from "../pull-request/fetch.ts";
-import { requirePostable } from "../pull-request/post-in-run.ts";
+import { requirePostable } from "../pull-request/post.ts";
 import { findRounds } from "../rounds.ts";
 import { parseArguments } from "./arguments.ts";
 import { assemble } from "./assemble.ts";
@@ -38,7 +38,7 @@ async function prepare(repository: Repository, options: ReviewOptions, folder: s
   const given = parseArguments(options);
   if (options.post) await requirePostable(git, options);
   const notes = new OutcomeNotes();
-  const warn = (message: string) => notes.warn(message);
+  const { warn } = notes;
   const rounds = await findRounds(repository, options);
   const pull =
     options.pr === undefined
@@ -50,7 +50,7 @@ async function prepare(repository: Repository, options: ReviewOptions, folder: s
     rulesCommit ? withCommitFiles(git, rulesCommit, use) : use(null);
   return withRulesFiles(async (rulesFiles) => {
     const committed = rulesFiles && commitRules(git, rulesFiles);
-    const config = await loadConfig(committed?.read ?? ((path) => readInside(root, path)), warn);
+    const config = await loadConfig(committed?.read ?? readerOf(root), warn);
     const isRecord = recordTest(rounds);
     const choice = {
       scope: given.scope,

@@ -38,9 +38,7 @@ export function planReview(options: PlanOptions = {}): Promise<PlanPreview> {
   return withPreparedReview(options, async (request) => {
     const prepared = request.options;
     const notes = new OutcomeNotes();
-    for (const warning of prepared.warnings) notes.warn(warning);
-    for (const { what, why } of prepared.skipped) notes.skipped(what, why);
-    for (const { what, why } of prepared.not_checked) notes.notChecked(what, why);
+    notes.add(prepared);
 
     const announce = () => options.announce?.("building and testing the base; --test-timeout 0 skips that");
     const measure = async (workspace: Workspace) => {

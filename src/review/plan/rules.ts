@@ -3,7 +3,7 @@ import type { Git } from "../../git/git.ts";
 import { LINK_MODE } from "../../git/tree.ts";
 import type { ReadFile } from "../../project/config.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { readInside } from "../../system/files.ts";
+import { readerOf } from "../../system/files.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
 import { decode } from "../../text/decode.ts";
 import { folderOf, joinInside } from "../../text/paths.ts";
@@ -19,7 +19,7 @@ export interface Rules {
 }
 
 export function workingTreeRules(root: string, paths: Iterable<string>, notes: OutcomeNotes): Rules {
-  const read: ReadFile = (path) => readInside(root, path);
+  const read: ReadFile = readerOf(root);
   const text = async (path: string) => {
     const bytes = await read(path).catch((error) => {
       if (!(error instanceof SignalboxError)) throw error;

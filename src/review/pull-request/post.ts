@@ -2,12 +2,13 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { renamesBetween } from "../../findings/fingerprint.ts";
 import { withCommitFiles } from "../../git/commit-files.ts";
-import type { Git } from "../../git/git.ts";
+import { Git } from "../../git/git.ts";
 import { FETCH_HISTORY, isAncestor, openRepository } from "../../git/repository.ts";
 import { isSameRepository } from "../../github/address.ts";
 import { connectGitHub, type GitHub, type GitHubOptions } from "../../github/client.ts";
 import { failedWith } from "../../github/errors.ts";
 import { getPull } from "../../github/pulls.ts";
+import type { Run } from "../../runs/run.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { OutcomeNotes } from "../../system/outcome.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
@@ -18,7 +19,7 @@ import type { ReviewResult } from "../result.ts";
 import { readRoundFile } from "../rounds.ts";
 import { readConversation } from "./conversation.ts";
 import { fetchCommits } from "./fetch.ts";
-import { publish, publishedSchema } from "./publish.ts";
+import { type Published, publish, publishedSchema } from "./publish.ts";
 
 export interface PostOptions extends GitHubOptions {
   /** Any folder of the repository. The current one by default. */
@@ -44,7 +45,7 @@ export async function postReview(file: string, options: PostOptions = {}): Promi
  * The round may come from a job that ran a stranger's code. So it cannot choose the repository, it must be about a commit
  * of the pull request, and its verdict is worked out again from its findings.
  */
-export async function postRound(git: Git, round: ReviewResult, options: PostOptions): Promise<PostResult> {
+async function postRound(git: Git, round: ReviewResult, options: PostOptions): Promise<PostResult> {
   const result = conclude(JSON.parse(redactedJson(round)));
   const github = await connectToPost(git, options);
   const number = pullNumber(result, github.slug, options.pr);
@@ -77,7 +78,7 @@ export async function postRound(git: Git, round: ReviewResult, options: PostOpti
   return { ...notes.outcome(), pull_request: { repo: github.slug, number }, ...published };
 }
 
-export async function connectToPost(git: Git, options: GitHubOptions): Promise<GitHub> {
+async function connectToPost(git: Git, options: GitHubOptions): Promise<GitHub> {
   const github = await connectGitHub(git, options);
   if (!github.hasToken) throw new SignalboxError("Posting needs a token. Set GH_TOKEN, or run `gh auth login`.");
   return github;
@@ -92,4 +93,36 @@ function pullNumber({ pull_request: reviewed }: ReviewResult, slug: string, want
     );
   }
   return number;
+}
+
+/** With `--post`, `posted` says what became of each finding. It is null when nothing could be posted. */
+export type PostedRound = ReviewResult & { posted?: Published | null };
+
+/** Throws before any job is paid for, if the round could not be posted. */
+export async function requirePostable(git: Git, options: PostOptions): Promise<void> {
+  if (options.pr === undefined)
+    throw new SignalboxError("--post needs --pr N, the pull request to review and post on.");
+  await connectToPost(git, options);
+}
+
+/** A post that fails leaves the run incomplete, so resuming it posts again and asks no job. Posting needs no journal. */
+export async function postInRun(run: Run, round: ReviewResult): Promise<PostedRound> {
+  run.phase("posting");
+  try {
+    const options = { repo: round.pull_request?.repo, signal: run.signal };
+    const { warnings, review_url, inline, in_summary, already_posted, left_out } = await postRound(
+      new Git(run.root),
+      round,
+      options,
+    );
+    for (const warning of warnings) run.notes.warn(warning);
+    return { ...round, posted: { review_url, inline, in_summary, already_posted, left_out } };
+  } catch (error) {
+    if (!(error instanceof SignalboxError)) throw error;
+    run.notes.notChecked(
+      "the post",
+      `${error.message} The round is stored, and \`signalbox resume ${run.id}\` posts it`,
+    );
+    return { ...round, posted: null };
+  }
 }

@@ -8,8 +8,7 @@ import type { FixResult } from "../loop/fix.ts";
 import type { DecisionResult } from "../loop/gate.ts";
 import type { LoopResult } from "../loop/loop.ts";
 import type { ProbeRunResult } from "../loop/probe.ts";
-import type { PostResult } from "../pull-request/post.ts";
-import type { PostedRound } from "../pull-request/post-in-run.ts";
+import type { PostedRound, PostResult } from "../pull-request/post.ts";
 import { reviewReport } from "./round.ts";
 
 const skippedIn = ({ skipped }: Outcome) => skipped.map(({ what, why }) => `Skipped ${what}: ${why}.`);

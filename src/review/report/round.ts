@@ -48,7 +48,7 @@ const VERDICT_TONES = { APPROVE: "green", CONDITIONAL: "amber", REJECT: "red" } 
 export function reviewReport(result: ReviewResult, after?: Content, ending?: string): Report {
   const nothing = offPage(stack(inMarkdown(title("Review")), describeVerdict(result), notChecked(result)));
   const body = stack(result.round === null ? nothing : roundShown(result), offPage(after));
-  return { job: "review", outcome: result, body, banner: bannerOf(result, ending), alerts: reviewAlerts(result) };
+  return { command: "review", outcome: result, body, banner: bannerOf(result, ending), alerts: reviewAlerts(result) };
 }
 
 function bannerOf(result: ReviewResult, ending: string | undefined): Report["banner"] {

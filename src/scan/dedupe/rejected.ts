@@ -1,7 +1,7 @@
 import { isNearby, isSameFingerprint } from "../../findings/fingerprint.ts";
 import { Git } from "../../git/git.ts";
 import { type LedgerEntry, rejectedInReviews } from "../../project/review-ledger.ts";
-import { readInside } from "../../system/files.ts";
+import { readerOf } from "../../system/files.ts";
 import type { Scan } from "../context.ts";
 import { type Claim, isCandidate, setAside } from "../finding.ts";
 import { askMatcher, SHOWN_TO_MATCHER } from "./matcher.ts";
@@ -17,7 +17,7 @@ export function readRejections({ run, files }: Scan): Promise<Rejection[]> {
     const onDisk = (await new Git(run.root).ask(listing))?.split("\0") ?? [];
     const [committed, local] = await Promise.all([
       rejectedInReviews(files.read, files.entries.keys()),
-      rejectedInReviews((path) => readInside(run.root, path), onDisk),
+      rejectedInReviews(readerOf(run.root), onDisk),
     ]);
     return [...new Map([...committed, ...local].map((entry) => [JSON.stringify(entry), entry])).values()];
   });

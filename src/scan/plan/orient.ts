@@ -4,7 +4,7 @@ import { openRepository, type Repository } from "../../git/repository.ts";
 import { findSlug, remoteOf } from "../../github/address.ts";
 import { type Consent, resolveConsent } from "../../project/keel/consent.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import { readInside } from "../../system/files.ts";
+import { readerOf } from "../../system/files.ts";
 import { OutcomeNotes } from "../../system/outcome.ts";
 import { joinInside } from "../../text/paths.ts";
 import { type PlanOptions, parseShard, type Shard } from "../options.ts";
@@ -28,10 +28,7 @@ export async function orient(options: PlanOptions): Promise<Orientation> {
   const now = new Date();
   const notes = new OutcomeNotes();
   const repository = await openRepository(options.cwd ?? process.cwd());
-  const project = await loadProject(
-    (path) => readInside(repository.root, path),
-    (warning) => notes.warn(warning),
-  );
+  const project = await loadProject(readerOf(repository.root), notes.warn);
   // keel's file comes last: in a fork, it still names the repository that was forked.
   const slug = (await findSlug(repository.git, options.repo)) ?? project.policy.slug;
   const context = { project: project.keel, env: process.env, target: slug ?? repository.root, now };

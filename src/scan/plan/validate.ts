@@ -45,7 +45,7 @@ export async function validateScanConfig(options: { cwd?: string; files?: string
 async function validate(path: string, bytes: Buffer | null, notes: OutcomeNotes): Promise<ValidatedFile> {
   const file: ValidatedFile = { path, status: "ok", repo: null, base_branch: null, problems: [] };
   if (!bytes) return { ...file, status: "missing" };
-  const warn = (warning: string) => notes.warn(warning);
+  const { warn } = notes;
   if (basename(path) !== CONFIG_FILE) {
     const parsed = await parseKeelProject(path, bytes, warn);
     if ("problems" in parsed) return { ...file, status: "invalid", problems: parsed.problems };
