@@ -41,7 +41,7 @@ jobs:
             tests: --exclude 'test/package/**'
           # The other tests run POSIX shell lines, or need the sandbox.
           - os: windows-latest
-            tests: test/check test/drift test/syntax test/github test/recheck test/runs/answers test/runs/host
+            tests: test/check test/drift test/syntax test/github test/recheck test/runs/answers test/runs/host test/system
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     defaults:
