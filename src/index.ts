@@ -75,7 +75,7 @@ export { type PreflightOptions, runPreflight } from "./recover/preflight/preflig
 export type { PreflightReport } from "./recover/preflight/report.ts";
 export { type OutcomeResult, setRecoveryOutcome } from "./recover/record.ts";
 export type { Diagnosis, RecoverResult } from "./recover/result.ts";
-export type { Finding as ReviewFinding, Route as ReviewRoute } from "./review/finding.ts";
+export type { ReviewFinding, Route as ReviewRoute } from "./review/finding.ts";
 export type { FixOptions, FixResult } from "./review/loop/fix.ts";
 export { type DecisionResult, type RejectOptions, rejectFinding, routeFinding } from "./review/loop/gate.ts";
 export type { LoopResult } from "./review/loop/loop.ts";

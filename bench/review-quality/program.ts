@@ -47,7 +47,7 @@ const json = (value: unknown) => codeBlock(JSON.stringify(value, null, 2), "json
 
 /** The access that a lane has. */
 function asALane({ root }: Run) {
-  return { retries: 1, shell: true, prepare: (checkout: Checkout) => borrowInstalled(checkout, root) };
+  return { retries: 1, shell: true, prepare: (checkout: Checkout) => borrowInstalled(checkout, [root]) };
 }
 
 async function describeChange({ git, commit }: Run, base: string) {

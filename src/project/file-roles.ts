@@ -69,3 +69,11 @@ export function roleOf(path: string): FileRole {
   if (language) return language.isCode ? "source" : "config";
   return extensionOf(path) === "" ? "source" : "other";
 }
+
+/** Text for people, wherever it lies. */
+export function isProse(path: string): boolean {
+  return (
+    isMarkdown(path) ||
+    /\.(?:rst|adoc)$|(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|CHANGELOG)(?:\.txt)?$/.test(path)
+  );
+}

@@ -1,13 +1,14 @@
 import { fixtureOf, ruleOf } from "../findings/rule-probe.ts";
-import { type Finding, isAtLeast, isOpen, placeOf, SEVERITIES, stands } from "./finding.ts";
-import { isProse } from "./plan/risk.ts";
+import { isProse } from "../project/file-roles.ts";
+import { isAtLeast, isOpen, placeOf, type ReviewFinding, SEVERITIES, stands } from "./finding.ts";
 import type { Health, ReviewResult, RoundFacts } from "./result.ts";
 
 /** Works out all that follows from a round's facts. Call it again after changing a finding. */
 export function conclude(facts: RoundFacts): ReviewResult {
   const findings = facts.findings.toSorted(inReadingOrder);
-  const having = (disposition: Finding["disposition"]) => findings.filter((one) => one.disposition === disposition);
-  const reasonOf = ({ finding_id, reason }: Finding) => ({ finding_id, reason: reason ?? "" });
+  const having = (disposition: ReviewFinding["disposition"]) =>
+    findings.filter((one) => one.disposition === disposition);
+  const reasonOf = ({ finding_id, reason }: ReviewFinding) => ({ finding_id, reason: reason ?? "" });
   const open = findings.filter(isOpen);
   const probed = findings.filter(({ probe }) => probe);
   const clean = facts.complete && !needsAttention(facts);
@@ -61,8 +62,8 @@ export function needsAttention(facts: RoundFacts): boolean {
 }
 
 /** The findings that keep a round from being clean: they stand at or above `fail_on`, or have returned after a fix. */
-export function blockers(facts: RoundFacts): Finding[] {
-  const counts = (one: Finding) => isAtLeast(one.severity, facts.fail_on) || one.history === "returned";
+export function blockers(facts: RoundFacts): ReviewFinding[] {
+  const counts = (one: ReviewFinding) => isAtLeast(one.severity, facts.fail_on) || one.history === "returned";
   return facts.findings.filter((one) => stands(one) && counts(one));
 }
 
@@ -75,14 +76,14 @@ function recommend(facts: RoundFacts, clean: boolean): ReviewResult["recommendat
   // Nothing was read, so there is nothing to vouch for.
   if (facts.round === null) return "CONDITIONAL";
   const standing = facts.findings.filter(stands);
-  const needsRework = ({ disposition, severity, route }: Finding) =>
+  const needsRework = ({ disposition, severity, route }: ReviewFinding) =>
     disposition === "confirmed" && severity === "BLOCKER" && route === "human";
   if (standing.some(needsRework)) return "REJECT";
   const isDone = facts.definition_of_done.every(({ status }) => status !== "FAIL");
   return clean && isDone && !standing.some(({ severity }) => isAtLeast(severity, "MAJOR")) ? "APPROVE" : "CONDITIONAL";
 }
 
-function indexProbe(finding: Finding): ReviewResult["probes"][number] {
+function indexProbe(finding: ReviewFinding): ReviewResult["probes"][number] {
   const { finding_id, probe, probe_result } = finding;
   const rule = probe && ruleOf(probe);
   const fixture = rule && fixtureOf(probe);
@@ -98,7 +99,7 @@ function indexProbe(finding: Finding): ReviewResult["probes"][number] {
   };
 }
 
-function inReadingOrder(a: Finding, b: Finding): number {
+function inReadingOrder(a: ReviewFinding, b: ReviewFinding): number {
   return (
     Number(isOpen(b)) - Number(isOpen(a)) ||
     Number(stands(b)) - Number(stands(a)) ||

@@ -65,20 +65,23 @@ export const findingSchema = z.looseObject({
 type Known<T> = { [Key in keyof T as string extends Key ? never : Key]: T[Key] };
 
 /** One claim, and what became of it. */
-export type Finding = Known<z.infer<typeof findingSchema>>;
+export type ReviewFinding = Known<z.infer<typeof findingSchema>>;
 
 export function isAtLeast(severity: Severity, least: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(least);
 }
 
 /** It is in the review: neither turned down nor merged into another. */
-export function isOpen({ disposition }: Finding): boolean {
+export function isOpen({ disposition }: ReviewFinding): boolean {
   return disposition === "confirmed" || disposition === "unverified";
 }
 
 /** It counts against the change. */
-export function stands(finding: Finding): boolean {
+export function stands(finding: ReviewFinding): boolean {
   return isOpen(finding) && finding.origin !== "preexisting";
 }
 
 export { placeOf } from "../findings/finding.ts";
+
+/** For the search for leftovers. */
+export type Finding = ReviewFinding;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { outcomeSchema } from "../system/outcome-schema.ts";
-import { DISPOSITIONS, type Finding, findingSchema, ROUTES, SEVERITIES } from "./finding.ts";
+import { DISPOSITIONS, findingSchema, type ReviewFinding, ROUTES, SEVERITIES } from "./finding.ts";
 import { DEPTHS } from "./options.ts";
 
 export const REVIEW_VERSION = 1;
@@ -52,7 +52,7 @@ export const planSchema = z.object({
   jobs: whole.describe("The lanes. Groupers, refuters and the station are started only for what they find."),
 });
 
-export const knownFindingSchema: z.ZodType<Finding> = findingSchema;
+export const knownFindingSchema: z.ZodType<ReviewFinding> = findingSchema;
 
 /** What a round established. Everything else in its result follows from this. */
 const factsSchema = outcomeSchema.extend({

@@ -1,6 +1,6 @@
 import { count } from "../text/terminal.ts";
 import { brokenByChange, looksForBugs } from "./conclude.ts";
-import { type Finding, stands } from "./finding.ts";
+import { type ReviewFinding, stands } from "./finding.ts";
 import type { ReviewPlan, ReviewResult } from "./result.ts";
 
 /* Plain sentences that every view of a round shares. Each view escapes them. */
@@ -43,7 +43,7 @@ export function describeVerdict(result: ReviewResult): string {
   return sentences.filter(Boolean).join(" ");
 }
 
-export function describeProof({ proof, source, disposition }: Finding): string {
+export function describeProof({ proof, source, disposition }: ReviewFinding): string {
   if (!proof) return disposition;
   if (proof === "executed") return "proved by a probe";
   return source === "leftover" || source === "standards" ? "found by search" : "confirmed by reading";

@@ -17,10 +17,17 @@ import type { RunEnd, Workflow } from "../../runs/workflow.ts";
 import { unique } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
-import { type Finding, isOpen, stands } from "../finding.ts";
+import { isOpen, type ReviewFinding, stands } from "../finding.ts";
 import type { Rounds } from "../rounds.ts";
 import { type CommandOptions, commandsFor, withWorkingTree } from "./request.ts";
-import { amendFinding, notOpen, openRound, type Round, type RoundOptions, requireFinding } from "./stored-round.ts";
+import {
+  amendFinding,
+  notOpen,
+  openRound,
+  type RoundOptions,
+  requireFinding,
+  type StoredRound,
+} from "./stored-round.ts";
 
 export interface FixChoices extends CommandOptions {
   /** Commits each fix by itself. The working tree must have no other changes. */
@@ -45,7 +52,7 @@ export type FixResult = z.infer<typeof fixResultSchema>;
 /** It is JSON data. */
 export interface FixTask extends FixManner {
   rounds: Rounds;
-  round: Round;
+  round: StoredRound;
   /** Those that a person named, or null. */
   ids: string[] | null;
 }
@@ -55,7 +62,7 @@ export const fixWorkflow: Workflow<FixTask, FixResult> = {
   roles: FIX_ROLES,
   async run(run, task) {
     const { rounds, round, ids } = task;
-    const source: FixSource<Finding> = {
+    const source: FixSource<ReviewFinding> = {
       findings: round.findings.filter((one) => (ids ? ids.includes(one.finding_id) : stands(one) && !one.fix_applied)),
       reviewed: { git: await gitWithReviewed(run.git, run.root, round), commit: round.head_commit },
       records: rounds.path,
@@ -69,7 +76,7 @@ export const fixWorkflow: Workflow<FixTask, FixResult> = {
 };
 
 /** Naming a finding is a person's decision on it, which outranks all but the oscillation guard. */
-export function whyLeft(finding: Finding, { plan }: Pick<Round, "plan">, isNamed: boolean): string | null {
+export function whyLeft(finding: ReviewFinding, { plan }: Pick<StoredRound, "plan">, isNamed: boolean): string | null {
   if (finding.history === "returned") return "it came back after a fix, so a person must take over";
   if (isNamed) return null;
   const branch = finding.introduced_in?.branch;
@@ -82,7 +89,7 @@ export function whyLeft(finding: Finding, { plan }: Pick<Round, "plan">, isNamed
 async function gitWithReviewed(
   git: Git,
   root: string,
-  round: Pick<Round, "head_commit" | "run_id" | "round">,
+  round: Pick<StoredRound, "head_commit" | "run_id" | "round">,
 ): Promise<Git> {
   if (await findCommit(git, round.head_commit)) return git;
   const stored = (await storedRuns()).find(({ id }) => id === round.run_id);

@@ -3,7 +3,7 @@ import { addToLedger } from "../../project/review-ledger.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { OutcomeNotes } from "../../system/outcome.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
-import { type Finding, isOpen, ROUTES, type Route } from "../finding.ts";
+import { isOpen, type ReviewFinding, ROUTES, type Route } from "../finding.ts";
 import type { ReviewResult } from "../result.ts";
 import { knownFindingSchema, resultSchema } from "../result.ts";
 import { LEDGER_FILE } from "../rounds.ts";
@@ -51,7 +51,7 @@ export async function routeFinding(id: string, route: Route, options: RoundOptio
   return decided(amended);
 }
 
-function decided({ finding, round: result }: { finding: Finding; round: ReviewResult }): DecisionResult {
+function decided({ finding, round: result }: { finding: ReviewFinding; round: ReviewResult }): DecisionResult {
   const { round, clean, approved, recommendation } = result;
   return { ...new OutcomeNotes().outcome(), round, clean, approved, recommendation, finding };
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { ProjectCommands } from "../../findings/commands.ts";
 import { sight, sightingSchema } from "../../findings/fix/verify.ts";
 import type { Probe } from "../../findings/probe.ts";
-import { type RunOptions, type RunRequest, startRun } from "../../runs/start.ts";
+import { type RunOptions, startRun } from "../../runs/start.ts";
 import type { RunEnd, Workflow } from "../../runs/workflow.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
@@ -38,19 +38,11 @@ export const probeWorkflow: Workflow<ProbeTask, ProbeRunResult> = {
   },
 };
 
-export async function withProbeRequest<T>(
-  id: string,
-  options: ProbeOptions,
-  use: (request: RunRequest<ProbeTask>) => Promise<T>,
-): Promise<T> {
+/** Runs a finding's stored probe on the working tree as it is now. No model is asked. */
+export async function probeFinding(id: string, options: ProbeOptions = {}): Promise<RunEnd<ProbeRunResult>> {
   const opened = await openRound(options);
   const { finding_id, probe } = requireFinding(opened.round, id);
   if (!probe) throw new SignalboxError(`${finding_id} has no probe. Those that have one are listed in review.md.`);
   const task = { round: opened.round.round, finding_id, probe, commands: commandsFor(opened, options) };
-  return withWorkingTree(opened, (request) => use({ ...request, options: task }));
-}
-
-/** Runs a finding's stored probe on the working tree as it is now. No model is asked. */
-export function probeFinding(id: string, options: ProbeOptions = {}): Promise<RunEnd<ProbeRunResult>> {
-  return withProbeRequest(id, options, (request) => startRun(probeWorkflow, request, options));
+  return withWorkingTree(opened, (request) => startRun(probeWorkflow, { ...request, options: task }, options));
 }

@@ -3,7 +3,7 @@ import { type TreeRequest, withTreeRequest } from "../../findings/fix/request.ts
 import { isAncestor } from "../../git/repository.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import type { ReviewChoices } from "../options.ts";
-import type { OpenRound, Round } from "./stored-round.ts";
+import type { OpenRound, StoredRound } from "./stored-round.ts";
 
 /** These outrank the commands that the round ran with. */
 export type CommandOptions = Pick<ReviewChoices, "setupCommand" | "buildCommand" | "testCommand" | "setupNetwork">;
@@ -25,7 +25,7 @@ export function commandsFor({ round }: Pick<OpenRound, "round">, options: Comman
 
 /** Lends the makings of a run on the working tree as it is now, for the length of `use`. */
 export async function withWorkingTree<T>(
-  { repository, rounds, round }: Omit<OpenRound, "round"> & { round?: Round },
+  { repository, rounds, round }: Omit<OpenRound, "round"> & { round?: StoredRound },
   use: (request: TreeRequest) => Promise<T>,
 ): Promise<T> {
   const pull = round?.pull_request?.number;

@@ -1,22 +1,22 @@
 import { join } from "node:path";
 import { requireTests } from "../../findings/fix/fix-all.ts";
 import { requireCommittable } from "../../findings/fix/request.ts";
-import { type RunRequest, startRun } from "../../runs/start.ts";
+import { startRun } from "../../runs/start.ts";
 import type { RunEnd } from "../../runs/workflow.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import type { OptionsOf } from "../../system/options.ts";
 import { DEFAULT_MAX_ROUNDS, type loopOptions, type ReviewOptions, scopeText } from "../options.ts";
 import { withPreparedReview } from "../plan/prepare.ts";
-import { type LoopResult, type LoopTask, loopWorkflow } from "./loop.ts";
+import { type LoopResult, loopWorkflow } from "./loop.ts";
 import { withWorkingTree } from "./request.ts";
 
 export interface LoopOptions extends ReviewOptions, OptionsOf<typeof loopOptions> {}
 
-/** Refuses, before any job is paid for, a loop whose rounds could not see its fixes. */
-export async function withLoopRequest<T>(
-  options: LoopOptions,
-  use: (request: RunRequest<LoopTask>) => Promise<T>,
-): Promise<T> {
+/**
+ * Reviews and fixes in turn, until the change is approved or needs a person. A loop whose rounds could not see its fixes
+ * is refused before any job is paid for.
+ */
+export async function reviewLoop(options: LoopOptions = {}): Promise<RunEnd<LoopResult>> {
   const { maxRounds = DEFAULT_MAX_ROUNDS, commit = false, keepTest, signal, onProgress: _, ...given } = options;
   const named = scopeText(given.scope);
   const isCommittedOnly = /^\s*branch/i.test(named ?? "");
@@ -33,11 +33,10 @@ export async function withLoopRequest<T>(
     }
     const choices = { ...given, scope, cwd: join(repository.root, repository.prefix) };
     // Each round gives its own warnings.
-    return use({ ...request, warnings: [], options: { choices, maxRounds, commit, keepTest } });
+    return startRun(
+      loopWorkflow,
+      { ...request, warnings: [], options: { choices, maxRounds, commit, keepTest } },
+      options,
+    );
   });
-}
-
-/** Reviews and fixes in turn, until the change is approved or needs a person. */
-export function reviewLoop(options: LoopOptions = {}): Promise<RunEnd<LoopResult>> {
-  return withLoopRequest(options, (request) => startRun(loopWorkflow, request, options));
 }

@@ -1,6 +1,6 @@
 import { openRepository, type Repository } from "../../git/repository.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import type { Finding } from "../finding.ts";
+import type { ReviewFinding } from "../finding.ts";
 import type { RoundsOptions } from "../options.ts";
 import type { ReviewResult } from "../result.ts";
 import { findRounds, type Rounds, readRounds, withRoundsLock, writeRound } from "../rounds.ts";
@@ -10,12 +10,12 @@ export interface RoundOptions extends RoundsOptions {
   round?: number | undefined;
 }
 
-export type Round = ReviewResult & { round: number };
+export type StoredRound = ReviewResult & { round: number };
 
 export interface OpenRound {
   repository: Repository;
   rounds: Rounds;
-  round: Round;
+  round: StoredRound;
 }
 
 export async function openRound(options: RoundOptions): Promise<OpenRound> {
@@ -24,7 +24,7 @@ export async function openRound(options: RoundOptions): Promise<OpenRound> {
   return { repository, rounds, round: await readRound(rounds, options.round) };
 }
 
-export async function readRound(rounds: Rounds, number: number | undefined): Promise<Round> {
+export async function readRound(rounds: Rounds, number: number | undefined): Promise<StoredRound> {
   const found = (await readRounds(rounds)).findLast(({ round }) => number === undefined || round === number);
   if (found?.round) return { ...found, round: found.round };
   throw new SignalboxError(
@@ -32,7 +32,7 @@ export async function readRound(rounds: Rounds, number: number | undefined): Pro
   );
 }
 
-export function requireFinding({ round, findings }: Round, id: string): Finding {
+export function requireFinding({ round, findings }: StoredRound, id: string): ReviewFinding {
   const finding = findings.find(({ finding_id }) => finding_id.toLowerCase() === id.toLowerCase());
   if (finding) return finding;
   const ids = findings.slice(0, 12).map(({ finding_id }) => finding_id);
@@ -41,7 +41,7 @@ export function requireFinding({ round, findings }: Round, id: string): Finding 
   throw new SignalboxError(`Round ${round} has no finding ${id}. ${known}.`);
 }
 
-export function notOpen({ finding_id, disposition, duplicate_of }: Finding): SignalboxError {
+export function notOpen({ finding_id, disposition, duplicate_of }: ReviewFinding): SignalboxError {
   if (duplicate_of) return new SignalboxError(`${finding_id} is a duplicate of ${duplicate_of}. Name that one.`);
   return new SignalboxError(
     `${finding_id} was ${disposition === "debunked" ? "debunked" : "rejected"}. Name an open finding.`,
@@ -52,8 +52,8 @@ export function notOpen({ finding_id, disposition, duplicate_of }: Finding): Sig
 export async function amendFinding(
   rounds: Rounds,
   place: { round: number; id: string },
-  amend: (finding: Finding, round: Round) => Partial<Finding> | Promise<Partial<Finding>>,
-): Promise<{ finding: Finding; round: ReviewResult }> {
+  amend: (finding: ReviewFinding, round: StoredRound) => Partial<ReviewFinding> | Promise<Partial<ReviewFinding>>,
+): Promise<{ finding: ReviewFinding; round: ReviewResult }> {
   return withRoundsLock(rounds, async () => {
     const round = await readRound(rounds, place.round);
     const finding = requireFinding(round, place.id);

@@ -1,3 +1,4 @@
+import { isProse } from "../../project/file-roles.ts";
 import { globMatcher } from "../../project/globs.ts";
 import { languageOf } from "../../syntax/languages.ts";
 import { groupBy, unique } from "../../system/collections.ts";
@@ -6,7 +7,6 @@ import type { ReviewPlan } from "../result.ts";
 import { type Bounds, type ChunksArgument, DEFAULT_BOUNDS } from "./arguments.ts";
 import { linesOf } from "./changes.ts";
 import { type ChunkedFile, type Group, layersOf } from "./layers.ts";
-import { isProse } from "./risk.ts";
 
 const sizeOf = (files: ChunkedFile[]) => files.reduce((sum, file) => sum + linesOf(file), 0);
 

@@ -1,10 +1,11 @@
+import { isProse } from "../../project/file-roles.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { hasWord } from "../../text/names.ts";
 import type { Arguments } from "./arguments.ts";
 import { linesOf } from "./changes.ts";
 import type { Concern } from "./concerns.ts";
 import { DIRECTIONS, type Direction } from "./prepared.ts";
-import { isProse, type RatedFile } from "./risk.ts";
+import type { RatedFile } from "./risk.ts";
 
 /** Changed lines up to which a change is small. */
 export const SMALL_CHANGE = 200;

@@ -104,6 +104,10 @@ export interface Guidance {
   specs: Spec[];
 }
 
+export function specText({ summary, detail }: Spec): string {
+  return detail ? `${summary} ${detail}` : summary;
+}
+
 /** How the base and the head are built and tested, besides `plan.commands`. */
 export interface Checks {
   /** `plan.commands`, less what the base lacks. */

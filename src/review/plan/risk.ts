@@ -1,5 +1,5 @@
 import type { Config } from "../../project/config-schema.ts";
-import { type FileRole, isMarkdown, roleOf } from "../../project/file-roles.ts";
+import { type FileRole, isProse, roleOf } from "../../project/file-roles.ts";
 import { globMatcher } from "../../project/globs.ts";
 import { languageOf } from "../../syntax/languages.ts";
 import type { DiffedFile } from "./changes.ts";
@@ -47,13 +47,6 @@ export async function rateFiles(files: DiffedFile[], config: Config, entries: Co
       concerns: rule.tier === "high" ? own.concerns : [],
     };
   });
-}
-
-export function isProse(path: string): boolean {
-  return (
-    isMarkdown(path) ||
-    /\.(?:rst|adoc)$|(?:^|\/)(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|CHANGELOG)(?:\.txt)?$/.test(path)
-  );
 }
 
 function isCode({ path, before, after }: DiffedFile): boolean {

@@ -2,7 +2,7 @@ import { USUAL_NAMES } from "../../git/base-branch.ts";
 import type { Git } from "../../git/git.ts";
 import { isAncestor } from "../../git/repository.ts";
 import { mapLimited } from "../../system/collections.ts";
-import type { Finding } from "../finding.ts";
+import type { ReviewFinding } from "../finding.ts";
 import type { PullRequest } from "../pull-request/fetch.ts";
 import { upstreamOf } from "./base.ts";
 import type { Attribution, StackedBranch, Subject } from "./prepared.ts";
@@ -70,7 +70,7 @@ async function cutFrom(git: Git, branch: string): Promise<string | null> {
 export async function attribute(
   git: Git,
   prepared: Subject,
-  place: Pick<Finding, "file" | "line" | "side">,
+  place: Pick<ReviewFinding, "file" | "line" | "side">,
 ): Promise<Attribution> {
   const { stack, plan, head_commit, branch_commit } = prepared;
   const blamed = await blame(git, prepared, place);
@@ -90,7 +90,7 @@ export async function attribute(
 async function blame(
   git: Git,
   { base_commit, head_commit, plan }: Subject,
-  { file, line, side }: Pick<Finding, "file" | "line" | "side">,
+  { file, line, side }: Pick<ReviewFinding, "file" | "line" | "side">,
 ) {
   if (line === null || side === "requirement") return null;
   const isRemoved = side === "base";

@@ -3,7 +3,7 @@ import { digest } from "../../runs/keys.ts";
 import { blocks, codeBlock, markdownCode, markdownText } from "../../text/markdown.ts";
 import { count, oneLine, printable, truncate } from "../../text/terminal.ts";
 import { joinWords } from "../../text/words.ts";
-import { type Finding, placeOf } from "../finding.ts";
+import { placeOf, type ReviewFinding } from "../finding.ts";
 import type { ReviewResult } from "../result.ts";
 import { describeFunnel, describeProof, describeVerdict } from "../wording.ts";
 import { type Marked, writeMarker } from "./marker.ts";
@@ -25,7 +25,7 @@ export function prose(text: string, length = 1500): string {
 const code = (text: string) => markdownCode(truncate(text, 300));
 const fenced = (text: string, language = "") => codeBlock(printable(truncate(text, 4000)), language);
 
-export function markedOf(finding: Finding, { round, head_commit }: ReviewResult): Marked {
+export function markedOf(finding: ReviewFinding, { round, head_commit }: ReviewResult): Marked {
   const short = (text: string) => truncate(text, 400);
   const { finding_id, file, line, claim, fingerprint: whole } = finding;
   const fingerprint = size(JSON.stringify(whole)) < 2000 ? whole : null;
@@ -41,7 +41,7 @@ function whatFits(parts: (string | null | false | undefined)[], room: number): s
   );
 }
 
-function findingParts(finding: Finding, suggestion: string[] | null) {
+function findingParts(finding: ReviewFinding, suggestion: string[] | null) {
   const { severity, claim, trigger, reason, escalation, probe_result } = finding;
   const probe = provingProbe(finding);
   const signed = (text: string, sign: string) => text.replace(/^/gm, sign);
@@ -67,7 +67,7 @@ function findingParts(finding: Finding, suggestion: string[] | null) {
   ];
 }
 
-export function commentBody(finding: Finding, marked: Marked, suggestion: string[] | null): string {
+export function commentBody(finding: ReviewFinding, marked: Marked, suggestion: string[] | null): string {
   const marker = writeMarker({ key: "", findings: [marked] });
   const footer = `<sub>${code(finding.finding_id)}. If this is wrong, reply \`reject: REASON\`.</sub>`;
   return blocks(marker, whatFits(findingParts(finding, suggestion), LONGEST_BODY - size(marker + footer) - 4), footer);
@@ -80,7 +80,7 @@ export function summaryKey(result: ReviewResult): string {
 }
 
 export interface Entry {
-  finding: Finding;
+  finding: ReviewFinding;
   marked: Marked;
 }
 

@@ -3,7 +3,7 @@ import type { CommitFiles } from "../../git/commit-files.ts";
 import type { Git } from "../../git/git.ts";
 import type { InlineComment } from "../../github/pulls.ts";
 import { printable } from "../../text/terminal.ts";
-import type { Finding } from "../finding.ts";
+import type { ReviewFinding } from "../finding.ts";
 
 /** Where GitHub takes a comment on a finding. */
 export interface Placement {
@@ -27,7 +27,7 @@ type Side = InlineComment["side"];
 const LONGEST_SUGGESTION = 20_000;
 
 /** Null for a finding outside the diff. GitHub takes a comment only on lines of one hunk. */
-export async function placeInDiff(finding: Finding, diff: PullDiff): Promise<Placement | null> {
+export async function placeInDiff(finding: ReviewFinding, diff: PullDiff): Promise<Placement | null> {
   const { file, line } = finding;
   if (line === null) return null;
   const hunks = await hunksOf(file, diff);
@@ -61,7 +61,7 @@ async function hunksOf(file: string, { git, base, head, oldNames }: PullDiff): P
 }
 
 /** Accepting a suggestion must give exactly the file that the probe passed with. */
-export function suggestionFor(finding: Finding, text: string | null): { span: Span; lines: string[] } | null {
+export function suggestionFor(finding: ReviewFinding, text: string | null): { span: Span; lines: string[] } | null {
   const edits = provedFix(finding);
   if (!edits || text === null) return null;
   let fixed = text;

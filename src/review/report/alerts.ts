@@ -1,6 +1,6 @@
 import { type Alert, lines } from "../../report/alert.ts";
 import { brokenByChange } from "../conclude.ts";
-import { type Finding, isAtLeast, isOpen, stands } from "../finding.ts";
+import { isAtLeast, isOpen, type ReviewFinding, stands } from "../finding.ts";
 import type { ReviewResult } from "../result.ts";
 import { describeProof } from "../wording.ts";
 
@@ -24,7 +24,7 @@ export function reviewAlerts(result: ReviewResult): Alert[] {
   return [...broken, ...findings];
 }
 
-function findingAlert(finding: Finding, { fail_on }: ReviewResult): Alert {
+function findingAlert(finding: ReviewFinding, { fail_on }: ReviewResult): Alert {
   const { finding_id, direction, severity, file, side, claim, trigger, fix, fingerprint } = finding;
   const facts = [finding_id, describeProof(finding), !stands(finding) && "there before this change"];
   return {
@@ -51,7 +51,7 @@ function findingAlert(finding: Finding, { fail_on }: ReviewResult): Alert {
 }
 
 /** An error is what makes the round fail. */
-function levelOf(finding: Finding, failOn: Finding["severity"]): Alert["level"] {
+function levelOf(finding: ReviewFinding, failOn: ReviewFinding["severity"]): Alert["level"] {
   if (!stands(finding)) return "note";
   if (isAtLeast(finding.severity, failOn) || finding.history === "returned") return "error";
   return isAtLeast(finding.severity, "MINOR") ? "warning" : "note";

@@ -1,6 +1,6 @@
 import { redact } from "../../text/redact.ts";
 import { brokenByChange } from "../conclude.ts";
-import { type Finding, isOpen, placeOf } from "../finding.ts";
+import { isOpen, placeOf, type ReviewFinding } from "../finding.ts";
 import type { ReviewResult } from "../result.ts";
 import { describeVerdict } from "../wording.ts";
 import { isLeading, lastLines } from "./finding.ts";
@@ -35,13 +35,13 @@ export function briefOf(result: ReviewResult & { loop?: unknown; posted?: unknow
   };
 }
 
-function inShort(finding: Finding) {
+function inShort(finding: ReviewFinding) {
   const { finding_id, claim, trigger, fix, disposition, proof, route, history, reason } = finding;
   const missing = disposition === "unverified" && { reason };
   return { finding_id, place: placeOf(finding), claim, trigger, fix, disposition, proof, route, history, ...missing };
 }
 
-function inOneLine(finding: Finding): string {
+function inOneLine(finding: ReviewFinding): string {
   const age = finding.origin === "preexisting" ? " (there before this change)" : "";
   return `${finding.finding_id} ${placeOf(finding)}${age}: ${finding.claim}`;
 }

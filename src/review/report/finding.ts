@@ -23,21 +23,21 @@ import {
 } from "../../report/report.ts";
 import { oneLine, truncate } from "../../text/terminal.ts";
 import { joinWords } from "../../text/words.ts";
-import { type Finding, isAtLeast, placeOf, type Severity, stands } from "../finding.ts";
+import { isAtLeast, placeOf, type ReviewFinding, type Severity, stands } from "../finding.ts";
 import { describeProof } from "../wording.ts";
 
 const TONES: Record<Severity, Tone> = { BLOCKER: "red", MAJOR: "red", MINOR: "amber", NIT: "grey", INFO: "grey" };
 const SHOWN_OUTPUT_LINES = 6;
 
 /** It stands, and is proved, grave or in the way of a clean round. A report folds the rest. */
-export function isLeading(finding: Finding, failOn: Severity): boolean {
+export function isLeading(finding: ReviewFinding, failOn: Severity): boolean {
   const { severity, proof, history } = finding;
   const isGrave = isAtLeast(severity, "MAJOR") || isAtLeast(severity, failOn);
   return stands(finding) && (isGrave || proof === "executed" || history === "returned");
 }
 
 /** `isOpen` says how a page shows it at first. */
-export function findingShown(finding: Finding, isOpen = false): Content {
+export function findingShown(finding: ReviewFinding, isOpen = false): Content {
   const { finding_id: id, claim, trigger, reason, proof, probe, probe_result, introduced_in: introduced } = finding;
   const isProved = proof === "executed";
   const about = facts({
@@ -65,7 +65,7 @@ export function findingShown(finding: Finding, isOpen = false): Content {
   });
 }
 
-function labelOf(finding: Finding): Content {
+function labelOf(finding: ReviewFinding): Content {
   const { finding_id, severity, proof, route, history, introduced_in } = finding;
   const where = place(placeOf(finding));
   const notes = [
@@ -97,7 +97,7 @@ function labelOf(finding: Finding): Content {
   ];
 }
 
-function citedCode({ file, side, line, end_line, excerpt: around, quote }: Finding): Content {
+function citedCode({ file, side, line, end_line, excerpt: around, quote }: ReviewFinding): Content {
   if (side === "requirement")
     return excerpt({ caption: "The requirement", file: ".txt", text: quote, firstLine: null });
   return excerpt({
@@ -109,7 +109,7 @@ function citedCode({ file, side, line, end_line, excerpt: around, quote }: Findi
   });
 }
 
-function probeOf({ probe, probe_result: result, proof }: Finding): Content {
+function probeOf({ probe, probe_result: result, proof }: ReviewFinding): Content {
   if (!probe || !result) return null;
   if (proof !== "executed")
     return onPage(probeShown(probe, [output(result.output, `Proves nothing: ${result.why}`, "amber")]));

@@ -1,6 +1,6 @@
 import { asMarkdown } from "../../report/formats/markdown.ts";
 import { listed, section, stack, title, verbatim } from "../../report/report.ts";
-import { type Finding, isOpen, placeOf } from "../finding.ts";
+import { isOpen, placeOf, type ReviewFinding } from "../finding.ts";
 import type { ReviewResult } from "../result.ts";
 import { describeRange, describeVerdict } from "../wording.ts";
 import { doneSection, reviewReport } from "./round.ts";
@@ -12,12 +12,12 @@ export const reviewMarkdown = (result: ReviewResult) => asMarkdown(reviewReport(
 export function recordMarkdown(all: ReviewResult[]): string {
   const sections = all.map((result) => {
     const { round, findings } = result;
-    const row = ({ finding_id, claim, ...finding }: Finding) => {
+    const row = ({ finding_id, claim, ...finding }: ReviewFinding) => {
       const text = `${finding_id} at ${placeOf(finding)}: ${claim}`;
       const later = resolvedBy(all, { round, finding_id });
       return later ? [verbatim("~~"), text, verbatim("~~"), ` (resolved in round ${later.round})`] : text;
     };
-    const open = (history: Finding["history"]) =>
+    const open = (history: ReviewFinding["history"]) =>
       findings.filter((one) => isOpen(one) && one.history === history).map(row);
     const rejected = findings.filter(({ disposition }) => disposition === "rejected-with-reason");
     const body = stack(

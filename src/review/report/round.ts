@@ -33,7 +33,7 @@ import {
 import { count } from "../../text/terminal.ts";
 import { joinWords } from "../../text/words.ts";
 import { brokenByChange, needsAttention } from "../conclude.ts";
-import { type Finding, isOpen, placeOf, stands } from "../finding.ts";
+import { isOpen, placeOf, type ReviewFinding, stands } from "../finding.ts";
 import type { ReviewPlan, ReviewResult } from "../result.ts";
 import { describeFunnel, describeProof, describeRange, describeVerdict } from "../wording.ts";
 import { reviewAlerts } from "./alerts.ts";
@@ -122,17 +122,17 @@ function roundShown(result: ReviewResult): Content {
 const directionsOf = ({ directions }: ReviewPlan) => directions.map(({ name }) => name).join(", ");
 
 /** A line each in a terminal, and closed at first on a page. */
-function foldedFindings(name: string, findings: Finding[]): Content {
-  const inOneLine = (one: Finding) => `${one.finding_id} ${placeOf(one)}: ${one.claim}`;
+function foldedFindings(name: string, findings: ReviewFinding[]): Content {
+  const inOneLine = (one: ReviewFinding) => `${one.finding_id} ${placeOf(one)}: ${one.claim}`;
   return stack(
     inTerminal(listed(`${name}:`, findings.map(inOneLine))),
     offTerminal(section(name, findingsShown(findings, false), findings.length)),
   );
 }
 
-function findingsShown(findings: Finding[], areOpen: boolean): Content {
+function findingsShown(findings: ReviewFinding[], areOpen: boolean): Content {
   const header = ["ID", "Severity", "Direction", "Route", "Location", "Finding", "Proposed fix", "Proof"];
-  const row = (one: Finding) => [
+  const row = (one: ReviewFinding) => [
     one.finding_id,
     one.severity,
     one.direction,
@@ -189,7 +189,7 @@ function fileShown({ path, status, added, removed, risk, risk_reason }: ReviewPl
   ];
 }
 
-function setAside(finding: Finding): Content {
+function setAside(finding: ReviewFinding): Content {
   const { disposition, duplicate_of: survivor, claim, reason, finding_id } = finding;
   const why = survivor ? ["The same as ", code(survivor)] : prose(reason);
   return lines(
@@ -202,7 +202,7 @@ function setAside(finding: Finding): Content {
 function closingLines(result: ReviewResult): Content {
   const { build_test, head_health, recommendation } = result;
   // In an incomplete round, an unverified finding may only lack its refuter. What was not checked names the remedy.
-  const isActionable = (one: Finding) => stands(one) && (result.complete || one.disposition === "confirmed");
+  const isActionable = (one: ReviewFinding) => stands(one) && (result.complete || one.disposition === "confirmed");
   return stack(
     listed(
       "Definition of Done, not met:",

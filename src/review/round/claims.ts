@@ -2,12 +2,11 @@ import { checkCitation, findQuote, type Place, type Quotable } from "../../findi
 import type { Finding } from "../../findings/finding.ts";
 import { fingerprintOf } from "../../findings/fingerprint.ts";
 import { truncate } from "../../text/terminal.ts";
-import type { Finding as ReviewFinding, Severity } from "../finding.ts";
-import type { Guidance, Lane } from "../plan/prepared.ts";
+import type { ReviewFinding, Severity } from "../finding.ts";
+import { type Guidance, type Lane, specText } from "../plan/prepared.ts";
 import type { Round } from "./context.ts";
 import { isAboutBehaviour } from "./directions.ts";
-import type { Reading, Reported } from "./lane.ts";
-import { specText } from "./sections.ts";
+import type { Reading, Reported } from "./reading.ts";
 
 /** A finding while its round is under way. */
 export type Claim = Finding & ReviewFinding;

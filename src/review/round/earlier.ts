@@ -1,6 +1,6 @@
 import { checkCitation } from "../../findings/citation.ts";
 import { sight } from "../../findings/fix/verify.ts";
-import { type Finding, isOpen } from "../finding.ts";
+import { isOpen, type ReviewFinding } from "../finding.ts";
 import type { ReviewResult } from "../result.ts";
 import { readRounds } from "../rounds.ts";
 import { type Claim, placeAt, quotable } from "./claims.ts";
@@ -10,7 +10,7 @@ import { pathNow, type Recorded } from "./recall.ts";
 /** A finding of an earlier round that this one has to account for. */
 export interface Earlier extends Recorded {
   round: number;
-  finding: Finding;
+  finding: ReviewFinding;
   /** False for one that was resolved after a fix, and is kept only in case it returns. */
   isOutstanding: boolean;
   /** Its fix was applied, and the files have changed since. */
@@ -59,7 +59,7 @@ export function readEarlier(round: Round): Promise<Earlier[]> {
 }
 
 /** A claim that was debunked takes nothing over: the earlier finding stays outstanding until a round resolves it. */
-function takenOverBy({ continues, duplicate_of, disposition }: Finding, all: Finding[]) {
+function takenOverBy({ continues, duplicate_of, disposition }: ReviewFinding, all: ReviewFinding[]) {
   const fate = all.find(({ finding_id }) => finding_id === duplicate_of)?.disposition ?? disposition;
   return continues && fate !== "debunked" ? [continues] : [];
 }

@@ -1,4 +1,4 @@
-import { type Finding, isAtLeast, isOpen } from "../finding.ts";
+import { isAtLeast, isOpen, type ReviewFinding } from "../finding.ts";
 import type { RoundFacts } from "../result.ts";
 import type { BriefedRound } from "./briefing.ts";
 import type { Claim } from "./claims.ts";
@@ -8,7 +8,7 @@ import type { Earlier, Retrial } from "./earlier.ts";
 import { type Link, mergeLinked } from "./merge.ts";
 import { describeRecord, pathNow, recall, screen } from "./recall.ts";
 
-const isOf = ({ continues }: Finding, { round, finding }: Earlier) =>
+const isOf = ({ continues }: ReviewFinding, { round, finding }: Earlier) =>
   continues?.round === round && continues.finding_id === finding.finding_id;
 
 /** Holds each claim against the ledger and the earlier rounds, so that no refuter gets one that is settled. */
@@ -45,8 +45,8 @@ function isUnchanged({ finding: then, isJudged, isOutstanding, wasFixed }: Earli
   return isJudged && isOutstanding && !wasFixed && !isGraver && isSameCode(then, now);
 }
 
-function isSameCode(a: Finding, b: Finding): boolean {
-  const keyOf = ({ file, fingerprint, direction }: Finding) =>
+function isSameCode(a: ReviewFinding, b: ReviewFinding): boolean {
+  const keyOf = ({ file, fingerprint, direction }: ReviewFinding) =>
     JSON.stringify([file, fingerprint?.definition, fingerprint?.code, kindOf(direction)]);
   return keyOf(a) === keyOf(b);
 }
@@ -86,7 +86,7 @@ export function withHistory(findings: Claim[], all: Earlier[]): Claim[] {
 /** The outstanding findings that this round no longer has. Silence counts only from a complete round that looked. */
 export async function findResolved(
   round: Round,
-  findings: Finding[],
+  findings: ReviewFinding[],
   retrials: Retrial[],
 ): Promise<RoundFacts["resolved"]> {
   const { run, prepared } = round;

@@ -5,8 +5,7 @@ import { defineRole } from "../../runs/role.ts";
 import { blocks, markdownCode } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
 import { count, truncate } from "../../text/terminal.ts";
-import { SEVERITIES } from "../finding.ts";
-import { DIRECTIONS, type Lane } from "../plan/prepared.ts";
+import type { Lane } from "../plan/prepared.ts";
 import type { BriefedRound } from "./briefing.ts";
 import broadPrompt from "./broad-lane.md";
 import { runningCode } from "./compare.ts";
@@ -14,41 +13,12 @@ import { diffsText } from "./diff-text.ts";
 import { checklistOf, goalOf, isAboutBehaviour } from "./directions.ts";
 import { gatesSection } from "./gates.ts";
 import lanePrompt from "./lane.md";
+import { type Reading, type Reported, reportedSchema, sortedSchema, words } from "./reading.ts";
 import * as sections from "./sections.ts";
-
-export const severitySchema = z.preprocess(
-  (name) => (typeof name === "string" ? name.toUpperCase() : name),
-  z.enum(SEVERITIES),
-);
-
-export const words = z.string().nullable().default(null);
-
-const claim = z.object({
-  file: z.string(),
-  line: z.int().nullable().default(null),
-  quote: words,
-  claim: z.string().trim().min(1),
-  trigger: words,
-  evidence: words,
-  severity: severitySchema,
-  // A model is asked for one. A program's answer without it still counts.
-  fix: z.preprocess((text) => text ?? "", z.string()).default(""),
-});
-const sortedClaim = claim.extend({ direction: z.enum(DIRECTIONS).nullable().default(null), standard: words });
-
-export type Reported = z.infer<typeof claim> & Partial<z.infer<typeof sortedClaim>>;
 
 const roleOf = (finding: z.ZodType<Reported>) =>
   defineRole("lane", z.object({ findings: z.array(finding), files_reviewed: z.array(z.string()), notes: words }));
-const [narrowRole, broadRole] = [roleOf(claim), roleOf(sortedClaim)];
-
-export interface Reading {
-  lane: Lane;
-  answered: boolean;
-  findings: Reported[];
-  unread: string[];
-  notes: string;
-}
+const [narrowRole, broadRole] = [roleOf(reportedSchema), roleOf(sortedSchema)];
 
 /** A host's checkouts with dependencies are all made at once, where plain ones are made as it asks for them. */
 const MOST_PREPARED_FOR_HOST = 16;

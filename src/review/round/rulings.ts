@@ -6,8 +6,8 @@ import { DISPOSITIONS, isOpen, ROUTES } from "../finding.ts";
 import type { ReviewPlan, RoundFacts } from "../result.ts";
 import type { Claim } from "./claims.ts";
 import { awaitsVerdict, turnDown } from "./claims.ts";
-import { severitySchema, words } from "./lane.ts";
 import { asDuplicate, type Link, mergeLinked } from "./merge.ts";
+import { severitySchema, words } from "./reading.ts";
 
 const rows = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object(shape)).default([]);
 

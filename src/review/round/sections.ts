@@ -1,9 +1,8 @@
 import { lessonsAsPrompt } from "../../project/lessons.ts";
-import type { Spec } from "../../project/shadowrepo/specs.ts";
 import { blocks, codeBlock, markdownCode } from "../../text/markdown.ts";
 import { oneLine, truncate } from "../../text/terminal.ts";
 import type { Severity } from "../finding.ts";
-import type { Guidance, SourceText } from "../plan/prepared.ts";
+import { type Guidance, type SourceText, specText } from "../plan/prepared.ts";
 import type { ChangedFile } from "./change.ts";
 import type { Round } from "./context.ts";
 import type { Earlier } from "./earlier.ts";
@@ -84,10 +83,6 @@ export function earlierSection(earlier: Earlier[], paths: string[]): string {
   );
   const rule = "Check each. If it is still true, report it again with these very words. If not, leave it out.";
   return section("Found in an earlier round", rule, rows.length > 0 ? codeBlock(rows.join("\n"), "json") : "");
-}
-
-export function specText({ summary, detail }: Spec): string {
-  return detail ? `${summary} ${detail}` : summary;
 }
 
 export function specsSection({ specs }: Guidance, files: ChangedFile[]): string {

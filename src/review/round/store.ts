@@ -2,7 +2,7 @@ import { UNCONFINED_WARNING } from "../../runs/drive.ts";
 import type { Run } from "../../runs/run.ts";
 import { count } from "../../text/terminal.ts";
 import { looksForBugs, needsAttention } from "../conclude.ts";
-import type { Finding } from "../finding.ts";
+import type { ReviewFinding } from "../finding.ts";
 import type { PreparedReview } from "../plan/prepared.ts";
 import type { ReviewResult } from "../result.ts";
 import { REVIEW_VERSION, type RoundFacts } from "../result.ts";
@@ -43,7 +43,7 @@ function isCleanTwin(previous: ReviewResult, now: RoundFacts): boolean {
 }
 
 /** What a person did about a finding while the round was incomplete outlasts its resumption. */
-function withDecision(finding: Finding, stored: Finding[]): Finding {
+function withDecision(finding: ReviewFinding, stored: ReviewFinding[]): ReviewFinding {
   const same = stored.find(
     ({ file, claim, raised_by }) => file === finding.file && claim === finding.claim && raised_by === finding.raised_by,
   );
