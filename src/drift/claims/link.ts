@@ -1,9 +1,8 @@
-import { baseName, folderOf } from "../../text/paths.ts";
+import { baseName, folderOf, foldersAbove } from "../../text/paths.ts";
 import type { Claim, ClaimKind, Drift } from "../claim.ts";
 import type { Codebase } from "../codebase.ts";
 import { formatOf } from "../formats/formats.ts";
 import { isAbsoluteUrl } from "../formats/outline.ts";
-import { dateClaim } from "../history/dating.ts";
 import type { Edit } from "../history/timeline.ts";
 import { OUTLINE } from "../page.ts";
 import type { LinkReference } from "../reference.ts";
@@ -11,7 +10,7 @@ import { type Arrival, follow, show, type View } from "../sites/follow.ts";
 import { github } from "../sites/github.ts";
 import { deadLink } from "./link/dead.ts";
 import { isOwnUrl, linkMapOf } from "./link/link-map.ts";
-import type { Broken, Loss } from "./link/loss.ts";
+import { type Broken, type Loss, writingOf } from "./link/loss.ts";
 import { lostInEdit } from "./link/lost-anchor.ts";
 import { leftBehind, lostTarget } from "./link/lost-target.ts";
 import { rewrite } from "./link/rewrite.ts";
@@ -40,11 +39,9 @@ export const linkClaim: ClaimKind<LinkReference> = {
     const excused = first.site !== github && first.site.knowsAnchors ? own.length : 0;
     if (arrivals.slice(excused).some(works)) return null;
 
-    const broken = (view: View): Broken => ({ ...map, codebase, link, view });
+    const broken = (view: View): Broken => ({ ...map, codebase, claim, link, view });
     const losses = await Promise.all(
-      views.map((view, index) =>
-        works(arrivals[index]) ? null : findLoss(broken(view), claim, arrivals[index] ?? null),
-      ),
+      views.map((view, index) => (works(arrivals[index]) ? null : findLoss(broken(view), arrivals[index] ?? null))),
     );
     // A move explains it only if no place that shows the page now has lost anything.
     const inPlace = losses.findIndex(
@@ -55,13 +52,17 @@ export const linkClaim: ClaimKind<LinkReference> = {
     if (!loss || !view) {
       // A fragment's own folder says nothing of what its links mean.
       const reader = others.length > 0 && !arrivals[0] ? own.length : 0;
-      return deadLink(broken(views[reader] ?? first), claim, arrivals[reader] ?? null, arrivals.some(works));
+      return deadLink(broken(views[reader] ?? first), arrivals[reader] ?? null, arrivals.some(works));
     }
     const mustWork = views.filter(
       (_, index) =>
         index === 0 || losses[index] || works(arrivals[index]) || (loss.change === "moved" && index >= own.length),
     );
-    const { name, change, commit, file, doubt } = loss;
+    const { name, change, commit, file } = loss;
+    const isAddress =
+      view.site === github && /^\/[^.]*$/.test(link.target) && (link.anchor !== null || link.target === "/");
+    const doubt =
+      loss.doubt ?? (isAddress ? "it may be an address on a site, and no path in the repository" : undefined);
     return {
       kind: "link",
       name,
@@ -84,14 +85,14 @@ async function ownViews(codebase: Codebase, { reference: link, page: { path } }:
   return (await linkMapOf(codebase)).sites.viewsOf(path);
 }
 
-async function findLoss(broken: Broken, claim: LinkClaim, reached: Arrival | null): Promise<Loss | null> {
-  const { codebase, now, view, link } = broken;
-  const move = view.page === claim.page.path && !isUrl(link) ? await leftBehind(broken, claim) : null;
+async function findLoss(broken: Broken, reached: Arrival | null): Promise<Loss | null> {
+  const { codebase, now, view, link, claim } = broken;
+  const move = view.page === claim.page.path && !isUrl(link) ? await leftBehind(broken) : null;
   // A target that moved along with the page was not left behind.
   const moved = reached && move?.heir?.path === reached.path ? null : move;
   const lost = reached
     ? await lostInEdit(broken, (await show(now, view.site, reached.path))?.files ?? [])
-    : await lostWhole(broken, claim);
+    : await lostWhole(broken);
   // What was lost before the link came to this place is not what it meant.
   return lost && (!moved || codebase.timeline.follows(lost.commit, moved.commit)) && moved?.commit !== lost.commit
     ? lost
@@ -99,25 +100,26 @@ async function findLoss(broken: Broken, claim: LinkClaim, reached: Arrival | nul
 }
 
 /** The link reaches no file at all. */
-async function lostWhole(broken: Broken, claim: LinkClaim): Promise<Loss | null> {
+async function lostWhole(broken: Broken): Promise<Loss | null> {
   const deleted = await lostTarget(broken);
   if (deleted && !deleted.arrival.way.anchor) return deleted;
   // A label outlives the renaming of its page.
-  const pages = [...(deleted?.heir ? [deleted.heir.path] : []), ...(await pagesThatNamedIt(broken, claim))];
+  const pages = [...(deleted?.heir ? [deleted.heir.path] : []), ...(await pagesThatNamedIt(broken))];
   return (await lostInEdit(broken, pages)) ?? deleted;
 }
 
 /** The pages that gave themselves the link's label or address when the link was written. */
-async function pagesThatNamedIt({ codebase, now, view, link }: Broken, claim: LinkClaim): Promise<string[]> {
+async function pagesThatNamedIt({ codebase, now, view, link, claim }: Broken): Promise<string[]> {
   const { site, page } = view;
   const spellings = site.declarationsOf?.(link) ?? [];
   if (spellings.length === 0) return [];
-  const commit = (await dateClaim(codebase, claim)).commit ?? codebase.timeline.commits.at(-1)?.parents[0];
+  const commit = (await writingOf(codebase, claim)).commit ?? codebase.timeline.commits.at(-1)?.parents[0];
   if (!commit) return [];
   const patterns = spellings.flatMap((spelling) => ["-e", spelling]);
-  const found = await codebase.history.git.ask(["grep", "-zliF", ...patterns, commit, "--", "*.md", "*.mdx", "*.rst"]);
+  const folder = foldersAbove(page).at(-2) ?? ".";
+  const found = await codebase.history.git.ask(["grep", "-zliIF", ...patterns, commit, "--", folder]);
   const paths = (found ?? "").split("\0").map((hit) => hit.slice(commit.length + 1));
-  return paths.filter((path) => now.isFile(path) && (path === page || site.shows(path)));
+  return paths.filter((path) => formatOf(path) && now.isFile(path) && site.shows(path));
 }
 
 /** A link spells the end of its target's path, or a word of its heading. */

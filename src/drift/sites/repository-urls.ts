@@ -24,9 +24,13 @@ export function repositoryOf(url: string): string | undefined {
   return FILE_URL.exec(url)?.[1]?.toLowerCase();
 }
 
+export function pathInUrl(url: string): string {
+  return url.replace(FILE_URL, "").replace(/\/+$/, "");
+}
+
 export function byRepositoryUrl(tree: Tree, { target }: Destination): Way {
   const root = FILE_URL.exec(target)?.[0] ?? "";
-  const path = target.slice(root.length).replace(/\/+$/, "");
+  const path = pathInUrl(target);
   return {
     name: "url",
     basis: "file",

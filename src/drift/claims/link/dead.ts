@@ -1,42 +1,31 @@
+import { roleOf } from "../../../project/file-roles.ts";
 import { only } from "../../../system/collections.ts";
 import { baseName, extensionOf, folderOf, joinInside } from "../../../text/paths.ts";
-import type { Claim, Drift } from "../../claim.ts";
+import type { Drift } from "../../claim.ts";
 import { formatOf } from "../../formats/formats.ts";
 import { isAbsoluteUrl } from "../../formats/outline.ts";
-import { dateClaim } from "../../history/dating.ts";
-import { type Arrival, show, waysOf } from "../../sites/follow.ts";
-import type { Broken } from "./loss.ts";
+import { type Arrival, waysOf } from "../../sites/follow.ts";
+import { pathInUrl } from "../../sites/repository-urls.ts";
+import { type Broken, writingOf } from "./loss.ts";
+import { mayBeGenerated } from "./lost-anchor.ts";
 
 const PLACEHOLDER = /^[\w-]+$|(?:^|\/)(?:path\/to|your|my|some|foo|example|xxx|nnnn)(?![a-z])|\.\.\.|…|[*<>|]/i;
 /** Their links are meant for the place that they are copied to. */
 const TEMPLATE = /(?:^|[/._-])(?:templates?|boilerplate|skeleton|scaffold\w*|archetypes)(?:[/._-]|$)/i;
 
 /** A link that history knows nothing of. It is reported where the range added it, or when the user asks for all. */
-export async function deadLink(
-  broken: Broken,
-  claim: Claim,
-  reached: Arrival | null,
-  worksOnHost: boolean,
-): Promise<Drift | null> {
-  const { codebase, view, link } = broken;
+export async function deadLink(broken: Broken, reached: Arrival | null, worksOnHost: boolean): Promise<Drift | null> {
+  const { codebase, view, link, claim } = broken;
   const { since, deadLinks, layout, history } = codebase;
   if ((!since && !deadLinks) || claim.page.id === null) return null;
   // An include within a listing is as often an example of one.
   if (link.within === "listing" && /\.mdx?$/.test(view.page)) return null;
-  const { commit } = await dateClaim(codebase, claim, deadLinks ? undefined : since?.includes);
-  if (commit === null && !deadLinks) return null;
-  const path =
-    reached?.path ??
-    (link.by === "label" || isAbsoluteUrl(link.target)
-      ? link.target
-      : joinInside(link.target.startsWith("/") ? "" : folderOf(view.page), link.target));
+  const path = reached?.path ?? pathMeant(broken);
   // Above the root lie the repository's other pages on its host, such as `../../issues`.
-  if (
-    path === null
-      ? !formatOf(link.target) || /\/(?:blob|tree|wiki)\//.test(link.target)
-      : !reached && !isAbsoluteUrl(path) && (await layout.isOutOfSight(path))
-  )
-    return null;
+  if (path === null && (!formatOf(link.target) || /\/(?:blob|tree|wiki)\//.test(link.target))) return null;
+  if (path !== null && !reached && (await layout.isOutOfSight(path))) return null;
+  const { commit } = await writingOf(codebase, claim);
+  if (!deadLinks && (commit === null || !since?.includes(commit))) return null;
   const file = path ?? link.target;
   const namesake = reached ? undefined : only(history.paths.endingWith(baseName(file)));
   const text = namesake && (await (await waysOf(broken.now, view, link))[0]?.spell(namesake));
@@ -54,21 +43,20 @@ export async function deadLink(
   };
 }
 
-async function doubtOfDeath(
-  { now, view, link }: Broken,
-  reached: Arrival | null,
-  worksOnHost: boolean,
-  path: string | null,
-) {
+function pathMeant({ link: { by, target }, view }: Broken): string | null {
+  if (by === "label") return target;
+  if (isAbsoluteUrl(target)) return pathInUrl(target);
+  return joinInside(target.startsWith("/") ? "" : folderOf(view.page), target);
+}
+
+async function doubtOfDeath(broken: Broken, reached: Arrival | null, worksOnHost: boolean, path: string | null) {
+  const { now, view, link } = broken;
   const { site, page } = view;
-  if (TEMPLATE.test(page)) return "its page may be a template";
+  if (TEMPLATE.test(page) || roleOf(`${folderOf(page)}/`) === "test") return "its page may be a template or test data";
   if (reached) {
     if (!site.knowsAnchors || site.generates)
       return `${site.name} may make anchors that cannot be known without building it`;
-    const shown = await show(now, site, reached.path);
-    return shown?.isPartlyGenerated
-      ? "a template or a directive writes a part of that page, and may write this anchor"
-      : undefined;
+    return mayBeGenerated(broken, reached.path, reached.missing ?? "");
   }
   if (worksOnHost) return `it works on GitHub, though not in ${site.name}`;
   if (path === null) return "it leads out of the repository";
@@ -76,7 +64,7 @@ async function doubtOfDeath(
   if (link.within === "front-matter" || (link.by === "include" && /\.mdx?$/.test(page)))
     return "where this path is counted from is not known";
   const isAddress = ["", "html"].includes(extensionOf(link.target));
-  if (link.target.startsWith("/") && (isAddress || site.generates))
+  if (link.target.startsWith("/") && (isAddress || site.generates || !now.isFolder(folderOf(path))))
     return "something else may be served at that address";
   if (link.by === "url" && extensionOf(link.target) === "html") return "the page may be generated";
   // A build that adds pages puts them in a folder of their own.

@@ -1,11 +1,11 @@
-import { isRegular } from "../../../git/tree.ts";
+import { type Entry, isRegular } from "../../../git/tree.ts";
 import { only } from "../../../system/collections.ts";
 import { similarity } from "../../../text/names.ts";
 import { formatOf } from "../../formats/formats.ts";
 import type { Edit } from "../../history/timeline.ts";
 import { type Arrival, answersTo, follow, type Shown, show } from "../../sites/follow.ts";
 import type { Tree } from "../../sites/tree.ts";
-import type { Broken, Loss } from "./loss.ts";
+import { type Broken, type Loss, writingOf } from "./loss.ts";
 
 type Place = Shown["places"][number];
 
@@ -15,36 +15,69 @@ const CERTAIN = 0.9;
 
 /** An edit to one of the files took away what the link went by: a heading, a label or the address in its front matter. */
 export async function lostInEdit(broken: Broken, files: string[]): Promise<Loss | null> {
-  const { now, view, link } = broken;
+  const { codebase, now, view, link, claim } = broken;
   for (const file of files) {
-    for await (const edit of editsAlong(broken, file)) {
-      if (!isRegular(edit.before)) continue;
-      const before = now.with(file, edit.before);
-      const arrival = await follow(before, view, link);
-      if (!arrival || arrival.missing) continue;
-      const after = isRegular(edit.after) ? await follow(now.with(file, edit.after), view, link) : null;
-      if (!after || after.missing) return describe(broken, arrival, before, file, edit);
+    const arriveAt = async (entry?: Entry) => {
+      const arrival = isRegular(entry) ? await follow(now.with(file, entry), view, link) : null;
+      return arrival?.missing === null ? arrival : null;
+    };
+    const edits = await editsAlong(broken, file);
+    const whenWritten = async () => {
+      const age = codebase.timeline.editsIn((await writingOf(codebase, claim)).commit ?? "")[0]?.age ?? 0;
+      return edits.findLastIndex((edit) => edit.age < age);
+    };
+    const held = await newestThatHolds(
+      edits.length,
+      async (index) => !!(await arriveAt(edits[index]?.before)),
+      whenWritten,
+    );
+    // Branches interleave, so the edit that ended it may be a newer one.
+    for (const edit of edits.slice(0, held + 1).reverse()) {
+      const arrival = await arriveAt(edit.before);
+      if (arrival && !(await arriveAt(edit.after))) return describe(broken, arrival, file, edit);
     }
   }
   return null;
 }
 
+/** Searches in strides and then by halves, since a changelog has thousands of large versions. -1 when none is found. */
+async function newestThatHolds(
+  count: number,
+  holds: (index: number) => Promise<boolean>,
+  hint: () => Promise<number>,
+): Promise<number> {
+  let [low, high] = [-1, 0];
+  while (high < count && !(await holds(high))) [low, high] = [high, high + 1 + (high >> 1)];
+  if (high >= count) {
+    const hinted = count > 0 ? await hint() : -1;
+    [low, high] = hinted >= 0 && (await holds(hinted)) ? [-1, hinted] : [low, count - 1];
+    if (high < 0 || !(await holds(high))) return -1;
+  }
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    [low, high] = (await holds(middle)) ? [low, middle] : [middle, high];
+  }
+  return high;
+}
+
 /** A file's edits, newest first, under its earlier names too. A rename counts as one edit. */
-async function* editsAlong({ codebase: { timeline, renames } }: Broken, file: string): AsyncGenerator<Edit> {
+async function editsAlong({ codebase: { timeline, renames } }: Broken, file: string): Promise<Edit[]> {
+  const along: Edit[][] = [];
   let age = -1;
   for (let path: string | undefined = file; path !== undefined; ) {
     const edits: Edit[] = timeline.editsTo(path).filter((edit) => edit.age > age);
-    yield* edits;
+    along.push(edits.filter(({ before }) => before));
     const first = edits.findLast(({ before }) => !before);
-    if (!first) return;
+    if (!first) break;
     path = (await renames.in(first.commit)).find(({ to }) => to === first.path)?.from;
     const ended = timeline.editsIn(first.commit).find((edit) => edit.path === path);
-    if (ended) yield { ...first, before: ended.before };
+    if (ended) along.push([{ ...first, before: ended.before }]);
     age = first.age;
   }
+  return along.flat();
 }
 
-async function describe(broken: Broken, arrival: Arrival, before: Tree, file: string, edit: Edit): Promise<Loss> {
+async function describe(broken: Broken, arrival: Arrival, file: string, edit: Edit): Promise<Loss> {
   const { now, view, link } = broken;
   const { path, way } = arrival;
   const lost = { commit: edit.commit, file: edit.path, arrival };
@@ -54,13 +87,25 @@ async function describe(broken: Broken, arrival: Arrival, before: Tree, file: st
       way.basis === "guess" || /redirect/i.test(view.site.config) ? "its site may redirect the old address" : undefined;
     return { ...lost, name: link.target, change: "moved", doubt, heir: { path, anchor, certain: true } };
   }
-  const after = edit.after ? now.with(file, edit.after) : now;
-  const heir = await findHeir(broken, path, anchor ?? "", [before, after], edit);
-  const mayRemain = !heir && !way.anchor && (await show(now, view.site, path))?.isPartlyGenerated;
-  const doubt = mayRemain
-    ? "a template or a directive writes a part of that page, and may write this anchor"
-    : undefined;
+  const version = (entry?: Entry) => (entry ? now.with(file, entry) : now);
+  const heir = await findHeir(broken, path, anchor ?? "", [version(edit.before), version(edit.after)], edit);
+  const doubt = heir || way.anchor ? undefined : await mayBeGenerated(broken, path, anchor ?? "");
   return { ...lost, name: `${path}#${anchor}`, change: heir ? "renamed" : "removed", doubt, heir };
+}
+
+/** Why a page may show an anchor that its text does not have. */
+export async function mayBeGenerated(
+  { now, view: { site } }: Broken,
+  page: string,
+  anchor: string,
+): Promise<string | undefined> {
+  if ((await show(now, site, page))?.isPartlyGenerated) {
+    return "a template or a directive writes a part of that page, and may write this anchor";
+  }
+  const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}\n:]/gu, "");
+  const frontMatter = (await now.text(page)).slice(0, (await now.outline(page))?.frontMatter?.end ?? 0);
+  const isField = letters(frontMatter).split(/[\n:]/).includes(letters(anchor));
+  return isField && frontMatter ? "the page's layout may make this heading from its front matter" : undefined;
 }
 
 /** The one new heading that stands over the old one's text, on the same page or on another that the commit changed. */

@@ -1,9 +1,7 @@
 import { baseName, folderOf } from "../../../text/paths.ts";
-import type { Claim } from "../../claim.ts";
-import { dateClaim } from "../../history/dating.ts";
 import { fateOf } from "../../history/fate.ts";
 import { type Arrival, follow } from "../../sites/follow.ts";
-import type { Broken, Loss } from "./loss.ts";
+import { type Broken, type Loss, writingOf } from "./loss.ts";
 
 const REDIRECTS = /(?:^|\/)(?:[^/]*redirects?[^/]*|vercel\.json|netlify\.toml|firebase\.json|next\.config\.\w+)$/i;
 const LANGUAGE = /(?<=^|\/)[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=\/)/g;
@@ -26,10 +24,10 @@ async function fateOfTarget(broken: Broken, arrival: Arrival): Promise<Loss | nu
 }
 
 /** The link's paragraph was taken to another page or folder, from which the same words lead elsewhere. */
-export async function leftBehind(broken: Broken, claim: Claim): Promise<Loss | null> {
-  const { codebase, sites, ever, now, link, view } = broken;
+export async function leftBehind(broken: Broken): Promise<Loss | null> {
+  const { codebase, sites, ever, now, link, view, claim } = broken;
   const { timeline, layout } = codebase;
-  const { home, movedIn, commit: writtenIn } = await dateClaim(codebase, claim);
+  const { home, movedIn, commit: writtenIn } = await writingOf(codebase, claim);
   if (home === null || home === view.page) return null;
   const commit = movedIn ?? (await arrivedIn(broken));
   const views = await sites.viewsOf(home);
