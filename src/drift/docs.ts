@@ -17,6 +17,7 @@ import { OUTLINE, Page } from "./page.ts";
 import { readLinks, readMentions } from "./reading/mentions.ts";
 import { readsAsRecord, recordByPath } from "./records.ts";
 import type { Mention } from "./reference.ts";
+import { SIGNPOSTS, signpostsOf } from "./sites/signposts.ts";
 
 const TEST_DATA = /(?:^|\/)(?:fixtures?|__fixtures__|testdata|__snapshots__)\//;
 const OUR_SKILL = /^\.(?:claude|agents)\/skills\/signalbox-(?:check|recheck|recover|review|scan)\/SKILL\.md$/;
@@ -122,6 +123,8 @@ export async function readDoc({ facts, history }: Context, doc: Doc, notes: Outc
     const text = bytes && decode(bytes);
     if (text === null) return bytes ? "it is not text" : `it is ${TOO_LARGE}`;
     const outline = await OUTLINE.make(text, doc.path);
+    // Kept now, so that a link into the page does not have it parsed again.
+    await facts.keep(SIGNPOSTS, doc.id + doc.path, async () => signpostsOf(outline));
     return isRecord ? readLinks(outline) : mentionsIn(text, outline);
   });
   if (typeof read === "string") {

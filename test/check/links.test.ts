@@ -116,9 +116,15 @@ describe("addresses", () => {
     };
     const repo = afterMove(files, "docs/install.md", "docs/setup.md");
     expect(await found(repo)).toEqual([]);
-    repo.edit("docs/start.md", "[a]", "[b](/docs/get) [a]").commit("Link again");
+    repo.commit("Link again", { "docs/next.md": "[b](/docs/get)\n" });
     repo.edit("docs/setup.md", "/get", "/fetch").commit("Change the address");
-    expect(await found(repo)).toContain("/docs/get → /docs/fetch");
+    expect(await found(repo)).toEqual(Array(2).fill("/docs/get → /docs/fetch"));
+  });
+
+  test("a Docusaurus page that is given an address loses the one that its name gave it", async () => {
+    const files = { ...DOCUSAURUS, "docs/start.md": "[a](/docs/install)\n", "docs/install.md": BODY };
+    const repo = afterEdit(files, { "docs/install.md": `---\nslug: /get\n---\n${BODY}` });
+    expect(await found(repo)).toEqual(["/docs/install → /docs/get"]);
   });
 
   test("a redirect, or a generator that is not known, leaves a doubt", async () => {
@@ -171,6 +177,20 @@ describe("anchors", () => {
     );
   });
 
+  test("that are gone leave a doubt where a layout may write them, or where only an old post links to them", async () => {
+    const files = {
+      "blog/news.md": "[a](../extras.md#milk)\n",
+      "a.md": "[b](extras.md#milk)\n",
+      "extras.md": section("## Milk"),
+    };
+    expect(await found(afterEdit(files, { "extras.md": "# Extras\n" }))).toEqual([
+      "extras.md#milk",
+      "? ../extras.md#milk",
+    ]);
+    const inFrontMatter = afterEdit(files, { "extras.md": "---\nmilk:\n  - oat\n---\n# Extras\n" });
+    expect(await found(inFrontMatter)).toEqual(["? extras.md#milk", "? ../extras.md#milk"]);
+  });
+
   test("follow a section to its own page, and a section's links back from it", async () => {
     const back = "The kettle is filled before [all the extras](#extras) are added.\n";
     const files = { "README.md": "[a](extras.md#milk)\n", "extras.md": `${section("## Milk")}\n${back}` };
@@ -190,6 +210,8 @@ describe("anchors", () => {
     repo.commit("Rename the label", { "docs/b.rst": labelled("cream") });
     expect(await found(repo)).toEqual(["milk → cream"]);
     expect(await found(repo, { since: "HEAD~1" })).toEqual(["milk → cream"]);
+    repo.commit("Move the label to a docstring", { "docs/b.rst": "Tea\n", "tea.py": `"""\n${labelled("milk")}"""\n` });
+    expect(await found(repo)).toEqual(["? milk"]);
   });
 });
 

@@ -1,10 +1,10 @@
-import { baseName, folderOf, foldersAbove } from "../../text/paths.ts";
+import { unique } from "../../system/collections.ts";
+import { baseName, foldersAbove } from "../../text/paths.ts";
 import type { Claim, ClaimKind, Drift } from "../claim.ts";
 import type { Codebase } from "../codebase.ts";
 import { formatOf } from "../formats/formats.ts";
 import { isAbsoluteUrl } from "../formats/outline.ts";
-import type { Edit } from "../history/timeline.ts";
-import { OUTLINE } from "../page.ts";
+import { fateOf } from "../history/fate.ts";
 import type { LinkReference } from "../reference.ts";
 import { type Arrival, follow, show, type View } from "../sites/follow.ts";
 import { github } from "../sites/github.ts";
@@ -14,6 +14,7 @@ import { type Broken, type Loss, writingOf } from "./link/loss.ts";
 import { lostInEdit } from "./link/lost-anchor.ts";
 import { leftBehind, lostTarget } from "./link/lost-target.ts";
 import { rewrite } from "./link/rewrite.ts";
+import { wordsOfLinksTo } from "./link/touched.ts";
 
 type LinkClaim = Claim<LinkReference>;
 
@@ -101,49 +102,29 @@ async function findLoss(broken: Broken, reached: Arrival | null): Promise<Loss |
 
 /** The link reaches no file at all. */
 async function lostWhole(broken: Broken): Promise<Loss | null> {
-  const deleted = await lostTarget(broken);
-  if (deleted && !deleted.arrival.way.anchor) return deleted;
-  // A label outlives the renaming of its page.
-  const pages = [...(deleted?.heir ? [deleted.heir.path] : []), ...(await pagesThatNamedIt(broken))];
-  return (await lostInEdit(broken, pages)) ?? deleted;
+  // A label, or an address in front matter, outlives the renaming of its page.
+  return (await lostInEdit(broken, await pagesThatNamedIt(broken))) ?? lostTarget(broken);
 }
 
 /** The pages that gave themselves the link's label or address when the link was written. */
 async function pagesThatNamedIt({ codebase, now, view, link, claim }: Broken): Promise<string[]> {
   const { site, page } = view;
-  const spellings = site.declarationsOf?.(link) ?? [];
-  if (spellings.length === 0) return [];
+  const declaration = site.declarationOf?.(link);
+  if (!declaration) return [];
   const commit = (await writingOf(codebase, claim)).commit ?? codebase.timeline.commits.at(-1)?.parents[0];
   if (!commit) return [];
-  const patterns = spellings.flatMap((spelling) => ["-e", spelling]);
   const folder = foldersAbove(page).at(-2) ?? ".";
-  const found = await codebase.history.git.ask(["grep", "-zliIF", ...patterns, commit, "--", folder]);
-  const paths = (found ?? "").split("\0").map((hit) => hit.slice(commit.length + 1));
-  return paths.filter((path) => formatOf(path) && now.isFile(path) && site.shows(path));
-}
-
-/** A link spells the end of its target's path, or a word of its heading. */
-async function wordsOfLinksTo({ facts }: Codebase, { path, before, after }: Edit): Promise<string[]> {
-  if (!before) return [];
-  const stem = baseName(path).replace(/^\d+[-_. ]+(?=\D)|(?<=.)\.[^.]*$/g, "");
-  const byPath = [longestWord(stem), ...(/^(?:_?index|readme)$/i.test(stem) ? [baseName(folderOf(path)) || "/"] : [])];
-  const outlineOf = (entry: typeof after) =>
-    entry && formatOf(path) ? facts.of(OUTLINE, { path, id: entry.id }) : null;
-  const [old, current] = await Promise.all([outlineOf(before), outlineOf(after)]);
-  const kept = current?.anchors.map(({ title, id }) => `${title}#${id}`) ?? [];
-  const lost = (old?.anchors ?? []).filter(({ title, id }) => {
-    const index = kept.indexOf(`${title}#${id}`);
-    return index < 0 || kept.splice(index, 1).length === 0;
-  });
-  const includes = (outline: typeof old) =>
-    outline?.links.flatMap(({ by, text }) => (by === "include" ? text : [])).join();
-  const addresses = [old, current].map((outline) => outline?.settings.slug ?? outline?.settings.id ?? "");
-  const isReplaced = !after || addresses[0] !== addresses[1] || includes(old) !== includes(current);
-  const names = lost.map(({ title, id }) => longestWord(id ?? title ?? ""));
-  return [...names, ...(isReplaced ? [...byPath, longestWord(addresses[0] || stem)] : [])];
-}
-
-/** Escapes and a site's spelling leave plain letters alone. */
-function longestWord(text: string): string {
-  return (text.match(/[a-z0-9]+/gi) ?? []).sort((a, b) => b.length - a.length)[0] ?? "#";
+  const found = await codebase.history.git.ask(["grep", "-zliIE", "-e", declaration, commit, "--", folder]);
+  const paths = (found ?? "")
+    .split("\0")
+    .map((hit) => hit.slice(commit.length + 1))
+    .filter(formatOf);
+  const current = await Promise.all(
+    paths.map(async (path) => (now.isFile(path) ? path : (await fateOf(codebase, path))?.now?.path)),
+  );
+  // A page that declares nothing goes by its file's name.
+  const named = ["md", "mdx"].flatMap((extension) =>
+    codebase.history.paths.endingWith(`${baseName(link.target.replace(/\/$/, ""))}.${extension}`),
+  );
+  return unique([...current, ...named]).flatMap((path) => (path && site.shows(path) ? [path] : []));
 }

@@ -18,7 +18,7 @@ const withoutNumber = (name: string) =>
 async function addressOf(tree: Tree, content: string, path: string): Promise<string | null> {
   const inside = below(content, path);
   if (inside === null || !PAGE.test(path)) return null;
-  const { slug: own, id } = (await tree.outline(path))?.settings ?? {};
+  const { slug: own, id } = (await tree.signposts(path))?.settings ?? {};
   const folder = folderOf(inside).split("/").map(withoutNumber).join("/");
   const name = baseName(inside).replace(PAGE, "");
   if (own) return joinInside(own.startsWith("/") ? "" : folder, own);
@@ -111,9 +111,9 @@ export const docusaurus: Generator = {
         return [...files, ...served.map((way): Way => (isVersioned ? { ...way, basis: "guess" } : way))];
       },
       spell: (anchors) => spellHeadings(anchors, slug, "-"),
-      declarationsOf({ by, target }) {
+      declarationOf({ by, target }) {
         const name = baseName(target.replace(/\/$/, ""));
-        return by === "url" && /^[\w-]+$/.test(name) ? [`/${name}`, `slug: ${name}`, `id: ${name}`] : [];
+        return by === "url" && /^[\w-]+$/.test(name) ? `^(slug|id):.*${name}` : null;
       },
       knowsAnchors: true,
       generates: /typedoc|openapi|remote-content|graphql|\bi18n\b[^}]*locales: *\[[^\]]*,/.test(config),

@@ -75,11 +75,11 @@ export function show(tree: Tree, site: Site, path: string): Promise<Shown | null
   return tree.once(`${site.name} shows ${path}`, async () => {
     const isFolder = tree.isFolder((await tree.real(path)) ?? path);
     const page = isFolder ? await tree.firstFile(FOLDER_PAGES.map((name) => joinInside(path, name))) : path;
-    const outline = page === null ? null : await tree.outline(page);
-    if (page === null || !outline) return null;
+    const signposts = page === null ? null : await tree.signposts(page);
+    if (page === null || !signposts) return null;
     const shown: Shown = { files: [], places: [], isPartlyGenerated: false };
     await addPart(tree, { site, page }, page, shown);
-    const names = site.spell(shown.places, page, outline.settings);
+    const names = site.spell(shown.places, page, signposts.settings);
     return { ...shown, places: shown.places.map((place, index) => ({ ...place, names: names[index] ?? [] })) };
   });
 }
@@ -87,11 +87,11 @@ export function show(tree: Tree, site: Site, path: string): Promise<Shown | null
 async function addPart(tree: Tree, view: View, part: string, shown: Shown): Promise<void> {
   const file = (await tree.real(part)) ?? part;
   if (shown.files.includes(file)) return;
-  const outline = await tree.outline(part);
+  const signposts = await tree.signposts(part);
   shown.files.push(file);
-  shown.isPartlyGenerated ||= outline?.isPartlyGenerated ?? true;
-  const includes = outline?.links.filter(({ by, within }) => by === "include" && !within) ?? [];
-  for (const item of [...(outline?.anchors ?? []), ...includes].sort((a, b) => a.offset - b.offset)) {
+  shown.isPartlyGenerated ||= signposts?.isPartlyGenerated ?? true;
+  const includes = signposts?.includes ?? [];
+  for (const item of [...(signposts?.anchors ?? []), ...includes].sort((a, b) => a.offset - b.offset)) {
     if (!("by" in item)) {
       shown.places.push({ ...item, file, names: [] });
       continue;

@@ -51,7 +51,7 @@ export class Sites {
     const site = this.#sites.find((site) => site.shows(page));
     if (site) return [{ site, page }, onHost];
     // Its site may be built in another repository.
-    const { settings = {} } = (await this.#tree.outline(page)) ?? {};
+    const { settings = {} } = (await this.#tree.signposts(page)) ?? {};
     const isForSite = page.endsWith(".mdx") || FOR_A_SITE.some((key) => key in settings);
     return isForSite ? [{ site: SOME_SITE, page }, onHost] : [onHost, { site: SOME_SITE, page }];
   }
@@ -81,7 +81,7 @@ export class Sites {
   async #findIncludes() {
     const tree = this.#tree;
     const found = await mapLimited(tree.filesUnder("").filter(formatOf), 32, async (includer) => {
-      const links = (await tree.outline(includer))?.links.filter(({ by, within }) => by === "include" && !within) ?? [];
+      const links = (await tree.signposts(includer))?.includes ?? [];
       const [view] = links.length > 0 ? await this.viewsOf(includer) : [];
       const arrivals = view ? await Promise.all(links.map((link) => follow(tree, view, link))) : [];
       return arrivals.flatMap((arrival) => (arrival ? [{ includer, included: arrival.path }] : []));

@@ -1,4 +1,5 @@
 import { unique } from "../../system/collections.ts";
+import { escapeRegExp } from "../../text/names.ts";
 import { extensionOf, folderOf, isUnder, joinInside } from "../../text/paths.ts";
 import { formatOf } from "../formats/formats.ts";
 import { docutilsId, spellGithub } from "./anchors.ts";
@@ -13,21 +14,20 @@ const OWN_LABELS = ["genindex", "modindex", "py-modindex", "search"];
 async function labelsIn(tree: Tree, source: string, withTitles: boolean): Promise<Map<string, string>> {
   const labels = new Map(OWN_LABELS.map((label) => [label, source]));
   const read = async (page: string, path: string) => {
-    const outline = await tree.outline(path);
-    for (const { id, title, isLabel } of outline?.anchors ?? []) {
+    const signposts = await tree.signposts(path);
+    for (const { id, title, isLabel } of signposts?.anchors ?? []) {
       const prefixed = `${below(source, page)?.replace(/\.\w+$/, "")}:${title}`;
       const names = isLabel && id ? [id] : withTitles && title ? [title, prefixed] : [];
       for (const name of names) labels.set(name.toLowerCase(), page);
     }
-    for (const { by, target, within } of path === page ? (outline?.links ?? []) : []) {
-      const included =
-        by === "include" && !within && joinInside(target.startsWith("/") ? source : folderOf(page), target);
+    for (const { target } of path === page ? (signposts?.includes ?? []) : []) {
+      const included = joinInside(target.startsWith("/") ? source : folderOf(page), target);
       if (included) await read(page, included);
     }
   };
   // In order, so that a label that two pages have is always given to the same one.
   const pages = tree.filesUnder(source).filter(formatOf);
-  await Promise.all(pages.map((page) => tree.outline(page)));
+  await Promise.all(pages.map((page) => tree.signposts(page)));
   for (const page of pages) await read(page, page);
   return labels;
 }
@@ -72,16 +72,12 @@ export const sphinx: Generator = {
         return anchors.map(({ title, id }, index) => unique([...(slugs[index] ?? []), id ?? docutilsId(title ?? "")]));
       },
       normalise: (anchor) => docutilsId(anchor) || anchor.toLowerCase(),
-      declarationsOf: ({ by, target }) =>
-        by === "label"
-          ? [
-              `_${target}:`,
-              `_\`${target}\`:`,
-              `(${target})=`,
-              `:name: ${target}`,
-              ...(withTitles ? [target.replace(/.*:/, "")] : []),
-            ]
-          : [],
+      declarationOf({ by, target }) {
+        if (by !== "label") return null;
+        const label = escapeRegExp(target);
+        const asTitle = withTitles ? `|^[# ]*${escapeRegExp(target.replace(/.*:/, ""))}$` : "";
+        return `_.?${label}.?:|[(]${label}[)]=|:name: ${label}${asTitle}`;
+      },
       knowsAnchors: true,
       // Any extension can add pages and labels, and so can the config itself, which is a program.
       generates: true,

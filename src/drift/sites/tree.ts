@@ -1,8 +1,8 @@
 import { type Entry, isRegular, LINK_MODE, SUBMODULE_MODE } from "../../git/tree.ts";
 import { remember } from "../../system/collections.ts";
 import { folderOf, foldersAbove, joinInside } from "../../text/paths.ts";
-import type { Outline } from "../formats/format.ts";
 import { formatOf } from "../formats/formats.ts";
+import type { Signposts } from "./signposts.ts";
 
 export interface Files {
   entry(path: string): Entry | undefined;
@@ -11,7 +11,7 @@ export interface Files {
   /** The paths at any depth in a folder. */
   under(folder: string): readonly string[];
   text(id: string): Promise<string>;
-  outline(path: string, id: string): Promise<Outline>;
+  signposts(path: string, id: string): Promise<Signposts>;
 }
 
 const MOST_SYMLINKS = 8;
@@ -78,8 +78,8 @@ export class Tree {
   }
 
   /** Null for what is no page in a format that we read. */
-  async outline(path: string): Promise<Outline | null> {
+  async signposts(path: string): Promise<Signposts | null> {
     const entry = formatOf(path) && this.#files.entry((await this.real(path)) ?? path);
-    return isRegular(entry) ? this.#files.outline(path, entry.id) : null;
+    return isRegular(entry) ? this.#files.signposts(path, entry.id) : null;
   }
 }

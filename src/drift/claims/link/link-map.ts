@@ -1,8 +1,8 @@
 import type { Entry } from "../../../git/tree.ts";
 import { unique } from "../../../system/collections.ts";
 import type { Codebase } from "../../codebase.ts";
-import { OUTLINE } from "../../page.ts";
 import { repositoryNames, repositoryOf } from "../../sites/repository-urls.ts";
+import { SIGNPOSTS } from "../../sites/signposts.ts";
 import { Sites } from "../../sites/sites.ts";
 import { type Files, Tree } from "../../sites/tree.ts";
 
@@ -23,7 +23,7 @@ export function linkMapOf(codebase: Codebase): Promise<LinkMap> {
       under: (folder) => (folder ? paths.under(folder) : [...entries.keys()]),
       has: (path) => history.has(path),
       text: (id) => facts.text(id),
-      outline: (path, id) => facts.of(OUTLINE, { path, id }),
+      signposts: (path, id) => facts.of(SIGNPOSTS, { path, id }),
     };
     const lastEntry = (path: string): Entry | undefined =>
       timeline.editsTo(path).find(({ before, after }) => before && !after)?.before;

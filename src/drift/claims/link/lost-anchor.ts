@@ -3,6 +3,7 @@ import { only } from "../../../system/collections.ts";
 import { similarity } from "../../../text/names.ts";
 import { formatOf } from "../../formats/formats.ts";
 import type { Edit } from "../../history/timeline.ts";
+import { isPlanOrGuide, recordByPath } from "../../records.ts";
 import { type Arrival, answersTo, follow, type Shown, show } from "../../sites/follow.ts";
 import type { Tree } from "../../sites/tree.ts";
 import { type Broken, type Loss, writingOf } from "./loss.ts";
@@ -89,8 +90,22 @@ async function describe(broken: Broken, arrival: Arrival, file: string, edit: Ed
   }
   const version = (entry?: Entry) => (entry ? now.with(file, entry) : now);
   const heir = await findHeir(broken, path, anchor ?? "", [version(edit.before), version(edit.after)], edit);
-  const doubt = heir || way.anchor ? undefined : await mayBeGenerated(broken, path, anchor ?? "");
+  const doubt = heir ? undefined : await doubtOfRemoval(broken, arrival, anchor ?? "");
   return { ...lost, name: `${path}#${anchor}`, change: heir ? "renamed" : "removed", doubt, heir };
+}
+
+async function doubtOfRemoval(broken: Broken, { path, way }: Arrival, anchor: string): Promise<string | undefined> {
+  const { codebase, claim } = broken;
+  if (way.anchor) {
+    const { git, tip } = codebase.history;
+    const inCode = await git.ask(["grep", "-liIF", "-e", `.. _${anchor}:`, tip]);
+    return inCode ? "a file that is no page defines the label, as a docstring can" : undefined;
+  }
+  const { unnamedPath } = claim.page;
+  if (recordByPath(unnamedPath) === "record" || isPlanOrGuide(unnamedPath)) {
+    return "its page tells of the past, the link still opens the right page, and no section has replaced that one";
+  }
+  return mayBeGenerated(broken, path, anchor);
 }
 
 /** Why a page may show an anchor that its text does not have. */
@@ -103,7 +118,7 @@ export async function mayBeGenerated(
     return "a template or a directive writes a part of that page, and may write this anchor";
   }
   const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}\n:]/gu, "");
-  const frontMatter = (await now.text(page)).slice(0, (await now.outline(page))?.frontMatter?.end ?? 0);
+  const frontMatter = (await now.text(page)).slice(0, (await now.signposts(page))?.frontMatter?.end ?? 0);
   const isField = letters(frontMatter).split(/[\n:]/).includes(letters(anchor));
   return isField && frontMatter ? "the page's layout may make this heading from its front matter" : undefined;
 }
@@ -163,9 +178,12 @@ async function hadAnchor({ codebase, now, view }: Broken, path: string, { commit
 
 /** The words of the first text below a place, as far as the next heading. */
 async function wordsUnder(tree: Tree, { file, offset }: Place): Promise<Set<string>> {
-  const regions = (await tree.outline(file))?.regions.filter(({ end }) => end > offset) ?? [];
+  const text = await tree.text(file);
+  const regions = tree
+    .once(`regions of ${file}`, () => formatOf(file)?.outline(text).regions ?? [])
+    .filter(({ end }) => end > offset);
   const first = regions.findIndex(({ kind }) => kind !== "heading");
   if (first < 0) return new Set();
   const next = regions.slice(first).find(({ kind }) => kind === "heading");
-  return new Set((await tree.text(file)).slice(regions[first]?.start, next?.start).match(/\S+/g));
+  return new Set(text.slice(regions[first]?.start, next?.start).match(/\S+/g));
 }

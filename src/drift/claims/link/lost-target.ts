@@ -76,7 +76,7 @@ async function doubtOfLoss({ now, view: { site } }: Broken, { path, way }: Arriv
   if (way.basis === "address") {
     const lists = now.once("redirects", () => now.filesUnder("").filter((path) => REDIRECTS.test(path)));
     const aliases =
-      heir === undefined ? "" : (await now.text(heir)).slice(0, (await now.outline(heir))?.frontMatter?.end ?? 0);
+      heir === undefined ? "" : (await now.text(heir)).slice(0, (await now.signposts(heir))?.frontMatter?.end ?? 0);
     texts.push(aliases, ...(await Promise.all(lists.map((path) => now.text(path)))));
   }
   return texts.some((text) => isNamed.test(text))
