@@ -24,6 +24,8 @@ import type { Timing } from "./rules/rule.ts";
 import { RULES, RULES_FOR_ANY_TEXT } from "./rules/rules.ts";
 import type { Since } from "./since.ts";
 
+/** The tables whose keys name every object that their values were read from. */
+const OF_NAMED_OBJECTS = /^(?:changes|lost-words|words|uses|offers|definitions|mentions|links|outline)$/;
 const PAGES_AT_ONCE = 64;
 const QUESTIONS_AT_ONCE = 32;
 
@@ -89,7 +91,10 @@ export async function withEngine<T>(
     );
   } finally {
     // What was worked out from a missing object is not a fact about it.
-    if (!history.objects.hasMissed) cache.save();
+    const missed = [...history.objects.missed].map((id) => id.slice(0, 16));
+    if (missed.length > 0)
+      cache.retain((table, key) => OF_NAMED_OBJECTS.test(table) && !missed.some((id) => key.includes(id)));
+    cache.save();
   }
 }
 

@@ -34,8 +34,8 @@ const DEFINITIONS: Fact<Definition[]> = {
 /** Reads and parses file versions, each at most once while it is in use. */
 export class Sources {
   readonly #facts: Facts;
-  readonly #code = new RecentCache<Promise<string>>(200);
-  readonly #parsed = new RecentCache<Promise<Parsed>>(32);
+  readonly #code = new RecentCache<Promise<string>>(50);
+  readonly #parsed = new RecentCache<Promise<Parsed>>(12);
   readonly #named = new Map<string, Promise<Located[]>>();
 
   constructor(facts: Facts) {

@@ -1,5 +1,6 @@
 import { GitBatch } from "./batch.ts";
 import type { Git } from "./git.ts";
+import { failOnMissing, isMissingObject, type OnMissing } from "./objects.ts";
 import { type Entry, listFiles } from "./tree.ts";
 
 export interface FileDiff {
@@ -17,13 +18,17 @@ export interface Rename extends FileDiff {
 /** Ends an answer: diff-tree echoes a line that names no commit, and no path has two slashes in a row. */
 const END = "//\n";
 
+const RAW = ["-r", "-z", "--raw", "--no-abbrev", "--no-commit-id", "--ignore-submodules=none"];
+
 /** Which files differ between two commits. */
 export class TreeDiffs {
   readonly #git: Git;
+  readonly #onMissing: OnMissing;
   #plain: GitBatch | undefined;
   #renaming: GitBatch | undefined;
 
-  constructor(git: Git) {
+  constructor(git: Git, onMissing: OnMissing = failOnMissing) {
+    this.#onMissing = onMissing;
     this.#git = git;
   }
 
@@ -43,8 +48,17 @@ export class TreeDiffs {
 
   /** Every pair that git finds even slightly alike; the caller decides which to believe. */
   async renames(before: string, after: string): Promise<Rename[]> {
-    this.#renaming ??= this.#start("--find-renames=30%", "-l3000", "--diff-filter=R");
-    const fields = await request(this.#renaming, before, after);
+    const options = (likeness: number) => [`--find-renames=${likeness}%`, "-l3000", "--diff-filter=R"];
+    const alone = (likeness: number) => this.#git.records(["diff-tree", ...RAW, ...options(likeness), before, after]);
+    this.#renaming ??= this.#start(...options(30));
+    // git stops at a file that the clone lacks, for this commit and all that wait behind it.
+    const fields = await request(this.#renaming, before, after)
+      .catch(() => alone(30))
+      .catch((error) => {
+        if (!isMissingObject(error)) throw error;
+        this.#onMissing(after);
+        return alone(100);
+      });
     const renames: Rename[] = [];
     for (let i = 0; i + 2 < fields.length; i += 3) {
       const [status, from, to] = fields.slice(i, i + 3) as [string, string, string];
@@ -58,8 +72,7 @@ export class TreeDiffs {
   }
 
   #start(...options: string[]): GitBatch {
-    const raw = ["-r", "-z", "--raw", "--no-abbrev", "--no-commit-id", "--ignore-submodules=none"];
-    return new GitBatch(this.#git, ["diff-tree", "--stdin", ...raw, ...options]);
+    return new GitBatch(this.#git, ["diff-tree", "--stdin", ...RAW, ...options]);
   }
 }
 

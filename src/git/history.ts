@@ -61,7 +61,7 @@ export class History {
   ) {
     this.git = git;
     this.objects = new ObjectStore(git, shallowEdge, onMissing);
-    this.diffs = new TreeDiffs(git);
+    this.diffs = new TreeDiffs(git, (id) => this.objects.noteMissing(id));
     this.tip = tip;
     this.files = files;
     this.shallowEdge = shallowEdge;

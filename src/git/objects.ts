@@ -33,14 +33,14 @@ export function isMissingObject(error: unknown): boolean {
   return error instanceof GitError && said.test(error.stderr);
 }
 
-function failOnMissing(id: string): never {
+export function failOnMissing(id: string): never {
   throw new SignalboxError(`Git object ${id} is missing. ${REFETCH}.`);
 }
 
 /** Reads blobs and commits by id. */
 export class ObjectStore {
-  /** Whether an object was asked for that the repository lacks. */
-  hasMissed = false;
+  /** The objects that were asked for, and that the repository lacks. */
+  readonly missed = new Set<string>();
   readonly #git: Git;
   readonly #batch: GitBatch;
   #finder: GitBatch | undefined;
@@ -60,14 +60,18 @@ export class ObjectStore {
     return this.#batch.request(`${id}\n`, async () => {
       const size = Number((await this.#batch.readUntil("\n")).toString().split(" ")[2]);
       if (Number.isNaN(size)) {
-        this.hasMissed = true;
-        this.#onMissing(id);
+        this.noteMissing(id);
         return null;
       }
       const fits = size <= limit;
       const bytes = (await this.#batch.read(size + 1, fits)).subarray(0, size);
       return fits && bytes.toString("latin1", 0, OVERSIZE_STAND_IN.length) !== OVERSIZE_STAND_IN ? bytes : null;
     });
+  }
+
+  noteMissing(id: string): void {
+    this.missed.add(id);
+    this.#onMissing(id);
   }
 
   /** Null when the blob is binary or over the size limit. */

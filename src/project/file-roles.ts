@@ -16,7 +16,7 @@ const TEST_FILE =
 const NAMED_FOR_ITS_SUBJECT = /(?<=^|\/)test_(?!util|help|support|common|fixture|data)(?=[^/]*\.(?:rs|go|java|cs)$)/;
 /** Below a source root, folders such as `specs` and `com/example` are named for their subject. */
 const PRODUCT_FOLDER =
-  /(?<=(?:^|\/)(?:src|lib|app|pkg|internal)\/(?:.*\/)?)(?:specs?|examples?|samples?|demos?|docs?|benchmarks?)\//g;
+  /(?<=(?:^|\/)(?:src|lib|app|pkg|internal)\/(?:.*\/)?)(?:specs?|example|samples?|demo|docs?|benchmarks?)\//g;
 
 /** Helpers for the tests of the product's users are part of the product. */
 const SHIPPED_HELPER =
@@ -64,6 +64,7 @@ export function roleOf(path: string): FileRole {
   const place = path.replace(PRODUCT_FOLDER, "").replace(NAMED_FOR_ITS_SUBJECT, "");
   if ((TEST_FOLDER.test(place) || TEST_FILE.test(place)) && !SHIPPED_HELPER.test(path)) return "test";
   if (/(?:^|\/)_?(?:examples?|samples?|demos?|playgrounds?|docs_src)\//i.test(place)) return "example";
+  if (/^(?:play|playground|scratch|demo|example|sandbox)\.\w+$/.test(path)) return "example";
   if (/(?:^|\/)docs?\/|^(?:www|website|documentation)\//.test(place)) return "doc";
   const language = languageOf(path);
   if (language) return language.isCode ? "source" : "config";

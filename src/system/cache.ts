@@ -62,6 +62,11 @@ export class Cache {
     return value;
   }
 
+  /** Takes back what was set in this run and does not pass the test. */
+  retain(isSound: (table: string, key: string) => boolean): void {
+    for (const [table, added] of this.#added) for (const key of added.keys()) if (!isSound(table, key)) added.delete(key);
+  }
+
   /** Writes what was set. Never throws. */
   save(): void {
     const folder = this.#folder;
@@ -71,6 +76,7 @@ export class Cache {
     attempt(() => {
       mkdirSync(folder, { recursive: true });
       for (const [name, added] of this.#added) {
+        if (added.size === 0) continue;
         const { entries, files } = this.#loaded.get(name) ?? { entries: new Map(), files: segmentsOf(folder, name) };
         const joins = files.length >= MOST_SEGMENTS;
         const old = joins && entries.size === 0 ? this.#load(folder, name).entries : entries;

@@ -35,10 +35,18 @@ export function findDeprecation(codebase: Codebase, name: string, owner?: string
   });
 }
 
-export function deprecationDrift({ edit, offer }: Loss): Drift {
+/** Only a notice that names a successor tells the page's author what to do, and an overload may live on unseen. */
+export function deprecationDrift({ edit, offer, before }: Loss): Drift {
   const text = offer.deprecated?.successor;
   const successor = text ? { text, certain: false } : null;
   const lost = { offer, edit };
+  const isOverloaded = before.offers.filter(({ name, kind }) => name === offer.name && kind === "function").length > 1;
+  const doubt =
+    !text && offer.kind !== "flag"
+      ? "the notice names nothing to use in its place"
+      : isOverloaded
+        ? "it has several forms, and the page may mean another"
+        : undefined;
   return {
     kind: "deprecated",
     name: offer.name,
@@ -47,5 +55,6 @@ export function deprecationDrift({ edit, offer }: Loss): Drift {
     file: edit.path,
     successor,
     lost,
+    doubt,
   };
 }

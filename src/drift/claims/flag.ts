@@ -1,13 +1,13 @@
-import { escapeRegExp } from "../../text/names.ts";
+import { escapeRegExp, hasWord } from "../../text/names.ts";
 import { baseName } from "../../text/paths.ts";
-import type { ClaimKind } from "../claim.ts";
+import type { Claim, ClaimKind } from "../claim.ts";
 import type { Codebase } from "../codebase.ts";
 import type { Offer } from "../facts/offer.ts";
 import type { Loss } from "../names.ts";
 import type { FlagReference } from "../reference.ts";
 import { IS_TOOL } from "../tools.ts";
 import { deprecationDrift, findDeprecation } from "./deprecated.ts";
-import { homePackage, isAboutPackageOf, isOwnProgram } from "./relevance.ts";
+import { declared, homePackage, isAboutPackageOf, isOwnProgram, isTooling } from "./relevance.ts";
 import { findRespelling } from "./renamed.ts";
 import { isDerived, spellingsOf } from "./standing.ts";
 
@@ -32,15 +32,7 @@ export const flagClaim: ClaimKind<FlagReference> = {
       const { writtenAt } = claim.page;
       if (writtenAt && !(await codebase.names.wasOffered(writtenAt, words, isIt))) return null;
       const successor = await findRespelling(codebase, name, loss.edit);
-      const isStranger =
-        !!program &&
-        !name.slice(2).includes("-") &&
-        !(await isOwnProgram(codebase, program)) &&
-        !path.includes(program);
-      const doubt =
-        isStranger && claim.page.path && codebase.layout.packageOf(path) !== ""
-          ? `it is given to ${program}, which may be another program`
-          : undefined;
+      const doubt = await doubtAbout(codebase, claim, loss);
       return {
         kind: "flag",
         name,
@@ -55,6 +47,30 @@ export const flagClaim: ClaimKind<FlagReference> = {
     return null;
   },
 };
+
+/** The flag of a project's one program needs no more. That of a script, or one given to a stranger, needs a tie to it. */
+async function doubtAbout(
+  codebase: Codebase,
+  claim: Claim<FlagReference>,
+  { edit, before }: Loss,
+): Promise<string | undefined> {
+  const {
+    page,
+    reference: { text, program },
+  } = claim;
+  if (page.path === null || (program && (edit.path.includes(program) || (await isOwnProgram(codebase, program)))))
+    return undefined;
+  const flags = new Set(before.offers.flatMap(({ kind, name }) => (kind === "flag" && name !== text ? [name] : [])));
+  const kin = new Set(page.mentions.map(({ reference }) => reference.text).filter((name) => flags.has(name)));
+  if (hasWord((await page.contents()).text, baseName(edit.path)) || kin.size >= (isTooling(edit.path) ? 3 : 1))
+    return undefined;
+  const hasPrograms = (await declared(codebase, "package")).size > 0;
+  if (program && hasPrograms) return `it is given to ${program}, which may be another program`;
+  return isTooling(edit.path) ||
+    (homePackage(codebase, claim) === "" && codebase.layout.packageOf(edit.path) !== "" && !edit.after)
+    ? "nothing on the page ties it to the script that took it"
+    : undefined;
+}
 
 async function endingsOf(codebase: Codebase, words: string[], isIt: (offer: Offer) => boolean): Promise<Loss[]> {
   const { names, facts } = codebase;

@@ -6,7 +6,7 @@ import type { Offer, OfferKind } from "../facts/offer.ts";
 import type { Loss } from "../names.ts";
 import { isCompound } from "../reading/code.ts";
 import type { SymbolReference } from "../reference.ts";
-import { homePackage, isAboutPackageOf, isForContributors } from "./relevance.ts";
+import { homePackage, isAboutPackageOf, isForContributors, isTooling } from "./relevance.ts";
 
 const DEFINED: OfferKind[] = ["function", "type", "variable"];
 const NAMED: OfferKind[] = [...DEFINED, "parameter", "key", "registered", "command", "env", "switch"];
@@ -25,7 +25,6 @@ const KINDS_BY_FORM: Record<NonNullable<SymbolReference["form"]>, OfferKind[]> =
 /** How far around a mention the page's other names tell what it is about. */
 const NEIGHBOURHOOD = 2500;
 const SURE = 3;
-const TOOLING = /(?:^|\/)(?:scripts?|tools?|hack|build|ci|\.github|xtask|dev|misc|extras?|contrib)\//;
 
 export function couldName({ form, setting }: SymbolReference, { kind, name }: Offer): boolean {
   if (setting === "command") return kind === "env" || kind === "registered" || kind === "switch" || kind === "key";
@@ -55,6 +54,13 @@ export async function weighMeaning(
   const isItsParameter = kind === "parameter" && isTheOwner(callee);
   // A bare name in a signature is that function's parameter, whatever else was called so.
   if (callee && !isItsParameter && reference.form !== "key" && kind !== "parameter" && isPlaceholder(claim, callee))
+    return "no";
+
+  // A module that exports nothing is a script or a scratch file, and the docs' examples are often copied from one.
+  const isScript =
+    /\.[cm]?[jt]sx?$/.test(edit.path) &&
+    !before.offers.some((one) => isExported(one) || one.kind === "flag" || one.kind === "command");
+  if (isScript && reference.setting === "example" && kind !== "env" && kind !== "registered" && page.path !== null)
     return "no";
 
   const namesOwner =
@@ -102,12 +108,15 @@ export async function weighMeaning(
     reference.owner !== undefined && !isQualified && words === 1 ? 1 : 0,
     reference.form === "string" && DEFINED.includes(kind) && !owner ? 1 : 0,
     isAbout ? 0 : 2,
-    isGuess ? 1 : 0,
-    TOOLING.test(edit.path) && !isInsider && !isMarked ? 2 : 0,
+    isGuess ? 2 : 0,
+    isTooling(edit.path) && !isInsider && !isMarked ? 2 : 0,
   ];
   const score = sum(evidence) - sum(against);
   return score >= SURE ? "sure" : score === SURE - 1 && words > 1 ? "unsure" : "no";
 }
+
+const isExported = ({ kind, owner, visibility }: Offer) =>
+  DEFINED.includes(kind) && !visibility && (!owner || kind === "function");
 
 const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
 

@@ -44,6 +44,10 @@ export const messageClaim: ClaimKind<MessageReference> = {
         continue;
       if (writtenAt && (timeline.follows(writtenAt, edit.commit) || !(await wasPrinted(writtenAt)))) return null;
       return {
+        doubt:
+          reference.isOutput && !now
+            ? "the whole file went, and its words may have gone to another project"
+            : undefined,
         kind: "output",
         name: reference.text,
         change: "removed",

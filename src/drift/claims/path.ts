@@ -7,7 +7,7 @@ import { dateClaim } from "../history/dating.ts";
 import { fateOf, lastDeletion } from "../history/fate.ts";
 import type { Edit } from "../history/timeline.ts";
 import type { PathReference } from "../reference.ts";
-import { isForContributors, isForeignModule } from "./relevance.ts";
+import { declared, isForContributors, isForeignModule } from "./relevance.ts";
 
 type PathClaim = Claim<PathReference>;
 
@@ -51,6 +51,7 @@ async function explainGone(codebase: Codebase, claim: PathClaim, target: string,
   const { layout } = codebase;
   const { reference, page } = claim;
   if ((await layout.isOutOfSight(target)) || (await isReadersFile(codebase, claim))) return null;
+  if (await isImportPath(codebase, reference.text, target)) return null;
   if (reference.module && (await isForeignModule(codebase, reference.module))) return null;
   // A doc only has to lead its reader to a file, so there a newer one that answers to the same words will do.
   const found = page.path !== null && layout.locate(page.path, reference.text);
@@ -71,12 +72,24 @@ async function explainGone(codebase: Codebase, claim: PathClaim, target: string,
   };
 }
 
+/** `kit/core` names a module of the package kit, wherever its files are. */
+async function isImportPath(codebase: Codebase, written: string, target: string): Promise<boolean> {
+  const [top = "", rest] = written.split("/");
+  return !!rest && written !== target && !/\.\w+$/.test(written) && (await declared(codebase, "package")).has(top);
+}
+
 function doubtAbout(claim: PathClaim, target: string): string | undefined {
-  const isBare = !claim.reference.text.replace(/\/$/, "").includes("/");
-  if (!isBare || isForContributors(claim) || claim.page.path === null) return undefined;
-  const isBeside = folderOf(target) === folderOf(claim.page.path);
-  const isSample = /^(?:example|test)$/.test(roleOf(target)) && !isBeside;
-  return isSample || (claim.reference.isArgument && !isBeside) ? "it may be a file of the reader's own" : undefined;
+  const { reference, page } = claim;
+  const written = reference.text.replace(/^\.\/|\/$/g, "");
+  if (page.path === null || isForContributors(claim)) return undefined;
+  const isBeside = folderOf(target) === folderOf(page.path);
+  if (written.includes("/")) {
+    const isPartOfARoute = target !== written && !/\.\w+$|\/$|^\.\./.test(reference.text);
+    return isPartOfARoute && !isBeside ? "it may be a module or an address, and no path here" : undefined;
+  }
+  // The project's own settings for some tool are named just as its users' are.
+  const isOurs = isBeside || (reference.isFolder ?? roleOf(target) === "source");
+  return isOurs && !(reference.isArgument && !isBeside) ? undefined : "it may be a file of the reader's own";
 }
 
 /** The target stayed, but the text moved away and its relative path no longer leads there. */

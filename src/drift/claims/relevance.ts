@@ -8,7 +8,12 @@ import { type Declarations, isOwnManifest, manifestsNow } from "./manifests.ts";
 // In a large repository almost any word was once defined somewhere. These tell a reference from a coincidence.
 
 const FOR_CONTRIBUTORS =
-  /(?:^|\/)(?:AGENTS|CLAUDE|CONTRIBUT\w*|DEVELOP\w*|HACKING|ARCHITECTURE|INTERNALS?|MAINTAIN\w*|RELEAS\w*|BUILD\w*|\.github|\.claude|\.agents)[./]/i;
+  /(?:^|\/)(?:AGENTS|CLAUDE|CONTRIBUT\w*|DEVELOP(?:ING|MENT|ERS?)?|HACKING|ARCHITECTURE|INTERNALS?|MAINTAIN\w*|RELEASING|BUILDING|\.github|\.claude|\.agents)[./]/i;
+const TOOLING =
+  /(?:^|\/)(?:scripts?|tools?|hack|build|ci|\.github|xtask|dev|misc|extras?|contrib)\/|^[^/]*\.config\.\w+$/;
+
+/** Whether a file serves the project's own upkeep, by its place. */
+export const isTooling = (path: string) => TOOLING.test(path);
 
 /** Whether a page is for those who work on the project, and so may mean its private names and its own files. */
 export function isForContributors({ page }: Claim): boolean {

@@ -18,7 +18,7 @@ export interface Fact<T> extends Table<T> {
 export class Facts {
   readonly cache: Cache;
   readonly #objects: ObjectStore;
-  readonly #texts = new RecentCache<Promise<string>>(200);
+  readonly #texts = new RecentCache<Promise<string>>(100);
   readonly #known = new Map<string, Map<string, Promise<unknown>>>();
 
   constructor(objects: ObjectStore, cache: Cache) {

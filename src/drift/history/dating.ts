@@ -33,7 +33,7 @@ const SHORTEST_MOVED_PARAGRAPH = 20;
 const split = new WeakMap<Codebase, RecentCache<Promise<Paragraphs>>>();
 
 function paragraphsOf(codebase: Codebase, id: string): Promise<Paragraphs> {
-  const recent = split.get(codebase) ?? new RecentCache<Promise<Paragraphs>>(200);
+  const recent = split.get(codebase) ?? new RecentCache<Promise<Paragraphs>>(48);
   split.set(codebase, recent);
   return recent.get(id, async () => new Paragraphs(await codebase.facts.text(id)));
 }
@@ -57,10 +57,27 @@ export async function dateClaim(
   const sentence = wordsIn(before + claim.reference.text + after);
 
   let place: Place = { file: { path, id }, paragraph };
-  for (let age = -1; ; ) {
+  const makerOf = ({ path, id }: Version, after: number) => {
+    const edit = codebase.timeline.editsTo(path).find((one) => one.age > after && one.after?.id === id);
+    return edit && isRecent(edit.commit) ? edit : undefined;
+  };
+  for (let [age, stride] = [-1, 1]; ; stride *= 2) {
     const { file } = place;
-    const edit = codebase.timeline.editsTo(file.path).find((one) => one.age > age && one.after?.id === file.id);
-    if (!edit || !isRecent(edit.commit)) return writing;
+    const edit = makerOf(file, age);
+    if (!edit) return writing;
+    // Most edits leave the paragraph alone, so ever more of them are passed over at once.
+    let far = edit;
+    for (let passed = 1; passed < stride && isRegular(far.before); passed++) {
+      const next = makerOf({ path: file.path, id: far.before.id }, far.age);
+      if (!isRegular(next?.before)) break;
+      far = next;
+    }
+    if (far !== edit && far.before) {
+      const same = (await paragraphsOf(codebase, far.before.id)).same(place.paragraph, firstWord(claim.reference.text));
+      if (same) [place, age] = [{ file: { path: file.path, id: far.before.id }, paragraph: same }, far.age];
+      else stride = 0.5;
+      continue;
+    }
     const older = await stepBack(codebase, claim, place, edit);
     if (!older) return { ...writing, commit: edit.commit, editedIn: writing.editedIn ?? edit.commit };
     const isEdited = older.paragraph !== place.paragraph && !wordsIn(older.paragraph.text).includes(sentence);

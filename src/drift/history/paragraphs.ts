@@ -14,6 +14,8 @@ interface Placed extends Paragraph {
   line: number;
 }
 
+/** What runs on for longer than this is a table or a listing, whose lines each have a history of their own. */
+const LONGEST_PARAGRAPH = 4000;
 const BEGINS_PARAGRAPH = /^(?:[-*+] |\d+[.)] |\||#|```|~~~)/;
 const STANDS_ALONE = /^(?:\||#|```|~~~)/;
 
@@ -82,7 +84,13 @@ function splitPage(page: string): Placed[] {
     }
     if (STANDS_ALONE.test(line)) open = undefined;
   }
-  return paragraphs;
+  return paragraphs.flatMap((paragraph) =>
+    paragraph.text.length > LONGEST_PARAGRAPH ? linesOf(paragraph) : paragraph,
+  );
+}
+
+function linesOf({ source, line }: Placed): Placed[] {
+  return source.split("\n").map((one, index) => ({ text: one.trim(), source: one, line: line + index }));
 }
 
 function wordsOf({ text }: Paragraph): Set<string> {

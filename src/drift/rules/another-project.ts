@@ -3,6 +3,9 @@ import { declared, isDependency, isForeignModule } from "../claims/relevance.ts"
 import { versionsOf } from "../names.ts";
 import type { Rule } from "./rule.ts";
 
+const VENDOR =
+  /^(?:AWS|AZURE|GOOGLE|GCP|GCS|OPENAI|ANTHROPIC|DOCKER|KUBE\w*|OTEL|NPM|PIP|HF|SENTRY|DJANGO|RAILS|BUNDLE|GRADLE|MAVEN|ANDROID|CUDA|TF)_/;
+
 export const foreignName: Rule = {
   name: "another-project",
   outcome: "suppressed",
@@ -34,9 +37,17 @@ export const suppliedByDependency: Rule = {
       const [prefix = ""] = wordsOfName(name);
       const library =
         isTelling(prefix) && libraries.find((one) => !one.startsWith(".") && wordsIn(one).includes(prefix));
+      if (VENDOR.test(name) && isTelling(prefix)) return "it is named for a service whose own library may read it";
       return library ? `${library} may read it` : null;
     }
-    const home = [...wordsIn(lost.edit.path.replace(/\.\w+$/, "")), ...wordsOfName(name)].filter(isTelling);
+    if (/\.d\.ts$|\.pyi$/.test(lost.edit.path) && lost.offer.owner)
+      return "only its declared type went, and a library may declare it now";
+    const { subject } = await codebase.history.objects.commit(lost.edit.commit);
+    const home = [
+      ...(lost.edit.after ? [] : wordsIn(subject)),
+      ...wordsIn(lost.edit.path.replace(/\.\w+$/, "")),
+      ...wordsOfName(name),
+    ].filter(isTelling);
     for (const edit of timeline
       .editsIn(lost.edit.commit)
       .filter(({ path }) => /(?:package\.json|\.toml|go\.mod)$/.test(path))) {

@@ -35,10 +35,11 @@ function isDefinedByExample(found: Case): boolean {
   const offer = found.drift.lost?.offer;
   if (reference.kind !== "symbol" || page.path === null || !offer || reference.form === "declared") return false;
   // A macro or a setting is there to be defined by its users.
-  if (offer.kind === "switch" || offer.kind === "env" || (reference.form === "key" && !isDefinition(offer.kind)))
-    return false;
+  if (offer.kind === "switch" || offer.kind === "env") return false;
   const code = examplesOf(found);
   const name = escapeRegExp(found.drift.name);
+  if (reference.form === "key" && !isDefinition(offer.kind))
+    return new RegExp(String.raw`\b(?:const|let|var|val) ${name}\b`).test(code);
   // A design shows a module and then its use, so a name that it both exports and imports is its own.
   if (reference.module) return new RegExp(String.raw`\bexport (?:async )?\w+ ${name}\b`).test(code);
   if (reference.owner && found.drift.name === reference.name && /^[A-Z]/.test(reference.owner))
@@ -46,6 +47,7 @@ function isDefinedByExample(found: Case): boolean {
   // A method that an example overrides, or a member that it sets, is still the project's.
   const isMember =
     offer.owner !== undefined &&
+    offer.kind !== "parameter" &&
     (reference.owner !== undefined || new RegExp(String.raw`\b${escapeRegExp(offer.owner)}\b`).test(code));
   return !isMember && defines(code, name);
 }

@@ -1,7 +1,7 @@
 import { foreignName, suppliedByDependency } from "./another-project.ts";
 import { ignoreComment } from "./ignore-comment.ts";
 import { ownExample, sharedWithExample } from "./own-example.ts";
-import { pastPage, pastSection, removedFeature, saysDeprecated } from "./past.ts";
+import { calledOld, longSurvived, pastPage, pastSection, removedFeature, saysDeprecated } from "./past.ts";
 import { readersFile } from "./readers-file.ts";
 import type { Rule } from "./rule.ts";
 import { tellsOfRemoval } from "./tells-of-removal.ts";
@@ -29,6 +29,8 @@ export const RULES: Rule[] = [
   pastPage,
   removedFeature,
   writtenAfter,
+  calledOld,
+  longSurvived,
   sharedWithExample,
   suppliedByDependency,
   weakEvidence,
