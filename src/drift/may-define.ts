@@ -1,4 +1,4 @@
-import type { Grammar } from "../syntax/languages.ts";
+import { type Grammar, languageOf } from "../syntax/languages.ts";
 import { lineAround, occurrences } from "../text/names.ts";
 
 /** Judges one occurrence by the rest of its line. */
@@ -16,7 +16,10 @@ const script: Looks = (before, after) => {
     )
   )
     return true;
-  if (before.endsWith(".") && !before.endsWith("...")) return /^\s*=[^=]/.test(after);
+  if (before.endsWith(".") && !before.endsWith("...")) {
+    const isOwn = /\b(?:this|exports)\.$/.test(before) && /^\s*=[^=]/.test(after);
+    return isOwn || /^\s*=\s*(?:async|function|class|\(|\w+ =>|$)/.test(after);
+  }
   if (/["']$/.test(before)) return /^["']\??\s*:/.test(after);
   return /(?:^|[{}[,;:)]|\.\.\.)\s*[*#]?$/.test(before) && /^[?!]?\s*(?:[:(<=,;}\]]|$)/.test(after);
 };
@@ -47,4 +50,21 @@ export function mayDefine(code: string, name: string, grammar: Grammar | null): 
     if (looks(before, after)) return true;
   }
   return false;
+}
+
+/** Where a library or the language can offer a name that the code spells otherwise. */
+export const DERIVES_NAMES = /\.(?:kt|rs|py|go|cs|java)$/;
+
+/** False only where a file plainly cannot offer `name` by spelling `word`, which spares parsing it. */
+export function mayOffer(path: string, code: string, name: string, word: string): boolean {
+  const language = languageOf(path, code);
+  if (!language?.grammar || language.grammar === "bash" || !/[a-z]/.test(word)) return true;
+  for (const index of occurrences(code, word)) {
+    const { before, after } = lineAround(code, index, index + word.length);
+    if (word.startsWith("--") || (/["'`]$|[=:]"|--$/.test(before.slice(-2)) && /^["'`, ]/.test(after))) return true;
+    if (/(?:opt\w*|config|settings|args)\??\.$/i.test(before) && word === name) return true;
+  }
+  if (word !== name && !DERIVES_NAMES.test(path)) return code.includes("parseArgs");
+  // Python has parameters and attributes that look like any other use.
+  return language.grammar === "python" || mayDefine(code, word, language.grammar);
 }

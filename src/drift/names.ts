@@ -11,6 +11,7 @@ import { GENERATED, USE, USES, usesIn } from "./facts/uses.ts";
 import { indexedPart, WORDS, WordIndex } from "./facts/words.ts";
 import { Losses } from "./history/losses.ts";
 import type { Edit, Timeline } from "./history/timeline.ts";
+import { mayOffer } from "./may-define.ts";
 
 const OFFERS: Fact<Offers> = {
   name: "offers",
@@ -18,6 +19,7 @@ const OFFERS: Fact<Offers> = {
 };
 
 const READS_AT_ONCE = 64;
+const MOST_EDITS_READ = 30;
 /** Parsing is the dear part, and a name that was only ever used leaves many files without being offered by any. */
 const MOST_VERSIONS_PARSED = 5;
 
@@ -112,7 +114,7 @@ export class Names {
   }
 
   /**
-   * The edits that ended an offer, newest first. `words` are the ways in which code may have spelled it, and
+   * The edits that ended an offer, newest first. `words` are its name and the other ways in which code may have spelled it, and
    * `mayHold` spares the parsing of a version that plainly did not.
    */
   async endingsOf(
@@ -121,9 +123,11 @@ export class Names {
     mayHold?: (before: Version) => Promise<boolean>,
   ): Promise<Loss[]> {
     const losses = await this.losses();
-    const edits = unique(words.flatMap((word) => losses.of(indexedPart(word)))).sort((a, b) => a.age - b.age);
+    const edits = unique(words.flatMap((word) => losses.of(indexedPart(word))))
+      .sort((a, b) => a.age - b.age)
+      .slice(0, MOST_EDITS_READ);
     const spells = async (file: Version) => {
-      for (const word of words) if ((await this.useIn(file, word)) & USE.unqualified) return true;
+      for (const word of words) if (await this.#mayOffer(file, words[0] ?? word, word)) return true;
       return false;
     };
     const found: Loss[] = [];
@@ -175,6 +179,15 @@ export class Names {
         return true;
     }
     return false;
+  }
+
+  async #mayOffer(file: Version, name: string, word: string): Promise<boolean> {
+    if (!((await this.useIn(file, word)) & USE.unqualified)) return false;
+    const { facts, sources } = this.#context;
+    const key = [file.id, file.path, name, word].join();
+    return facts.keep({ name: "may-offer" }, key, async () =>
+      mayOffer(file.path, await sources.code(file), name, word),
+    );
   }
 
   async #readNow() {

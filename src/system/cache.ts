@@ -64,7 +64,8 @@ export class Cache {
 
   /** Takes back what was set in this run and does not pass the test. */
   retain(isSound: (table: string, key: string) => boolean): void {
-    for (const [table, added] of this.#added) for (const key of added.keys()) if (!isSound(table, key)) added.delete(key);
+    for (const [table, added] of this.#added)
+      for (const key of added.keys()) if (!isSound(table, key)) added.delete(key);
   }
 
   /** Writes what was set. Never throws. */

@@ -77,6 +77,7 @@ async function endingsOf(codebase: Codebase, words: string[], isIt: (offer: Offe
   const [flag = ""] = words;
   const losses = await names.losses();
   if (words.every((word) => losses.of(word).length === 0) || (await isAccepted(codebase, flag))) return [];
+  if (await isSpelledBare(codebase, flag)) return [];
   const mayDeclare = ({ id }: { id: string }) =>
     facts.keep({ name: "takes-options" }, id, async () =>
       /--[a-z]|\b(?:[Ff]lags?|parseArgs|clap|typer|structopt|getopt\w*|struct option|yargs|optionator)\b/.test(
@@ -97,18 +98,19 @@ async function isAccepted({ names }: Codebase, flag: string): Promise<boolean> {
 }
 
 /** Libraries add the dashes. Any such string in a file that deals in options may be the flag. */
-async function isSpelledBare({ names, sources }: Codebase, flag: string): Promise<boolean> {
+async function isSpelledBare({ names, sources, facts }: Codebase, flag: string): Promise<boolean> {
   for (const phrase of spellingsOf(flag).slice(1)) {
     const key = new RegExp(String.raw`(["'\x60])${escapeRegExp(phrase)}\1|(?<![\w-])${escapeRegExp(phrase)}: *\{`);
     for await (const file of names.users(phrase)) {
-      const code = await sources.code(file);
-      // clap names a flag after its field.
-      if (
-        file.path.endsWith(".rs") &&
-        new RegExp(String.raw`\blong\b[^;]{0,300}\]\s*(?:pub\S* )?${phrase}:`).test(code)
-      )
-        return true;
-      if (code.includes(`--[no-]${phrase}`) || (!file.isGenerated && key.test(code) && DECLARES_OPTION.test(code)))
+      const spells = async () => {
+        const code = await sources.code(file);
+        // clap names a flag after its field.
+        const isField =
+          file.path.endsWith(".rs") &&
+          new RegExp(String.raw`\blong\b[^;]{0,300}\]\s*(?:pub\S* )?${phrase}:`).test(code);
+        return isField || code.includes(`--[no-]${phrase}`) || (key.test(code) && DECLARES_OPTION.test(code));
+      };
+      if (!file.isGenerated && (await facts.keep({ name: "spells-flag" }, [file.id, phrase].join(), spells)))
         return true;
     }
   }

@@ -3,6 +3,7 @@ import { hasWord, wordsOfName } from "../../text/names.ts";
 import { baseName, isUnder } from "../../text/paths.ts";
 import type { Codebase } from "../codebase.ts";
 import { USE } from "../facts/uses.ts";
+import { DERIVES_NAMES } from "../may-define.ts";
 import { type Loss, type User, versionsOf } from "../names.ts";
 
 // Whether a name is still there. These are generous, where the search for its loss is strict: a doubt must not become
@@ -72,7 +73,7 @@ export function isDerived(codebase: Codebase, name: string): Promise<boolean> {
     for (const word of spellingsOf(name).slice(1)) {
       let looked = 0;
       for await (const file of codebase.names.users(word)) {
-        if (!/\.(?:kt|rs|py|go|cs|java)$/.test(file.path) || !(file.use & USE.unqualified)) continue;
+        if (!DERIVES_NAMES.test(file.path) || !(file.use & USE.unqualified)) continue;
         if ((await codebase.names.offersOf(file)).offers.some((offer) => offer.name === name)) return true;
         if (++looked === MOST_DERIVING_FILES) break;
       }
