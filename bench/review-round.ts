@@ -1,5 +1,5 @@
 // What a round costs beyond its agent. With an agent that takes 2 s a job, a round that finds a bug has a critical path
-// of four jobs: a lane, the grouper, a refuter and the station. All else, the probe's four runs too, is our overhead.
+// of three jobs: a lane, a refuter and the station. All else, the probe's four runs too, is our overhead.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,7 +9,7 @@ import { joinWords } from "../src/text/words.ts";
 import { CLI, measure, printSamples, printTarget } from "./support/measure.ts";
 
 const JOB_SECONDS = 2;
-const JOBS_IN_A_ROW = 4;
+const JOBS_IN_A_ROW = 3;
 const AGENT = [process.execPath, fileURLToPath(new URL("support/slow-agent.mjs", import.meta.url)), `${JOB_SECONDS}`];
 
 const scratch = mkdtempSync(join(tmpdir(), "signalbox-bench-"));

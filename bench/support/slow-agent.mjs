@@ -1,5 +1,5 @@
 // An agent for `--agent command` that takes as many seconds for each job as its argument says, start-up included.
-// Every lane of `critical` finds the one bug of bench/review-round.ts in words of its own, and the refuter proves it.
+// Its lane finds the one bug of bench/review-round.ts, and the refuter proves it.
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -10,7 +10,7 @@ const finding = {
   line: 2,
   quote: "total / values.length",
   severity: "MAJOR",
-  claim: `mean gives NaN for an empty list, says lane ${input.lane}.`,
+  claim: "mean gives NaN for an empty list.",
   trigger: "mean([])",
   fix: "Return 0 for an empty list.",
   evidence: "",
@@ -26,7 +26,6 @@ const probe = {
 const ids = input.claims?.map(({ finding_id }) => finding_id);
 const answers = {
   lane: () => ({ files_reviewed: input.files, notes: "", findings: input.direction === "critical" ? [finding] : [] }),
-  grouper: () => ({ groups: [{ survivor_id: ids[0], member_ids: ids }] }),
   refuter: () => ({ verdict: "confirmed", reason: "The probe shows it.", probe }),
   station: () => ({ dispositions: ids.map((finding_id) => ({ finding_id, disposition: "confirmed" })) }),
 };
