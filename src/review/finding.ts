@@ -82,6 +82,3 @@ export function stands(finding: ReviewFinding): boolean {
 }
 
 export { placeOf } from "../findings/finding.ts";
-
-/** For the search for leftovers. */
-export type Finding = ReviewFinding;

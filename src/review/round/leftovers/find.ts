@@ -8,7 +8,7 @@ import { roleOf } from "../../../project/file-roles.ts";
 import { groupBy, mapLimited } from "../../../system/collections.ts";
 import { OutcomeNotes } from "../../../system/outcome.ts";
 import { truncate } from "../../../text/terminal.ts";
-import type { Finding } from "../../finding.ts";
+import type { ReviewFinding } from "../../finding.ts";
 import { newClaim, placeAt } from "../claims.ts";
 import type { Round } from "../context.ts";
 import { findMentions, moduleName } from "../mentions.ts";
@@ -18,7 +18,7 @@ import { removedDefinitions, traceLost, usesOfLost } from "./names.ts";
 import { type GonePath, usesOfPath } from "./paths.ts";
 
 /** The names and paths that the change removes, and that code, fixtures or docs still use. No model is asked. */
-export function findLeftovers(round: Round): Promise<Finding[]> {
+export function findLeftovers(round: Round): Promise<ReviewFinding[]> {
   const { run, prepared } = round;
   return run.step("leftovers", async () => {
     const gone = gonePaths(round);
@@ -80,7 +80,10 @@ function tellsOfThePast(path: string): boolean {
   );
 }
 
-async function toFinding(round: Round, { file, lines, severity, name, fate, successor }: Leftover): Promise<Finding> {
+async function toFinding(
+  round: Round,
+  { file, lines, severity, name, fate, successor }: Leftover,
+): Promise<ReviewFinding> {
   const [line = 1] = lines;
   const text = (await round.head.text(file)) ?? "";
   const finding = newClaim({
