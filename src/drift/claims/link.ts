@@ -1,16 +1,13 @@
-import { unique } from "../../system/collections.ts";
-import { baseName, foldersAbove } from "../../text/paths.ts";
 import type { Claim, ClaimKind, Drift } from "../claim.ts";
 import type { Codebase } from "../codebase.ts";
-import { formatOf } from "../formats/formats.ts";
 import { isAbsoluteUrl } from "../formats/outline.ts";
-import { fateOf } from "../history/fate.ts";
 import type { LinkReference } from "../reference.ts";
 import { type Arrival, follow, show, type View } from "../sites/follow.ts";
 import { github } from "../sites/github.ts";
 import { deadLink } from "./link/dead.ts";
+import { pagesThatNamedIt } from "./link/declarations.ts";
 import { isOwnUrl, linkMapOf } from "./link/link-map.ts";
-import { type Broken, type Loss, writingOf } from "./link/loss.ts";
+import type { Broken, Loss } from "./link/loss.ts";
 import { lostInEdit } from "./link/lost-anchor.ts";
 import { leftBehind, lostTarget } from "./link/lost-target.ts";
 import { rewrite } from "./link/rewrite.ts";
@@ -104,27 +101,4 @@ async function findLoss(broken: Broken, reached: Arrival | null): Promise<Loss |
 async function lostWhole(broken: Broken): Promise<Loss | null> {
   // A label, or an address in front matter, outlives the renaming of its page.
   return (await lostInEdit(broken, await pagesThatNamedIt(broken))) ?? lostTarget(broken);
-}
-
-/** The pages that gave themselves the link's label or address when the link was written. */
-async function pagesThatNamedIt({ codebase, now, view, link, claim }: Broken): Promise<string[]> {
-  const { site, page } = view;
-  const declaration = site.declarationOf?.(link);
-  if (!declaration) return [];
-  const commit = (await writingOf(codebase, claim)).commit ?? codebase.timeline.commits.at(-1)?.parents[0];
-  if (!commit) return [];
-  const folder = foldersAbove(page).at(-2) ?? ".";
-  const found = await codebase.history.git.ask(["grep", "-zliIE", "-e", declaration, commit, "--", folder]);
-  const paths = (found ?? "")
-    .split("\0")
-    .map((hit) => hit.slice(commit.length + 1))
-    .filter(formatOf);
-  const current = await Promise.all(
-    paths.map(async (path) => (now.isFile(path) ? path : (await fateOf(codebase, path))?.now?.path)),
-  );
-  // A page that declares nothing goes by its file's name.
-  const named = ["md", "mdx"].flatMap((extension) =>
-    codebase.history.paths.endingWith(`${baseName(link.target.replace(/\/$/, ""))}.${extension}`),
-  );
-  return unique([...current, ...named]).flatMap((path) => (path && site.shows(path) ? [path] : []));
 }

@@ -113,7 +113,7 @@ export const docusaurus: Generator = {
       spell: (anchors) => spellHeadings(anchors, slug, "-"),
       declarationOf({ by, target }) {
         const name = baseName(target.replace(/\/$/, ""));
-        return by === "url" && /^[\w-]+$/.test(name) ? `^(slug|id):.*${name}` : null;
+        return by === "url" && /^[\w-]+$/.test(name) ? new RegExp(`^(?:slug|id):.*${name}`, "m") : null;
       },
       knowsAnchors: true,
       generates: /typedoc|openapi|remote-content|graphql|\bi18n\b[^}]*locales: *\[[^\]]*,/.test(config),

@@ -25,8 +25,8 @@ export interface Site {
   spell(anchors: Anchor[], page: string, settings: Record<string, string>): string[][];
   /** What it makes of the anchor in a link before it looks for it. */
   normalise?(anchor: string): string;
-  /** Where a page names itself for such a link, as with a label: the pattern of that line, in a syntax that git shares. */
-  declarationOf?(link: Destination): string | null;
+  /** Where a page names itself for such a link, as with a label: the pattern of that line. */
+  declarationOf?(link: Destination): RegExp | null;
   /** Whether `spell` is known to give the site's own spelling. */
   knowsAnchors: boolean;
   /** Whether it may serve pages, files or anchors that a plugin or a script makes. */

@@ -76,7 +76,7 @@ export const sphinx: Generator = {
         if (by !== "label") return null;
         const label = escapeRegExp(target);
         const asTitle = withTitles ? `|^[# ]*${escapeRegExp(target.replace(/.*:/, ""))}$` : "";
-        return `_.?${label}.?:|[(]${label}[)]=|:name: ${label}${asTitle}`;
+        return new RegExp(`_.?${label}.?:|[(]${label}[)]=|:name: ${label}${asTitle}`, "im");
       },
       knowsAnchors: true,
       // Any extension can add pages and labels, and so can the config itself, which is a program.

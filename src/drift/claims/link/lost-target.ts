@@ -27,6 +27,8 @@ async function fateOfTarget(broken: Broken, arrival: Arrival): Promise<Loss | nu
 export async function leftBehind(broken: Broken): Promise<Loss | null> {
   const { codebase, sites, ever, now, link, view, claim } = broken;
   const { timeline, layout } = codebase;
+  // A label means the same on every page.
+  if (link.by === "label") return null;
   const { home, movedIn, commit: writtenIn } = await writingOf(codebase, claim);
   if (home === null || home === view.page) return null;
   const commit = movedIn ?? (await arrivedIn(broken));
