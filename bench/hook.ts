@@ -8,26 +8,31 @@ import { createScratchFolder } from "../src/system/files.ts";
 import { generateRepository } from "./support/generated-repository.ts";
 import { CLI, printTarget } from "./support/measure.ts";
 
-const ROUNDS = 15;
+const ROUNDS = 9;
 const { repo, name = "handleItem7Step1" } = parseArgs({
   options: { repo: { type: "string" }, name: { type: "string" } },
 }).values;
 const scratch = createScratchFolder();
 const cwd = join(scratch.path, "repository");
 const transcript_path = join(scratch.path, "transcript.jsonl");
-const env = { ...process.env, SIGNALBOX_HOME: join(scratch.path, "state") };
 if (repo) execFileSync("git", ["clone", "--quiet", "--shared", repo, cwd]);
 else generateRepository(cwd, { docs: 344, sources: 200 });
 
-function time(args: string[], input = "", expected = /^$/): number {
+function time(args: string[], input = "", expected = /^$/, state = "state"): number {
+  const env = { ...process.env, SIGNALBOX_HOME: join(scratch.path, state) };
   const started = performance.now();
   const { stdout } = spawnSync(process.execPath, args, { cwd, env, input, encoding: "utf8" });
   if (!expected.test(stdout)) throw new Error(`Expected ${expected}, and got: ${stdout}`);
   return (performance.now() - started) / 1000;
 }
 
-const hook = (hook_event_name: string, session_id: string, fields = {}, expected?: RegExp) =>
-  time([CLI, "hook"], JSON.stringify({ hook_event_name, session_id, transcript_path, cwd, ...fields }), expected);
+const hook = (hook_event_name: string, session_id: string, fields = {}, expected?: RegExp, state?: string) =>
+  time(
+    [CLI, "hook"],
+    JSON.stringify({ hook_event_name, session_id, transcript_path, cwd, ...fields }),
+    expected,
+    state,
+  );
 
 let calls = 0;
 /** Adds a read, an edit and a passing test run to the transcript, and gives the event of the last. */
@@ -69,6 +74,9 @@ for (let megabytes = 10; megabytes <= 100; megabytes += 10) {
   hook("PostToolUse", "long", work());
 }
 
+// Until its index is refreshed, git reads every file of a new clone to see whether it changed.
+execFileSync("git", ["status", "--short"], { cwd });
+
 console.log("| Hook | Seconds | Times Node's start |\n|-|-|-|");
 const [quiet = 0] = compare({
   "a quiet PostToolUse, with 100 MB of transcript": () => hook("PostToolUse", "long", work()),
@@ -81,8 +89,11 @@ for (const path of sources.trim().split("\n")) {
   const file = join(cwd, path);
   writeFileSync(file, readFileSync(file, "utf8").replace(new RegExp(`\\b${name}\\b`, "g"), `${name}Anew`));
 }
+const stopAfterRename = (round: number, state?: string) =>
+  hook("Stop", `stop${round}`, { transcript_path: null }, new RegExp(`${name}Anew`), state);
 const [stop = 0] = compare({
-  "Stop after a rename": (round) => hook("Stop", `stop${round}`, { transcript_path: null }, new RegExp(`${name}Anew`)),
+  "Stop after a rename": (round) => stopAfterRename(round),
+  "the same, with an empty cache": (round) => stopAfterRename(round, `empty${round}`),
 });
 printTarget("\nA quiet PostToolUse", quiet, { most: 2.5 });
 printTarget("Stop after a rename", stop, { most: 10 });

@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { CIRCLES } from "../src/hooks/guards/stalls.ts";
 import { isRecord, parseJson } from "../src/project/data-file.ts";
 import { readClaudeCodeLine } from "../src/recover/transcript/claude-code.ts";
 import { Session } from "../src/recover/transcript/session.ts";
@@ -41,6 +42,8 @@ const conversations = readFileSync(new URL("recover-transcripts.jsonl", import.m
 
 const messages: Moment[] = [];
 const turnEnds: Moment[] = [];
+const circles = new Set<string>();
+let calls = 0;
 for (const { blob, step_ins, claims } of conversations) {
   const lines = execFileSync("git", ["cat-file", "blob", blob], { cwd: clone, encoding: "utf8", maxBuffer: 2 ** 30 });
   const session = new Session();
@@ -61,6 +64,10 @@ for (const { blob, step_ins, claims } of conversations) {
       if (event.type === "prompt" && lastReply) turnEnds.push(lastReply);
       if (event.type === "prompt") isFirst = false;
       if (event.type === "prompt" || event.type === "call") lastReply = null;
+      if (event.type === "result") calls++;
+      for (const { kind, subject, places } of event.type === "result" ? session.stalls() : []) {
+        if (CIRCLES.includes(kind)) circles.add(`${blob} ${kind} ${subject} ${places.at(-1)?.turn}`);
+      }
       if (event.type === "reply") lastReply = moment(event.text, claims, /_claim$/);
     }
   }
@@ -102,6 +109,8 @@ function score(title: string, moments: Moment[]): void {
   }
 }
 
-console.log(`${conversations.length} conversations`);
+console.log(
+  `${conversations.length} conversations. The guard on circles speaks ${circles.size} times in ${calls} calls.`,
+);
 score("`recover`, cut at each message of the user", messages);
 score("The guard on claims, at each turn's end", turnEnds);

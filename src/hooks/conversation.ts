@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import manifest from "../../package.json" with { type: "json" };
 import { readNewLines } from "../recover/transcript/json-lines.ts";
 import { Session } from "../recover/transcript/session.ts";
 import { hasCode } from "../system/errors.ts";
@@ -16,14 +15,15 @@ interface Bookmark {
   session: Session;
 }
 
-/** A session is saved as its fields stand, which no other release need understand. */
-const BOOKMARK = `bookmark-${manifest.version}`;
 /** Of a transcript that was under way before the hook first saw it, only the end is read. */
 const FIRST_READ_BYTES = 1_000_000;
 const MOST_READ_BYTES = 32_000_000;
 const KEPT_DAYS = 30;
 
 const nameFor = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 24);
+
+/** A session is saved as its fields stand, which no other build need understand. A built file is named for its content. */
+const BOOKMARK = `bookmark-${nameFor(import.meta.url)}`;
 
 /**
  * What the hook remembers of one conversation, in a folder outside the repository. Hooks of parallel calls run at once

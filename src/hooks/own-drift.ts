@@ -1,6 +1,6 @@
 import { check } from "../check/check.ts";
 import type { CheckResult, DocFinding, SpecDrift } from "../check/result.ts";
-import type { Git } from "../git/git.ts";
+import { Git } from "../git/git.ts";
 import { findCommit, openRepository } from "../git/repository.ts";
 import { uncommittedPaths } from "../git/working-tree.ts";
 import { logHookFault } from "../system/hook-log.ts";
@@ -38,10 +38,11 @@ export async function ownDrift(
   start: Start | null,
   isNew: (identity: string) => boolean,
 ): Promise<OwnDrift> {
-  const { git, head } = await openRepository(root);
-  const since = (start && start.head !== head && (await findCommit(git, start.head))) || head;
+  const git = new Git(root);
+  const since = (start && (await findCommit(git, start.head))) ?? "HEAD";
   const { docs, specs } = await checkSince(root, since);
-  const isOwn = start && since !== head ? await ownCommits(git, start) : () => true;
+  const causes = [...docs, ...(specs?.drifts.flatMap(({ changes }) => changes) ?? [])];
+  const isOwn = start && causes.some(({ commit }) => commit) ? await ownCommits(git, start) : () => true;
   const answers = new Map(start?.drift.map((identity) => [identity, false]));
   const counts = (identity: string, commit: string | null) => {
     if (commit && !isOwn(commit)) return false;

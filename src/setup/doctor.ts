@@ -92,7 +92,7 @@ export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult>
     checkGitHub(await opening, options.repo),
   );
   await examine("skills", "slash commands", inRepository, async () => checkSkills(await opening));
-  await examine("hooks", "guarding an agent at work", inRepository, async () => checkHooks((await opening).root));
+  await examine("hooks", "guarding an agent at work", [], () => checkHooks(root));
   return { ...notes.outcome(), checks };
 }
 

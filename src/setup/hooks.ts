@@ -122,7 +122,8 @@ async function withValue(text: string, keys: KeyPath, value: unknown): Promise<s
   return applyEdits(text, modify(text, keys, value, { formattingOptions }));
 }
 
-export async function checkHooks(root: string): Promise<Checkup> {
+/** The log is shown outside a repository too, since that is one of the faults in it. */
+export async function checkHooks(root: string | null): Promise<Checkup> {
   const recent = new Date(Date.now() - SHOWN_DAYS * 86_400_000).toISOString();
   const faults = readHookFaults().filter(({ time }) => time >= recent);
   if (faults.length > 0) {
@@ -135,7 +136,7 @@ export async function checkHooks(root: string): Promise<Checkup> {
     );
   }
   const paths: string[] = [];
-  for (const { path } of HOOK_HOSTS) if (await hasHook(root, path)) paths.push(path);
+  for (const { path } of HOOK_HOSTS) if (root && (await hasHook(root, path))) paths.push(path);
   if (paths.length > 0) return ok(`in ${paths.join(" and ")}, with no fault logged`);
   return skipped("The hook is not in this repository's settings.", "To add it, run `signalbox init --hooks`.");
 }

@@ -114,7 +114,7 @@ test("what depends on a fault is not checked", async () => {
   expect(await doctor(tempFolder())).toMatchObject({
     code: 3,
     said: { repository: like(/not in a git repository/) },
-    unchecked: ["GitHub", "base branch", "commands", "history", "hooks", "programs", "skills"],
+    unchecked: ["GitHub", "base branch", "commands", "history", "programs", "skills"],
   });
   expect(await doctor(createRepo({ "signalbox.yaml": "base_branch: [1]" }).root)).toMatchObject({
     code: 3,

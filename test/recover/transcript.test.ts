@@ -75,6 +75,7 @@ describe.each([
     ["rejected_fix", "in a request", () => [fixed(), user("Can you look again, it is still broken")]],
     ["rejected_fix", "that is only a pasted failure", () => [fixed(), user("--- FAIL: TestCoupon (0.01s)")]],
     ["rejected_fix", "that the agent has only answered", () => [fixed(), user("Same error"), say("Sorry.")]],
+    ["rejected_fix", "of work in the shell", () => [run("npm ci"), say("Fixed."), user("It is still broken")]],
     ["repeated_complaint", "", () => times(2, () => [fixed(), user("It still crashes")])],
     [
       "repeated_complaint",
@@ -165,6 +166,7 @@ describe.each([
     ["a complaint that was met", () => [fixed(), user("It still crashes"), fixed()]],
     ["one change in several places", () => [tried("x", "round(sum)"), edit("a.ts", "y", "round(sum)")]],
     ["polls that end", () => times(30, (n) => [run("sleep 5", ""), run("gh run view", n < 29 ? "running" : "done")])],
+    ["polls that show progress", () => times(12, (n) => [run("./status.sh", `${n} of 20`), run("sleep 5", "")])],
     ["one check after each of many edits", () => times(15, (n) => [edit(`f${n}.ts`, "a", "b"), run("npm test")])],
     ["an offer", () => say("All done. Want me to commit this?")],
     [

@@ -10,7 +10,7 @@ import { listUnder, quote } from "./wording.ts";
 // Both agents write an event to the transcript only after its hook has run, so each guard here adds that event itself.
 
 /** Empty searches are left out: in the middle of a turn, the next one often succeeds. */
-const CIRCLES: StallKind[] = ["repeated_failure", "edit_loop", "repeated_fix", "repeated_call"];
+export const CIRCLES: StallKind[] = ["repeated_failure", "edit_loop", "repeated_fix", "repeated_call"];
 const COMPLAINTS: StallKind[] = ["rejected_fix", "repeated_complaint"];
 const FLUSH_MS = 250;
 

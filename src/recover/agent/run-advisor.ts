@@ -39,7 +39,7 @@ const OPENINGS = {
   stuck:
     "A coding agent is stuck. Rules have looked at the evidence below and could not settle why. Name the root cause.",
   unknown:
-    "A coding agent may be stuck, although rules found no known pattern in the evidence below. Look for a claim of success that its checks do not bear out, a complaint that it has not met, and fixes that get no nearer. If its work is going well, give a null category. If not, name the root cause.",
+    "A coding agent may be stuck, although rules found no known pattern in the evidence below. Look for a claim of success that its checks do not bear out, a complaint that it has not met, and fixes that get no nearer. The user's last message often tells: that the work is broken or not what was asked counts, and a new request, a preference or a reviewer's remark does not. If its work is going well, give a null category. If not, name the root cause.",
 };
 
 const PLACEHOLDER = /\b(TODO|TBD|FIXME)\b|lorem ipsum|<(insert|your|fill)[^>]*>|^\W*$/i;

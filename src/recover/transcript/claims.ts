@@ -89,7 +89,7 @@ export class Claims implements Detector {
     if (!reply || !found) return null;
     const [claim, doubt] = found;
     const said = `The agent said "${excerpt(claim, 160)}"`;
-    const stall = { subject: claim, places: [doubt, reply].map(({ turn, line }) => ({ turn, line })) };
+    const stall = { subject: excerpt(claim, 300), places: [doubt, reply].map(({ turn, line }) => ({ turn, line })) };
     if ("path" in doubt) {
       const summary = `${said}, and ran no check after its last edit, to ${posix.basename(doubt.path)}`;
       return { ...stall, kind: "unsupported_claim", summary, output: null, command: null };

@@ -101,6 +101,8 @@ export function actionOf(tool: string, input: Record<string, unknown>): Action {
       return { kind: "edit", changes: asRecords(input.edits).map(replacement) };
     case "Write":
       return { kind: "edit", changes: [{ path, before: null, after: asText(input.content) }] };
+    case "NotebookEdit":
+      return { kind: "edit", changes: [{ path, before: "", after: asText(input.new_source) }] };
     case "Grep":
     case "Glob":
       return { kind: "search", pattern: asText(input.pattern) };

@@ -49,7 +49,8 @@ const TURNS_REMEMBERED = 3;
  * earlier one, what is pasted in it, and how it is worded.
  */
 export class Complaints implements Detector {
-  private lastEdit = 0;
+  /** The last turn in which the agent is known to have changed something. */
+  private lastWork = 0;
   /** Checks that failed since one last passed. */
   private failures = 0;
   private isMidWork = false;
@@ -61,7 +62,7 @@ export class Complaints implements Detector {
   step({ action, failed, turn }: Step): void {
     const command = action.kind === "command" ? action.command : "";
     const edits = action.kind === "edit" || action.kind === "delegation" || editedInPlace(command).length > 0;
-    if (edits && !failed) this.lastEdit = turn;
+    if (edits && !failed) this.lastWork = turn;
     if (checksRunBy(command).length > 0) this.failures = failed ? this.failures + 1 : 0;
     if (!failed && (runsSomething(command) || commits(command))) this.isOpen = false;
   }
@@ -72,9 +73,12 @@ export class Complaints implements Detector {
     if (event.type === "call") this.lastReply = "";
     if (event.type !== "prompt") return;
     if (place.turn - (this.earlier.at(-1)?.turn ?? 0) > TURNS_REMEMBERED) this.earlier = [];
+    // Work may be done in the shell, where no edit shows.
+    if (STILL_FAULTY.test(event.text.slice(0, OWN_WORDS)) && claimsSuccess(this.lastReply))
+      this.lastWork = place.turn - 1;
     const message = { ...place, text: clip(event.text, 1000) };
     const first = this.lastMessages.findLast(
-      ({ turn, text }) => turn <= this.lastEdit && saysTheSame(text, message.text),
+      ({ turn, text }) => turn <= this.lastWork && saysTheSame(text, message.text),
     );
     this.isOpen = !NOT_A_REPORT.test(event.text) && this.weigh(event.text, place.turn, !!first) >= ENOUGH;
     if (this.isOpen)
@@ -90,7 +94,7 @@ export class Complaints implements Detector {
     return {
       kind: isRepeated ? "repeated_complaint" : "rejected_fix",
       summary: `The user ${isRepeated ? "complained again" : "said that the work was not right"}: "${excerpt(text, 200)}"`,
-      subject: text,
+      subject: excerpt(text, 1000),
       output: null,
       command: null,
       places: this.earlier.reduce<Place[]>(cite, []),
@@ -98,7 +102,7 @@ export class Complaints implements Detector {
   }
 
   private weigh(message: string, turn: number, isRepeated: boolean): number {
-    if (this.lastEdit === 0) return 0;
+    if (this.lastWork === 0) return 0;
     const words = message
       .slice(0, OWN_WORDS)
       .replaceAll("’", "'")
@@ -107,14 +111,15 @@ export class Complaints implements Detector {
       .filter((sentence) => !SUPPOSITION.test(sentence) || STILL_FAULTY.test(sentence));
     const says = (phrases: RegExp) => words.some((sentence) => phrases.test(sentence));
     const pasted = clip(message, 16_000);
+    const isFailure = reportsFailure(pasted) || PASTED_ERROR.test(pasted);
     const signs: [boolean, number][] = [
-      [turn - this.lastEdit <= 5, 0.5],
-      [turn - this.lastEdit <= 2, 0.5],
+      [turn - this.lastWork <= 5, 0.5],
+      [turn - this.lastWork <= 2, 0.5],
       [claimsSuccess(this.lastReply), 0.5],
       [this.isMidWork && this.failures >= 3, 2],
       [isRepeated, 1.5],
-      [reportsFailure(pasted) || PASTED_ERROR.test(pasted), 1.5],
-      [reportsFailure(pasted) && turn - this.lastEdit === 1, 0.5],
+      [isFailure, 1.5],
+      [reportsFailure(pasted) && turn - this.lastWork === 1, 0.5],
       [says(FAULT), 1.5],
       [says(PERSISTENCE), 1.5],
       [says(TRIAL), 0.5],

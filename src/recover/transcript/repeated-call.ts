@@ -28,6 +28,8 @@ export class RepeatedCall implements Detector {
     if (action.kind === "edit") this.streaks.clear();
     if (action.kind === "edit" || failed) return;
     const command = action.kind === "command" ? coreCommand(action.command) : null;
+    // A pause between polls is the same every time, also when the polls show progress.
+    if (/^sleep \S+$/.test(command ?? "")) return;
     const key = command ?? JSON.stringify(action);
     const output = digest(withoutIncidentals(step.output.slice(0, 1000) + step.output.slice(-1000)));
     const last = this.streaks.get(key);
@@ -43,8 +45,8 @@ export class RepeatedCall implements Detector {
   stall({ steps }: Position): Stall | null {
     const streaks = [...this.streaks.values()].filter(({ index }) => steps - index <= LONGEST_ROUND);
     const streak = streaks.findLast(({ times }) => times >= TIMES);
-    // A pause between polls is the same every time, also when the last poll has news.
-    if (!streak || streaks.some(({ times, index }) => times === 1 && index > streak.index)) return null;
+    const hasGoneOn = streaks.some(({ times, index }) => times === 1 && index > (streak?.index ?? 0));
+    if (!streak || hasGoneOn) return null;
     const { call, command, times, places } = streak;
     const summary = `\`${excerpt(call, 120)}\` gave the same result ${times} times`;
     return { kind: "repeated_call", summary, subject: call, output: null, command, places };
