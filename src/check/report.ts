@@ -140,13 +140,9 @@ function docsSummary(result: CheckResult, isAllListed = false): Content {
   );
 }
 
-/** Line ends stay, so that it applies. A line that GitHub would obey as a workflow command does not. */
+/** Line ends stay, so that it applies. */
 function forTerminal(diff: string): string {
-  const safe = diff.split("\r\n").map(printable).join("\r\n");
-  return safe
-    .replace(/^(\s*):(?=:[\w-].*::)/gm, "$1: ")
-    .replaceAll("##[", "## [")
-    .replace(/\n$/, "");
+  return diff.split("\r\n").map(printable).join("\r\n").replaceAll("##[", "## [").replace(/\n$/, "");
 }
 
 /** In the order in which each is first met. A path and a link to the same file have one cause. */

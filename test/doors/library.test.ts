@@ -59,6 +59,15 @@ describe.each(Object.entries({ check, recheck, recover, review, scan }))("%s", (
   });
 });
 
+test("a detached run goes on in the command line's program, and waitForRun gives its end", async () => {
+  const { root } = new TestRepo().write({
+    "caller.mjs": `import { review, waitForRun } from ${JSON.stringify(BUILT)};
+      const { status, run_id } = await review({ ...${JSON.stringify(await JOBS.review())}, detach: true });
+      console.log(JSON.stringify([status, (await waitForRun(run_id)).status]));`,
+  });
+  expect((await signalbox(root, [], { program: "caller.mjs" })).json()).toEqual(["running", "finished"]);
+});
+
 const WORKFLOWS = "check-judge specs-build specs-update review review-fix review-loop review-probe scan recover";
 
 test.each(WORKFLOWS.split(" "))("the table has the command that resumes a run of %s", async (name) => {

@@ -4,9 +4,13 @@ import { type Content, drawWith, type NodeOf, type Renderer, type Report } from 
 
 const COLOURS = { red: "red", amber: "yellow", green: "green", blue: "cyan", grey: "dim" } as const;
 
+/** GitHub Actions obeys these at the start of a line, after blanks too. Code such as `::std::max` is left as it is. */
+const WORKFLOW_COMMAND =
+  /^([^\S\n]*):(?=:(?:error|warning|notice|debug|echo|(?:end)?group|(?:add|remove|set|save|stop)-)\b)/gim;
+
 export const render = ({ body }: Report, isColoured = false) => asText(body, isColoured);
 
-/** For a terminal. No outside text can start a line there, where it could pass for ours or for a workflow command. */
+/** For a terminal, or the log of a CI job. */
 export function asText(content: Content, isColoured = false): string {
   const draw = (part: Content) => drawWith("text", renderer, part);
   const join = (parts: Content[], between: string) => parts.map(draw).filter(Boolean).join(between);
@@ -64,13 +68,10 @@ export function asText(content: Content, isColoured = false): string {
     funnel: () => "",
     bar: () => "",
   };
-  return draw(content);
+  return draw(content).replace(WORKFLOW_COMMAND, "$1: ");
 }
 
-/** GitHub reads a workflow command after leading blanks too. */
-function indent(text: string): string {
-  return text.replace(/^(?=.)/gm, "  ").replace(/^( *):(?=:)/gm, "$1: ");
-}
+const indent = (text: string) => text.replace(/^(?=.)/gm, "  ");
 
 function layOut(rows: string[][], look: NodeOf<"table">["look"]): string {
   const widthOf = (cell = "") => stripVTControlCharacters(cell).length;

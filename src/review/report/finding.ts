@@ -45,7 +45,7 @@ export function findingShown(finding: ReviewFinding, isOpen = false): Content {
     Trigger: prose(trigger),
     Verdict: isProved ? inMarkdown(reason) : offPage(reason),
     [proof ? "Why it holds" : "Why unverified"]: onPage(prose(reason ?? finding.evidence)),
-    Fix: prose(finding.fix),
+    Fix: offTerminal(prose(finding.fix)),
     "Lasting check": onPage(prose(finding.permanent_check)),
     Introduced:
       introduced && offTerminal(commitId(introduced.commit), introduced.branch && [" on ", code(introduced.branch)]),
@@ -55,6 +55,7 @@ export function findingShown(finding: ReviewFinding, isOpen = false): Content {
     offTerminal(citedCode(finding)),
     about,
     isProved && inTerminal(output(lastLines(probe_result?.output, probe?.expect))),
+    inTerminal(facts({ Fix: finding.fix })),
     probeOf(finding),
   );
   return details([onPage(prose(claim)), offPage(claim)], body, {
