@@ -1,5 +1,4 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { closeSync, openSync } from "node:fs";
 import { hasCode, SignalboxError } from "../system/errors.ts";
 import { programPath } from "../system/executables.ts";
 
@@ -71,17 +70,6 @@ export class Git {
       });
       child.stdin.end(input);
     });
-  }
-
-  /** Sends standard output straight to a new file, and tells whether git succeeded. */
-  runInto(file: string, args: readonly string[]): Promise<boolean> {
-    const output = openSync(file, "wx");
-    const child = spawn(programPath("git"), [...FIXED_CONFIG, ...args], {
-      ...this.#options(),
-      stdio: ["ignore", output, "ignore"],
-    });
-    closeSync(output);
-    return new Promise((resolve) => child.on("error", () => resolve(false)).on("close", (code) => resolve(code === 0)));
   }
 
   /** Trimmed output, or null when git says no. For questions whose "no" is an exit code. */
