@@ -96,8 +96,9 @@ export async function applyUpdate(
     else if (extended.includes(id)) updates.push(entry(id, "anchor_added", "a new file upholds it too"));
   }
   const anchored = new Set(active.flatMap(({ anchors }) => anchors.map(({ file }) => file)));
-  const changed = await findChangedFiles(context, await view.history.snapshot(base), anchored, () => true, notes);
-  await mendFeatures(context, records, changed, answers.gaps);
+  const then = await view.history.snapshot(base);
+  const changed = await findChangedFiles(context, then, anchored, () => true, notes);
+  await mendFeatures(context, records, then, changed, answers.gaps);
 
   const canMove = answers.isComplete && unresolved.length === 0;
   // With nothing to resolve the files stay as they are, or every commit of them would call for another.

@@ -2,6 +2,7 @@ import type { Context } from "../drift/context.ts";
 import type { AnchorChange } from "../drift/specs/anchor.ts";
 import type { ChangedFiles } from "../drift/specs/changed-files.ts";
 import { relocateLines } from "../drift/specs/relocate.ts";
+import type { Snapshot } from "../git/history.ts";
 import { isRecord } from "../project/data-file.ts";
 import { nearestFeature, ownerOf, readFeature } from "../project/shadowrepo/features.ts";
 import type { Fields, Records } from "../project/shadowrepo/records.ts";
@@ -63,15 +64,16 @@ export async function moveLineRanges(context: Context, records: Records, from: s
 }
 
 /** Follows renames and deletions in `key_files`, and gives each new file to the feature of its specs or its neighbours. */
-export async function mendFeatures(context: Context, records: Records, changed: ChangedFiles, added: string[]) {
-  const { files, paths } = context.history;
+export async function mendFeatures(
+  context: Context,
+  records: Records,
+  base: Snapshot,
+  changed: ChangedFiles,
+  added: string[],
+) {
   for (const fields of records.features.filter(({ key_files }) => Array.isArray(key_files))) {
     const moved = asList(fields.key_files).map((path) => changed.renamed.find(({ from }) => from === path)?.to ?? path);
-    const wasDeleted = (path: unknown) =>
-      typeof path === "string" &&
-      !files.has(path) &&
-      paths.endingWith(path).includes(path) &&
-      paths.under(path).length === 0;
+    const wasDeleted = (path: unknown) => typeof path === "string" && base.file(path) && !context.history.has(path);
     fields.key_files = unique(moved.filter((path) => !wasDeleted(path)));
   }
   const features = records.features.map(readFeature);
