@@ -27,14 +27,11 @@ const showTool = defineMcpTool({
   name: "show_job",
   title: "Read a job",
   description:
-    "Gives a job's prompt, and the checkout to do it in. A long prompt comes in pages: read every one. Do as the prompt says, and pass the answer to submit_answer. Use call_helper for the helpers that it names.",
+    "Gives a job's prompt, and the checkout to do it in. Pass page 1, and read every page, since your client may cut a long result. Do as the prompt says, and pass the answer to submit_answer. Use call_helper for the helpers that it names.",
   input: {
     run_id,
     job_id,
-    page: z
-      .union([z.int().positive(), z.literal("all")])
-      .optional()
-      .describe('From 1. "all" is for programs, which cut nothing.'),
+    page: z.int().positive().optional().describe("From 1. Without it, the prompt comes whole."),
   },
   output: {
     prompt: z.string(),
@@ -45,13 +42,16 @@ const showTool = defineMcpTool({
     tools: rows,
   },
   hints: { readOnlyHint: true, openWorldHint: false },
-  async run({ run_id, job_id, page: wanted = 1 }) {
+  async run({ run_id, job_id, page: wanted }) {
     // The prompt holds the input and the schema too.
     const { input: _input, schema: _schema, drafts: _drafts, tools, ...job } = await showJob(run_id, job_id);
-    const pages = wanted === "all" ? [job.prompt] : pagesOf(job.prompt);
-    const page = wanted === "all" ? 1 : wanted;
+    const pages = wanted ? pagesOf(job.prompt) : [job.prompt];
+    const page = wanted ?? 1;
     if (page > pages.length) throw new SignalboxError(`There is no page ${page}. The last is ${pages.length}.`);
+    const mayBeCut = !wanted && pagesOf(job.prompt).length > 1;
     return {
+      // First, where a client that cuts the middle out still shows it.
+      ...(mayBeCut && { note: "If the prompt is cut short here, call show_job with page 1, and read every page." }),
       run_id,
       page,
       pages: pages.length,

@@ -23,7 +23,7 @@ export const pendingField = z.array(z.object({ id: z.string(), role: z.string() 
 
 const NEXT_STEPS = {
   waiting:
-    "Have a fresh subagent do each pending job, in parallel: it calls show_job, follows the prompt, and calls submit_answer. Then call resume_run.",
+    "Have a fresh subagent do each pending job, in parallel: it calls show_job with page 1, follows the prompt, and calls submit_answer. Then call resume_run.",
   running: "Call resume_run to wait for it.",
   interrupted: "Call resume_run to go on.",
 };

@@ -104,13 +104,13 @@ test("a long prompt comes whole, in pages that no client cuts and in a file", as
   const whole = wholes.find(({ prompt }) => prompt.includes("value600"));
   const job = { run_id, job_id: whole.id };
 
-  const pages = [await call("show_job", job)];
+  const pages = [await call("show_job", { ...job, page: 1 })];
   while (pages.at(-1).next) pages.push(await call("show_job", { ...job, page: pages.length + 1 }));
 
   expect(pages.length).toBeGreaterThan(1);
   for (const page of pages) expect(Buffer.byteLength(JSON.stringify(page))).toBeLessThan(26_000);
   expect(pages.map(({ prompt }) => prompt).join("")).toBe(whole.prompt);
-  expect((await call("show_job", { ...job, page: "all" })).prompt).toBe(whole.prompt);
+  expect(await call("show_job", job)).toMatchObject({ prompt: whole.prompt, note: expect.stringContaining("page 1") });
   const { stdout } = await signalbox(repo.root, ["jobs", "show", run_id, whole.id]);
   expect(readFileSync(/read all of it from (\S+)/.exec(stdout)[1], "utf8")).toContain("value600");
 });
