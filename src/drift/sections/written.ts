@@ -1,0 +1,47 @@
+import { squeeze } from "../../findings/citation.ts";
+import { isRegular } from "../../git/tree.ts";
+import type { Codebase } from "../codebase.ts";
+import type { Version } from "../facts/facts.ts";
+import type { Edit } from "../history/timeline.ts";
+import type { Section } from "./section.ts";
+
+/**
+ * The commit that wrote each of one page's sections: the one before which less than half of its text stood there. So a
+ * mended typo or one more paragraph does not make an old section new. The page is followed through its renames.
+ */
+export async function dateSections(codebase: Codebase, page: Version, sections: Section[]): Promise<Map<Section, string>> {
+  const dates = new Map<Section, string>();
+  let open = sections.map((section) => ({ section, lines: section.text.split("\n").map(squeeze).filter(Boolean) }));
+  let [file, age]: [Version | null, number] = [page, -1];
+  while (file && open.length > 0) {
+    const { path, id }: Version = file;
+    const edit = codebase.timeline.editsTo(path).find((one) => one.age > age && one.after?.id === id);
+    if (!edit) break;
+    for (const { section } of open) dates.set(section, edit.commit);
+    [file, age] = [await versionBefore(codebase, edit), edit.age];
+    const older = file ? squeeze(await codebase.facts.text(file.id)) : "";
+    open = open.filter(({ lines }) => 2 * lines.filter((line) => older.includes(line)).join("").length > lines.join("").length);
+  }
+  return dates;
+}
+
+/** What a file was before an edit, under the name that it had then. */
+export async function versionBefore({ timeline, renames }: Codebase, edit: Edit): Promise<Version | null> {
+  const edits = timeline.editsIn(edit.commit);
+  const mayBeRenamed = !edit.before && edits.some(({ after }) => !after);
+  const from = mayBeRenamed ? (await renames.in(edit.commit)).find(({ to }) => to === edit.path)?.from : undefined;
+  const { path, before } = edits.find((one) => one.path === from) ?? edit;
+  return isRegular(before) ? { path, id: before.id } : null;
+}
+
+/** A file as it was at an earlier commit, followed through its renames. Null when it was not there yet. */
+export async function versionAt(codebase: Codebase, file: Version, commit: string): Promise<Version | null> {
+  for (let [path, age] = [file.path, -1]; ; ) {
+    const id = await codebase.facts.idAt(commit, path);
+    if (id) return { path, id };
+    const added = codebase.timeline.editsTo(path).find((edit) => !edit.before && edit.age > age);
+    const earlier = added && (await versionBefore(codebase, added));
+    if (!earlier) return null;
+    [path, age] = [earlier.path, added.age];
+  }
+}
