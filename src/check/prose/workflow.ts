@@ -1,0 +1,102 @@
+import { notedStep, type Pin, type Starter, startPinned, withPinnedView } from "../../drift/specs/pinned.ts";
+import { openRepository } from "../../git/repository.ts";
+import { withView } from "../../git/view.ts";
+import type { Run } from "../../runs/run.ts";
+import { type RunOptions, startRun } from "../../runs/start.ts";
+import type { RunEnd, Workflow } from "../../runs/workflow.ts";
+import { SignalboxError } from "../../system/errors.ts";
+import { sharedLock, withLock } from "../../system/lock.ts";
+import { OutcomeNotes } from "../../system/outcome.ts";
+import { count } from "../../text/terminal.ts";
+import { check } from "../check.ts";
+import { withExcerpts } from "../excerpts.ts";
+import { diffOf, planFixes, writeFixes } from "../fix.ts";
+import { judgeWorkflow } from "../judge.ts";
+import type { CheckOptions } from "../options.ts";
+import type { CheckResult } from "../result.ts";
+import { withReadings } from "./findings.ts";
+import { listQuestions } from "./questions.ts";
+import { readAll } from "./read-all.ts";
+import { reader, secondReader } from "./readers.ts";
+import { noteShallowHistory, readScope, type Scope, sectionsIn, withCodebase } from "./scope.ts";
+
+export type ProseOptions = CheckOptions & { judge?: boolean | undefined };
+
+interface Request extends Pick<ProseOptions, "fix" | "dryRun" | "excerpts" | "judge"> {
+  /** Of the plain check, with nothing fixed yet. */
+  result: CheckResult;
+  scope: Scope;
+}
+
+/** `check`, after which an agent reads the sections whose code changed, and the findings that are only possible. */
+export function checkProse(options: ProseOptions & RunOptions = {}): Promise<RunEnd<CheckResult>> {
+  return prepareProse(options, (request) => startRun(proseWorkflow, request, options));
+}
+
+export async function prepareProse<T>(
+  options: ProseOptions & Pick<RunOptions, "signal">,
+  start: Starter<Request, T>,
+): Promise<T> {
+  const { at, staged, fix, dryRun, excerpts, judge } = options;
+  const repository = await openRepository(options.cwd ?? process.cwd());
+  if (fix && (at !== undefined || repository.bare)) {
+    throw new SignalboxError("--fix rewrites the working tree, so it cannot check a commit. Leave out --fix or --at.");
+  }
+  const result = await check({ ...options, fix: false, dryRun: false, excerpts: false, onProgress: undefined });
+  // The check has already noted whatever this would.
+  const notes = new OutcomeNotes();
+  const scope = await withView(repository, { at, staged, notes }, (view) => readScope(view, options, notes));
+  const request = { result, scope, fix, dryRun, excerpts, judge };
+  const facts = { ...request, result: { ...result, specs: result.specs?.drifts } };
+  return startPinned(repository, { options: request, at, staged, facts }, start);
+}
+
+export const proseWorkflow: Workflow<Request & Pin, CheckResult> = {
+  name: "check-prose",
+  roles: [reader.name, secondReader.name, ...(judgeWorkflow.roles ?? [])],
+  async run(run, request) {
+    const [read, { specs }] = await run.all([
+      readProse(run, request),
+      request.judge ? judgeWorkflow.run(run, request) : request.result,
+    ]);
+    return { ...read, specs, ...(request.fix && (await fixDocs(run, read, request))) };
+  },
+};
+
+function readProse(run: Run, request: Request & Pin): Promise<CheckResult> {
+  const { result, scope } = request;
+  return withPinnedView(run, request, (view) =>
+    withCodebase(view, scope, run.notes, async (codebase) => {
+      run.phase("ranking sections");
+      noteShallowHistory(codebase, run.notes);
+      const questions = await notedStep(run, "questions", null, async (notes) =>
+        listQuestions(codebase, await sectionsIn(codebase, scope, notes), result.possible),
+      );
+      const readings = await readAll(run, codebase, codebase.facts.cache, questions);
+      const { settled, cached, unconfirmed } = readings;
+      const unread = questions.length - settled.length - unconfirmed.length;
+      if (unread > 0) {
+        const why = `no job was answered for them. \`signalbox resume ${run.id}\` goes on with the best-ranked`;
+        run.notes.notChecked(`${unread} of ${count(questions.length, "section")}`, why);
+      }
+      const lists = await withReadings(view, codebase, result, readings);
+      const unclear = settled
+        .filter(({ question, reading }) => reading.isUnclear && !question.doubt)
+        .map(({ question: { page, line }, reading: { reason } }) => ({ file: page.path, line, reason }));
+      const docs = request.excerpts ? await withExcerpts(view, lists.docs) : lists.docs;
+      return { ...result, ...lists, docs, prose: { sections: questions.length, cached, unread, unclear } };
+    }),
+  );
+}
+
+/** The renames and the replacements are written together, so that neither moves the other's place. */
+function fixDocs(run: Run, { docs }: CheckResult, { dryRun }: Request): Promise<Partial<CheckResult>> {
+  return notedStep(run, "fix", docs, (notes) =>
+    withLock(sharedLock("fix", run.root), { activity: "fixing docs" }, async () => {
+      const rewrites = await planFixes(run.root, docs, notes);
+      if (dryRun) return { diff: await diffOf(rewrites) };
+      const fixed = await writeFixes(run.root, rewrites);
+      return { docs: docs.filter((finding) => !fixed.includes(finding)), fixed };
+    }),
+  );
+}
