@@ -1,4 +1,4 @@
-import { checkCommand, judgeCommand } from "./commands/check.ts";
+import { aboutCommand, affectedCommand, checkCommand, judgeCommand, proseCommand } from "./commands/check.ts";
 import { libraryFunction } from "./commands/command.ts";
 import { lessonsCommand } from "./commands/context-index.ts";
 import { recheckCommand } from "./commands/recheck.ts";
@@ -12,6 +12,12 @@ import { acceptCommand, buildCommand, renderCommand, showCommand, updateCommand 
 export const check = libraryFunction(checkCommand);
 /** `check`, after which an agent reads each spec whose code changed. Specs that hold move to `specs.held`. */
 export const checkAndJudge = libraryFunction(judgeCommand);
+/** `check`, after which an agent reads the sections of docs whose code changed. What is wrong has the kind `prose`. */
+export const checkProse = libraryFunction(proseCommand);
+/** Lists the sections of docs whose code has changed, the likeliest to be wrong first. No model is asked. */
+export const listAffected = libraryFunction(affectedCommand);
+/** Lists the sections of docs that describe a source file. */
+export const listAbout = libraryFunction(aboutCommand);
 /** Tells whether issues are still true of the code. */
 export const recheck = libraryFunction(recheckCommand);
 /** Finds out why an agent is stuck and, once that is confirmed, corrects it and keeps the lesson. */
@@ -49,6 +55,9 @@ export const init = libraryFunction(initCommand);
 
 export type { AgentJob } from "./agents/agent.ts";
 export type { CheckOptions } from "./check/options.ts";
+export type { AboutOptions, AffectedOptions } from "./check/prose/options.ts";
+export type { AboutResult, AffectedResult, AffectedSection } from "./check/prose/result.ts";
+export type { ProseOptions } from "./check/prose/workflow.ts";
 export type { CheckPhase, CheckResult, DocFinding, Judgement, SpecCheck, SpecDrift } from "./check/result.ts";
 export { callHelper, resume } from "./commands/runs.ts";
 export type { Category, RecoveryOutcome } from "./project/context-index/categories.ts";

@@ -16,6 +16,7 @@ const DOC_TITLES: Record<DocFinding["kind"], string> = {
   flag: "Doc names a flag that is gone",
   env: "Doc names an environment variable that is gone",
   script: "Doc names a script that is gone",
+  prose: "A sentence in a doc is no longer true of the code",
   value: "Doc states a value that has changed",
 };
 const DOC_HELP =

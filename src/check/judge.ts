@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { type Context, createContext } from "../drift/context.ts";
+import { groundsShape } from "../drift/grounds.ts";
 import { findBase } from "../drift/specs/base.ts";
-import { type Brief, briefAsText, groundsShape, locateQuote, writeBrief } from "../drift/specs/brief.ts";
+import { type Brief, briefAsText, writeBrief } from "../drift/specs/brief.ts";
 import { type Pin, startPinned, withPinnedView } from "../drift/specs/pinned.ts";
 import { requireSpecs, surveySpecs } from "../drift/specs/survey.ts";
 import { openRepository } from "../git/repository.ts";
@@ -13,13 +14,16 @@ import type { RunEnd, Workflow } from "../runs/workflow.ts";
 import { mapLimited, unique } from "../system/collections.ts";
 import { readInside } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
-import { fillTemplate } from "../text/template.ts";
 import { check } from "./check.ts";
+import { askWhetherHolds } from "./holds.ts";
 import prompt from "./judge.md";
 import type { CheckOptions } from "./options.ts";
 import type { CheckResult, Judgement, SpecCheck, SpecDrift } from "./result.ts";
 
-const judge = defineRole("spec-judge", z.object({ ...groundsShape, verdict: z.enum(["holds", "broken", "unclear"]) }));
+const judge = defineRole(
+  "spec-judge",
+  z.object({ ...groundsShape("spec"), verdict: z.enum(["holds", "broken", "unclear"]) }),
+);
 
 interface Checked {
   result: CheckResult;
@@ -75,15 +79,16 @@ async function briefsFor(view: View, context: Context, { drifts, git_range }: Sp
 }
 
 async function askJudge(run: Run, context: Context, brief: Brief): Promise<Judgement | null> {
-  const { spec, changes, diff } = brief;
-  const result = await run.ask({
+  const { spec, changes, diff, before } = brief;
+  const verdicts = await askWhetherHolds(run, context, {
     id: `judge/${spec.spec_id}`,
     role: judge,
-    prompt: fillTemplate(prompt, { brief: briefAsText(brief) }),
+    template: prompt,
+    subject: "the spec's summary and detail",
+    values: { brief: briefAsText(brief) },
     input: { spec, changes, diff },
-    check: async (answer) => (await locateQuote(context, brief, answer)).problem,
+    before,
+    verdictsIn: (answer) => [answer],
   });
-  if (result.status !== "done") return null;
-  const { verdict, reason } = result.answer;
-  return { verdict, reason, evidence: (await locateQuote(context, brief, result.answer)).evidence };
+  return verdicts?.map(({ verdict, reason, evidence }) => ({ verdict, reason, evidence }))[0] ?? null;
 }

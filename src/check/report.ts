@@ -33,7 +33,7 @@ import {
   verbatim,
 } from "../report/report.ts";
 import { groupBy, unique } from "../system/collections.ts";
-import { count, printable } from "../text/terminal.ts";
+import { count, oneLine, printable, truncate } from "../text/terminal.ts";
 import { checkAlerts } from "./alerts.ts";
 import type { CheckResult, DocFinding, RuledFinding } from "./result.ts";
 import { driftDetail, rangeOf, specsPart } from "./specs-report.ts";
@@ -79,6 +79,10 @@ export function checkReport(given: CheckResult, { all }: { all?: boolean | undef
     offTerminal(section("Fixed", docTable(fixed, "fixed references"), fixed.length)),
     all ? aside : onPage(aside),
     listed("In the baseline, and no longer found:", obsolete),
+    listed(
+      "Unclear, so worth a look:",
+      (result.prose?.unclear ?? []).map(({ file, line, reason }) => [place(`${file}:${line}`), "  ", reason]),
+    ),
     inTerminal(docsSummary(result, all)),
     onPage(folded("Judged to hold", (specs?.held ?? []).map(driftDetail))),
     offTerminal(folded("New files with no spec", (specs?.new_file_gaps ?? []).map(place))),
@@ -90,7 +94,8 @@ export function checkReport(given: CheckResult, { all }: { all?: boolean | undef
 const placeOf = ({ file, line }: DocFinding) => `${file}:${line}`;
 const staleDocs = ({ docs }: CheckResult) => unique(docs.map(({ file }) => file)).length;
 const fixable = ({ docs }: CheckResult) => docs.filter((finding) => finding.fixable).length;
-const offer = (result: CheckResult) => fixable(result) > 0 && `\`signalbox check --fix\` rewrites ${fixable(result)}.`;
+const offer = (result: CheckResult) =>
+  fixable(result) > 0 && `\`signalbox check ${result.prose ? "--prose " : ""}--fix\` rewrites ${fixable(result)}.`;
 
 function bannerOf(result: CheckResult): Report["banner"] {
   const { docs, specs, complete } = result;
@@ -131,12 +136,23 @@ function docsSummary(result: CheckResult, isAllListed = false): Content {
       aside.length > 0 && `${aside.join(", ")}${isAllListed ? "." : "; --all lists them."}`,
       skipped.length > 0 && `${skipped.length} skipped by rule; --json lists them.`,
     ),
+    proseSummary(result),
     baseline?.written &&
       prose(
         `Wrote ${count(known, "finding")} to ${baseline.file}. Commit it, and name it with --baseline or as \`check.baseline\` in signalbox.yaml.`,
       ),
     !!baseline?.obsolete.length &&
       prose(`\`signalbox check --write-baseline ${baseline.file}\` drops what is no longer found.`),
+  );
+}
+
+function proseSummary({ prose: read }: CheckResult): Content {
+  if (!read) return null;
+  const { sections, cached, unread } = read;
+  if (sections === 0) return "No section's code has changed, so no agent was asked.";
+  return sentences(
+    `Judged ${sections - unread} of ${count(sections, "section")} in question${cached > 0 ? `, ${cached} from the cache` : ""}.`,
+    unread > 0 && `${unread} ${unread === 1 ? "is" : "are"} left unread.`,
   );
 }
 
@@ -147,8 +163,8 @@ function forTerminal(diff: string): string {
 
 /** In the order in which each is first met. A path and a link to the same file have one cause. */
 function causesOf(findings: DocFinding[]): Cause[] {
-  const causeOf = ({ commit, name, reference, source_file, change }: DocFinding) =>
-    [commit, name ?? reference, source_file, change].join("\0");
+  const causeOf = ({ commit, name, reference, source_file, change, evidence, file, line }: DocFinding) =>
+    (evidence ? [file, line, reference] : [commit, name ?? reference, source_file, change]).join("\0");
   return [...groupBy(findings, causeOf).values()] as Cause[];
 }
 
@@ -157,9 +173,19 @@ function spellingOf({ reference, replacement }: DocFinding, [first]: Cause): Con
   return reference !== first.reference && soft("  ", reference, replacement && ` → ${replacement}`);
 }
 
+/** For a sentence: the code that shows it to be wrong, and what to write. */
+function correctionOf({ evidence, replacement }: DocFinding): Content {
+  if (!evidence) return null;
+  const where = evidence.line === null ? `removed from ${evidence.file}` : `${evidence.file}:${evidence.line}`;
+  return rows([
+    soft(where, "  ", code(truncate(oneLine(evidence.quote.trim()), 100))),
+    replacement ? ["Write: ", oneLine(replacement)] : "Delete it.",
+  ]);
+}
+
 function causeLines(cause: Cause): Content {
   const [first] = cause;
-  if (cause.length === 1) return [strong(placeOf(first)), "  ", first.message];
+  if (cause.length === 1) return lines([strong(placeOf(first)), "  ", first.message], correctionOf(first));
   return lines(first.message, rows(cause.map((one) => [strong(placeOf(one)), spellingOf(one, cause)])));
 }
 
@@ -168,7 +194,14 @@ function docTable(findings: DocFinding[], noun: string): Content {
   return searchable(noun, causesOf(findings), ([{ kind }]) => kind, [
     { title: "Where", cell: (cause) => lines(...cause.map(where)) },
     { title: "Kind", cell: ([{ kind }]) => badge(kind) },
-    { title: "What happened", cell: (cause) => [onPage(whatHappened(cause)), offPage(cause[0].message)], isMain: true },
+    {
+      title: "What happened",
+      cell: (cause) => [
+        onPage(whatHappened(cause)),
+        offPage(cause[0].message, cause[0].evidence && ` Write: ${cause[0].replacement || "nothing"}`),
+      ],
+      isMain: true,
+    },
     {
       title: "Since",
       cell: ([{ commit, date, excerpts }]) =>
@@ -184,9 +217,13 @@ function docTable(findings: DocFinding[], noun: string): Content {
 function whatHappened(cause: Cause): Content {
   const [first] = cause;
   const { reference, renamed_to, value, message, subject, commit, source_file, excerpts } = first;
-  const successor = renamed_to ?? value;
+  const successor = first.evidence ? first.replacement || "(delete)" : (renamed_to ?? value);
   const lead = lines(
-    [code(reference), successor !== null && [" → ", code(successor)], first.fixable && [" ", badge("certain", "blue")]],
+    [
+      code(reference),
+      successor !== null && [" → ", code(successor)],
+      first.fixable && !first.evidence && [" ", badge("certain", "blue")],
+    ],
     soft(message.replace(` ${inCommit(first)}`, ""), subject && `, by “${subject}”`),
   );
   if (!excerpts) return lead;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { quotedCodeSchema } from "../drift/specs/brief.ts";
+import { quotedCodeSchema } from "../drift/grounds.ts";
 import { changedFilesSchema } from "../drift/specs/changed-files.ts";
 import { DRIFT_KINDS } from "../project/drift-kinds.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
@@ -12,8 +12,8 @@ const docFindingSchema = z.object({
   file: z.string(),
   line: z.number(),
   column: z.number(),
-  kind: z.enum(DRIFT_KINDS),
-  reference: z.string().describe("As the doc spells it."),
+  kind: z.enum([...DRIFT_KINDS, "prose"]),
+  reference: z.string().describe("As the doc spells it. For `prose`, the sentence."),
   name: z.string().describe("The bare identifier, or the path as the repository had it."),
   change: z.enum(["removed", "renamed", "moved", "changed", "deprecated", "dead"]).describe("`dead` never held."),
   source_file: z.string().describe("The file that held it."),
@@ -23,6 +23,7 @@ const docFindingSchema = z.object({
   value: z.string().nullable().describe("For `value`, the literal that the constant has now."),
   fixable: z.boolean().describe("Whether `fix` rewrites it."),
   message: z.string(),
+  evidence: quotedCodeSchema.optional().describe("For `prose`: the code that shows the sentence to be wrong."),
   excerpts: z
     .object({
       doc: z.object({ first_line: z.number(), text: z.string() }),
@@ -122,6 +123,15 @@ export const checkResultSchema = outcomeSchema.extend({
       obsolete: z.array(baselineEntrySchema).describe("Entries with no finding. Only a check of everything lists any."),
     })
     .optional(),
+  prose: z
+    .object({
+      sections: z.number().describe("Those whose code changed, and one for each possible finding."),
+      cached: z.number().describe("How many of them an earlier run had judged."),
+      unread: z.number().describe("How many no job was answered for, as when the budget ran out."),
+      unclear: z.array(z.object({ file: z.string(), line: z.number(), reason: z.string() })),
+    })
+    .optional()
+    .describe("With --prose."),
   docs_checked: z.number().nullable().describe("Null when only specs were asked for."),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;

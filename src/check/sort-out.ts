@@ -67,8 +67,8 @@ export async function sortOut(view: View, found: DocCheck, { options, config, ba
 
 /** Tells why the user's flags or config drop a finding. `--kind` outranks all that the config says of kinds. */
 function filterOf(options: CheckOptions, config: Config["check"]): (finding: DocFinding) => Ruling | null {
-  const wanted = options.kinds ?? (config?.kinds && [config.kinds].flat());
-  const unwanted = [options.ignoreKinds ?? [], (!options.kinds && config?.ignore_kinds) || []].flat();
+  const wanted: string[] | null | undefined = options.kinds ?? (config?.kinds && [config.kinds].flat());
+  const unwanted: string[] = [options.ignoreKinds ?? [], (!options.kinds && config?.ignore_kinds) || []].flat();
   const names = [options.ignoreNames ?? [], config?.ignore_names ?? []].flat().map((name) => ({
     name,
     pattern: new RegExp(`^${name.split("*").map(escapeRegExp).join(".*")}$`, "s"),

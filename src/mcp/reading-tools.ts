@@ -1,10 +1,20 @@
 import { z } from "zod";
-import { checkCommand } from "../commands/check.ts";
+import { aboutCommand, affectedCommand, checkCommand } from "../commands/check.ts";
 import { lessonsCommand } from "../commands/context-index.ts";
 import { recheckCommand } from "../commands/recheck.ts";
 import { recoverCommand } from "../commands/recover.ts";
 import { showCommand } from "../commands/specs.ts";
-import { check, listHeuristics, listTranscripts, recheck, recover, SignalboxError, showSpecs } from "../index.ts";
+import {
+  check,
+  listAbout,
+  listAffected,
+  listHeuristics,
+  listTranscripts,
+  recheck,
+  recover,
+  SignalboxError,
+  showSpecs,
+} from "../index.ts";
 import { defineMcpTool, optionsOf, outcomeFields, requireOwnFiles, rows } from "./tool.ts";
 
 const LOCAL = { readOnlyHint: true, openWorldHint: false };
@@ -26,6 +36,50 @@ const checkTool = defineMcpTool({
   },
   hints: LOCAL,
   run: ({ dead_links: deadLinks, ...input }, { cwd }, call) => check({ ...input, deadLinks, cwd, ...call }),
+});
+
+/** Clients cut long results, and a list of sections is ranked. */
+const MOST_SECTIONS = 30;
+
+function withBestSections<Result extends { sections: object[] }>(result: Result) {
+  const { sections } = result;
+  return {
+    ...result,
+    sections: sections.slice(0, MOST_SECTIONS),
+    left_out: Math.max(0, sections.length - MOST_SECTIONS),
+  };
+}
+
+const leftOut = z.int().describe("How many sections of lower rank are not listed.");
+
+const affectedTool = defineMcpTool({
+  name: "affected_docs",
+  title: "The docs that a change may have made wrong",
+  description:
+    "Lists the sections of docs whose code has changed, the likeliest to be wrong first. After you change behaviour, call it with since set to HEAD or to your branch's base, read the first few, and correct what is no longer true.",
+  input: optionsOf(affectedCommand, "paths", "since", "staged", "at"),
+  output: {
+    ...outcomeFields,
+    sections: rows.describe("Each has file, line, end_line, heading, changes and commits."),
+    left_out: leftOut,
+  },
+  hints: LOCAL,
+  run: async (input, { cwd }) => withBestSections(await listAffected({ ...input, cwd })),
+});
+
+const aboutTool = defineMcpTool({
+  name: "docs_about",
+  title: "The docs that describe a file",
+  description:
+    "Lists the sections of docs that describe a source file or folder. Read them before you change what it does.",
+  input: { path: text.describe("A source file or a folder."), ...optionsOf(aboutCommand, "at") },
+  output: {
+    ...outcomeFields,
+    sections: rows.describe("Each has file, line, end_line, heading and through."),
+    left_out: leftOut,
+  },
+  hints: LOCAL,
+  run: async ({ path, at }, { cwd }) => withBestSections(await listAbout({ about: path, at, cwd })),
 });
 
 const recheckTool = defineMcpTool({
@@ -115,4 +169,4 @@ async function transcriptOf(session: string, cwd: string, signal: AbortSignal): 
   throw new SignalboxError(`This repository has no recent session ${session}. It has: ${known.join(", ") || "none"}.`);
 }
 
-export const readingTools = [checkTool, recheckTool, specsTool, lessonsTool, diagnoseTool];
+export const readingTools = [checkTool, affectedTool, aboutTool, recheckTool, specsTool, lessonsTool, diagnoseTool];

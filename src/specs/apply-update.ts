@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Context } from "../drift/context.ts";
+import { quotedCodeSchema } from "../drift/grounds.ts";
 import type { AnchorChange } from "../drift/specs/anchor.ts";
-import { quotedCodeSchema } from "../drift/specs/brief.ts";
 import { findChangedFiles } from "../drift/specs/changed-files.ts";
 import { isAccepted, requireSpecs, surveySpecs } from "../drift/specs/survey.ts";
 import type { View } from "../git/view.ts";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Context } from "../drift/context.ts";
-import { type Brief, briefAsText, groundsShape, locateQuote, type QuotedCode } from "../drift/specs/brief.ts";
+import { groundsShape, locateQuote, type QuotedCode } from "../drift/grounds.ts";
+import { type Brief, briefAsText } from "../drift/specs/brief.ts";
 import { defineRole } from "../runs/role.ts";
 import type { Run } from "../runs/run.ts";
 import { fillTemplate } from "../text/template.ts";
@@ -10,7 +11,7 @@ import goodSpec from "./prompts/good-spec.md";
 import prompt from "./prompts/revise.md";
 
 const answer = z.object({
-  ...groundsShape,
+  ...groundsShape("spec"),
   verdict: z.enum(["holds", "rewrite", "retire", "unclear"]),
   summary: z.string().nullable().default(null),
   detail: z.string().nullable().default(null),

@@ -23,7 +23,9 @@ export async function listAffected(options: AffectedOptions): Promise<AffectedRe
     return withCodebase(view, scope, notes, async (codebase) => {
       noteShallowHistory(codebase, notes);
       const all = await sectionsIn(codebase, scope, notes);
-      const sections = await mapLimited(await findAffected(codebase, all), 8, (one) => affectedRow(view, codebase, one));
+      const sections = await mapLimited(await findAffected(codebase, all), 8, (one) =>
+        affectedRow(view, codebase, one),
+      );
       return { ...notes.outcome(), sections, sections_checked: all.length };
     });
   });

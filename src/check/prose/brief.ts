@@ -42,7 +42,10 @@ export async function diffFor(context: Context, questions: Question[]): Promise<
   });
   // What the short ones leave of their shares goes to the long ones.
   let [left, share] = [LONGEST_DIFFS, LONGEST_DIFFS];
-  for (const [index, size] of diffs.map(({ length }) => length).sort((a, b) => a - b).entries()) {
+  for (const [index, size] of diffs
+    .map(({ length }) => length)
+    .sort((a, b) => a - b)
+    .entries()) {
     share = Math.max(SHORTEST_SHARE, Math.floor(left / (diffs.length - index)));
     if (size > share) break;
     left -= size;

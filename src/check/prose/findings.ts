@@ -79,14 +79,20 @@ function toFinding(contents: Contents, question: Question, text: string, fault: 
     replacement: replacement.trim(),
     moved_to: null,
     value: null,
-    fixable: true,
+    // The reader saw the diff with its secrets taken out.
+    fixable: !replacement.includes("[redacted]"),
     message: `"${truncate(oneLine(reference), 72)}" ${note ? `became wrong ${inCommit(note)}` : "is wrong"}: ${oneLine(reason)}`,
     evidence,
   } satisfies DocFinding;
 }
 
 /** The commit that wrote the quoted code, or took it away. Failing that, the only one that changed the section's code. */
-async function blame(view: View, codebase: Codebase, question: Question, evidence: QuotedCode): Promise<CommitNote | null> {
+async function blame(
+  view: View,
+  codebase: Codebase,
+  question: Question,
+  evidence: QuotedCode,
+): Promise<CommitNote | null> {
   const { base, changes } = question;
   if (base === null) return null;
   const has = async (entry: Entry | undefined) =>

@@ -21,7 +21,11 @@ export interface Question extends Pick<Section, "page" | "start" | "end" | "line
 }
 
 /** The possible findings, and then the affected sections, the likeliest to be wrong first. */
-export async function listQuestions(codebase: Codebase, sections: Section[], possible: RuledFinding[]): Promise<Question[]> {
+export async function listQuestions(
+  codebase: Codebase,
+  sections: Section[],
+  possible: RuledFinding[],
+): Promise<Question[]> {
   const doubts = await mapLimited([...possible.entries()], 8, (entry) => aboutDoubt(codebase, ...entry));
   const affected = (await findAffected(codebase, sections)).map(({ section, changes, base }): Question => {
     const code = changes.map(({ path, definition, fingerprints }) => [path, definition, fingerprints.after].join());

@@ -25,7 +25,8 @@ export interface Readings {
 /** Reads the sections in order, until all are read or the run's limits allow no more. */
 export async function readAll(run: Run, context: Context, cache: Cache, questions: Question[]): Promise<Readings> {
   // Another model may judge otherwise.
-  const keyOf = ({ key }: Question) => JSON.stringify([key, run.agentFor(reader.name), run.agentFor(secondReader.name)]);
+  const keyOf = ({ key }: Question) =>
+    JSON.stringify([key, run.agentFor(reader.name), run.agentFor(secondReader.name)]);
   const known = await run.step("known verdicts", () =>
     mapLimited(questions, 8, (question) => stillFounded(context, question, cache.get(VERDICTS, keyOf(question)))),
   );
@@ -62,7 +63,11 @@ export async function readAll(run: Run, context: Context, cache: Cache, question
 }
 
 /** A kept verdict may quote code that is no part of its key, and that has moved or gone since. */
-async function stillFounded(context: Context, question: Question, reading: Reading | undefined): Promise<Reading | null> {
+async function stillFounded(
+  context: Context,
+  question: Question,
+  reading: Reading | undefined,
+): Promise<Reading | null> {
   if (!reading) return null;
   const faults = [];
   for (const fault of reading.faults) {

@@ -24,6 +24,9 @@ const secondVerdict = z.object({
   replacement: z.string().nullable().describe("Null unless the proposed replacement has to be corrected."),
 });
 
+type FirstVerdict = z.infer<typeof firstVerdict>;
+type SecondVerdict = z.infer<typeof secondVerdict>;
+
 export const reader = defineRole("prose-reader", z.object({ verdicts: z.array(firstVerdict) }));
 export const secondReader = defineRole("prose-second-reader", z.object({ verdicts: z.array(secondVerdict) }));
 
@@ -59,7 +62,11 @@ function unanswered(ids: string[], verdicts: { id: string }[]): string[] {
 
 async function briefOf(context: Context, questions: Question[]) {
   const sections = await Promise.all(
-    questions.map(async (question, index) => ({ id: `s${index + 1}`, question, text: await textOf(context, question) })),
+    questions.map(async (question, index) => ({
+      id: `s${index + 1}`,
+      question,
+      text: await textOf(context, question),
+    })),
   );
   const facts = sections.map(({ id, text, question: { page, line, doubt } }) => {
     return { id, file: page.path, line, text, doubt: doubt?.text ?? null };
@@ -70,7 +77,7 @@ async function briefOf(context: Context, questions: Question[]) {
 /** One job for all the sections. Null when it got no answer. */
 export async function readFirst(run: Run, context: Context, id: string, questions: Question[]): Promise<Read[] | null> {
   const { sections, facts, diff, before } = await briefOf(context, questions);
-  const problemWith = ({ id, sentence, replacement, file }: z.infer<typeof firstVerdict>) => {
+  const problemWith = ({ id, sentence, replacement, file }: FirstVerdict) => {
     const section = sections.find((one) => one.id === id);
     if (!section) return [];
     if (!sentence || replacement === null) return `${id}: the verdict wrong needs a sentence and a replacement`;
@@ -80,7 +87,7 @@ export async function readFirst(run: Run, context: Context, id: string, question
     if (squeeze(sentence) === squeeze(replacement)) return `${id}: the replacement is the same as the sentence`;
     return !section.question.doubt && formatOf(file ?? "") ? `${id}: ${file} is a doc. Quote the code` : [];
   };
-  const verdicts = await askWhetherHolds(run, context, {
+  const verdicts = await askWhetherHolds<{ verdicts: FirstVerdict[] }, FirstVerdict>(run, context, {
     id,
     role: reader,
     template: firstPrompt,
@@ -104,9 +111,11 @@ export async function readFirst(run: Run, context: Context, id: string, question
   if (!verdicts) return null;
   return sections.map(({ id, question }) => {
     const own = verdicts.filter((verdict) => verdict.id === id);
-    const faults = own.filter(isWrong).flatMap(({ sentence, replacement, reason, evidence }) =>
-      sentence && evidence ? { sentence, replacement: replacement ?? "", reason, evidence } : [],
-    );
+    const faults = own
+      .filter(isWrong)
+      .flatMap(({ sentence, replacement, reason, evidence }) =>
+        sentence && evidence ? { sentence, replacement: replacement ?? "", reason, evidence } : [],
+      );
     const unclear = own.find(({ verdict }) => verdict === "unclear");
     return { question, reading: { faults, isUnclear: !!unclear, reason: (unclear ?? own[0])?.reason ?? "" } };
   });
@@ -124,7 +133,7 @@ export async function readAgain(run: Run, context: Context, id: string, accused:
   const shown = sections.map(({ id, question, text }, index) =>
     blocks(sectionAsText(id, question, text), "Claims:", codeBlock(JSON.stringify(claims[index], null, 2), "json")),
   );
-  const verdicts = await askWhetherHolds(run, context, {
+  const verdicts = await askWhetherHolds<{ verdicts: SecondVerdict[] }, SecondVerdict>(run, context, {
     id,
     role: secondReader,
     template: secondPrompt,
@@ -142,7 +151,10 @@ export async function readAgain(run: Run, context: Context, id: string, accused:
   });
   if (!verdicts) return null;
   return accused.map(({ question, reading }, index) => {
-    const own = (claims[index] ?? []).map(({ id, ...fault }) => ({ fault, said: verdicts.find((one) => one.id === id) }));
+    const own = (claims[index] ?? []).map(({ id, ...fault }) => ({
+      fault,
+      said: verdicts.find((one) => one.id === id),
+    }));
     const faults = own.flatMap(({ fault, said }) =>
       said && isWrong(said) ? { ...fault, replacement: said.replacement ?? fault.replacement } : [],
     );

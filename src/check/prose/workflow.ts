@@ -1,8 +1,8 @@
-import { notedStep, type Pin, type Starter, startPinned, withPinnedView } from "../../drift/specs/pinned.ts";
+import { notedStep, type Pin, startPinned, withPinnedView } from "../../drift/specs/pinned.ts";
 import { openRepository } from "../../git/repository.ts";
 import { withView } from "../../git/view.ts";
 import type { Run } from "../../runs/run.ts";
-import { type RunOptions, startRun } from "../../runs/start.ts";
+import type { RunOptions } from "../../runs/start.ts";
 import type { RunEnd, Workflow } from "../../runs/workflow.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { sharedLock, withLock } from "../../system/lock.ts";
@@ -29,14 +29,7 @@ interface Request extends Pick<ProseOptions, "fix" | "dryRun" | "excerpts" | "ju
 }
 
 /** `check`, after which an agent reads the sections whose code changed, and the findings that are only possible. */
-export function checkProse(options: ProseOptions & RunOptions = {}): Promise<RunEnd<CheckResult>> {
-  return prepareProse(options, (request) => startRun(proseWorkflow, request, options));
-}
-
-export async function prepareProse<T>(
-  options: ProseOptions & Pick<RunOptions, "signal">,
-  start: Starter<Request, T>,
-): Promise<T> {
+export async function checkProse(options: ProseOptions & RunOptions = {}): Promise<RunEnd<CheckResult>> {
   const { at, staged, fix, dryRun, excerpts, judge } = options;
   const repository = await openRepository(options.cwd ?? process.cwd());
   if (fix && (at !== undefined || repository.bare)) {
@@ -48,7 +41,7 @@ export async function prepareProse<T>(
   const scope = await withView(repository, { at, staged, notes }, (view) => readScope(view, options, notes));
   const request = { result, scope, fix, dryRun, excerpts, judge };
   const facts = { ...request, result: { ...result, specs: result.specs?.drifts } };
-  return startPinned(repository, { options: request, at, staged, facts }, start);
+  return startPinned(proseWorkflow, repository, { options: request, at, staged, facts }, options);
 }
 
 export const proseWorkflow: Workflow<Request & Pin, CheckResult> = {

@@ -15,21 +15,27 @@ export const ignoreComment: Rule = {
   name: "ignore-comment",
   outcome: "suppressed",
   why({ claim, drift, contents }) {
-    const line = contents.lineAt(claim.offset);
-    const allows = (rest: string, key: string, values: string[]) => {
-      const listed = [...rest.matchAll(new RegExp(`(?<!\\S)${key}=(\\S+)`, "g"))].flatMap(([, list = ""]) =>
-        list.split(","),
-      );
-      return listed.length === 0 || listed.some((value) => values.includes(value));
-    };
-    const covers = ({ first, last, rest }: Ignored) =>
-      line >= first &&
-      line <= last &&
-      allows(rest, "kind", [drift.kind]) &&
-      allows(rest, "name", [claim.reference.text, drift.name]);
-    return ignoredLines(contents).some(covers) ? "a signalbox-ignore comment covers it" : null;
+    const isIgnored = isIgnoredAt(contents, contents.lineAt(claim.offset), drift.kind, [
+      claim.reference.text,
+      drift.name,
+    ]);
+    return isIgnored ? "a signalbox-ignore comment covers it" : null;
   },
 };
+
+/** Whether a comment drops a finding of this kind, about one of these names, on a line. */
+export function isIgnoredAt(contents: Contents, line: number, kind: string, names: string[]): boolean {
+  const allows = (rest: string, key: string, values: string[]) => {
+    const listed = [...rest.matchAll(new RegExp(`(?<!\\S)${key}=(\\S+)`, "g"))].flatMap(([, list = ""]) =>
+      list.split(","),
+    );
+    return listed.length === 0 || listed.some((value) => values.includes(value));
+  };
+  return ignoredLines(contents).some(
+    ({ first, last, rest }) =>
+      line >= first && line <= last && allows(rest, "kind", [kind]) && allows(rest, "name", names),
+  );
+}
 
 function ignoredLines({ text, outline, lineAt }: Contents): Ignored[] {
   const ranges: Ignored[] = [];

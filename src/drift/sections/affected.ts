@@ -119,7 +119,8 @@ async function sinceWritten(codebase: Codebase, sections: Section[]): Promise<Af
 
 /** The edits of a file that the commit `base` does not have, newest first. A merge only repeats those of its branch. */
 export function editsSince({ timeline, since }: Codebase, path: string, base: string): Edit[] {
-  const isLater = (commit: string) => (since ? since.includes(commit) : commit !== base && timeline.follows(commit, base));
+  const isLater = (commit: string) =>
+    since ? since.includes(commit) : commit !== base && timeline.follows(commit, base);
   const edits = timeline.editsTo(path).filter(({ commit }) => isLater(commit));
   return [...groupBy(edits, ({ commit }) => commit).values()].flatMap((own) => (own.length === 1 ? own : []));
 }

@@ -89,7 +89,8 @@ function offering({ once, names }: Codebase, name: string, owner?: string): Prom
     for (const file of holders.length <= MOST_HOLDERS ? holders : []) {
       const { offers, isGenerated } = await names.offersOf(file);
       const own = offers.filter((offer) => offer.name === name && !offer.reexportOf && offer.visibility !== "local");
-      if (own.length > 0 && !isGenerated) found.push({ file, isMember: own.some((one) => !!owner && one.owner === owner) });
+      if (own.length > 0 && !isGenerated)
+        found.push({ file, isMember: own.some((one) => !!owner && one.owner === owner) });
     }
     const members = found.filter(({ isMember }) => isMember);
     return (members.length > 0 ? members : found).map(({ file }) => file);

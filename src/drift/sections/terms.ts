@@ -19,7 +19,9 @@ function stem(word: string): string {
 }
 
 export function stemsOf(text: string): string[] {
-  return (text.match(WORD) ?? []).map((word) => word.toLowerCase()).flatMap((word) => (EMPTY_WORDS.has(word) ? [] : stem(word)));
+  return (text.match(WORD) ?? [])
+    .map((word) => word.toLowerCase())
+    .flatMap((word) => (EMPTY_WORDS.has(word) ? [] : stem(word)));
 }
 
 /** In order, with repeats. */

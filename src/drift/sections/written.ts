@@ -9,18 +9,24 @@ import type { Section } from "./section.ts";
  * The commit that wrote each of one page's sections: the one before which less than half of its text stood there. So a
  * mended typo or one more paragraph does not make an old section new. The page is followed through its renames.
  */
-export async function dateSections(codebase: Codebase, page: Version, sections: Section[]): Promise<Map<Section, string>> {
+export async function dateSections(
+  codebase: Codebase,
+  page: Version,
+  sections: Section[],
+): Promise<Map<Section, string>> {
   const dates = new Map<Section, string>();
   let open = sections.map((section) => ({ section, lines: section.text.split("\n").map(squeeze).filter(Boolean) }));
   let [file, age]: [Version | null, number] = [page, -1];
   while (file && open.length > 0) {
     const { path, id }: Version = file;
-    const edit = codebase.timeline.editsTo(path).find((one) => one.age > age && one.after?.id === id);
+    const edit: Edit | undefined = codebase.timeline.editsTo(path).find((one) => one.age > age && one.after?.id === id);
     if (!edit) break;
     for (const { section } of open) dates.set(section, edit.commit);
     [file, age] = [await versionBefore(codebase, edit), edit.age];
     const older = file ? squeeze(await codebase.facts.text(file.id)) : "";
-    open = open.filter(({ lines }) => 2 * lines.filter((line) => older.includes(line)).join("").length > lines.join("").length);
+    open = open.filter(
+      ({ lines }) => 2 * lines.filter((line) => older.includes(line)).join("").length > lines.join("").length,
+    );
   }
   return dates;
 }

@@ -1,6 +1,6 @@
 import { openRepository, type Repository, requireCommit } from "../../git/repository.ts";
-import { type View, withView } from "../../git/view.ts";
-import { commitWorkingTree } from "../../git/working-tree.ts";
+import { type View, type ViewOptions, withView } from "../../git/view.ts";
+import { commitIndex, commitWorkingTree } from "../../git/working-tree.ts";
 import { loadConfig } from "../../project/config.ts";
 import { isOwnRecord } from "../../project/file-roles.ts";
 import type { Run } from "../../runs/run.ts";
@@ -10,7 +10,7 @@ import { readerOf } from "../../system/files.ts";
 import { withScratchFolder } from "../../system/folders.ts";
 import { type Outcome, OutcomeNotes } from "../../system/outcome.ts";
 
-// A run on specs works on the code as it stood when the run began, however long its agent takes.
+// A run on specs or docs works on the code as it stood when the run began, however long its agent takes.
 
 export interface Pin {
   /** The newest real commit. The run's own commit may add uncommitted changes to it. */
@@ -18,11 +18,11 @@ export interface Pin {
   isWorkingTree: boolean;
 }
 
-/** Pins the working tree, or the revision `at`. An unfinished run with the same code, options and `facts` is resumed. */
+/** Pins the working tree, the index, or the revision `at`. An unfinished run with the same code, options and `facts` is resumed. */
 export function startPinned<Options, Result extends Outcome>(
   workflow: Workflow<Options & Pin, Result>,
   repository: Repository,
-  { options, at, facts }: { options: Options; at?: string | undefined; facts?: unknown },
+  { options, at, staged, facts }: { options: Options; facts?: unknown } & Omit<ViewOptions, "notes">,
   choices: RunOptions,
 ): Promise<RunEnd<Result>> {
   return withScratchFolder(async (folder) => {
@@ -31,16 +31,18 @@ export function startPinned<Options, Result extends Outcome>(
     const config = await loadConfig(read, (warning) => warnings.push(warning));
     const isWorkingTree = at === undefined && !repository.bare;
     const head = at === undefined ? repository.head : await requireCommit(repository, at, "--at");
-    const tree = isWorkingTree
-      ? await commitWorkingTree(repository, { folder: () => folder, leaveOut: isOwnRecord })
-      : null;
+    const record = () =>
+      staged
+        ? commitIndex(repository, () => folder)
+        : commitWorkingTree(repository, { folder: () => folder, leaveOut: isOwnRecord });
+    const tree = isWorkingTree ? await record() : null;
     for (const path of tree?.conflicted ?? []) warnings.push(`Merge conflicts are unresolved in ${path}.`);
     for (const path of tree?.unreadable ?? []) warnings.push(`${path} cannot be read, so HEAD's version is used.`);
     const commit = tree?.commit ?? head;
     const request = {
       repository,
       config,
-      options: { ...options, head, isWorkingTree },
+      options: { ...options, head, isWorkingTree: isWorkingTree && !staged },
       commit,
       extraObjects: tree?.objectDirectory ?? undefined,
       identity: [commit, facts ?? options],
