@@ -12,10 +12,10 @@ import { subjectsOf } from "./subjects.ts";
 import { dateSections, versionAt } from "./written.ts";
 
 /** Below this score, a section and a change share only everyday words. */
-const WEAKEST_TIE = 0.7;
+const WEAKEST_TIE = 0.5;
 /** A change, or a file with all its changes, claims no more sections than these, and none far behind its best. */
-const MOST_PER_CHANGE = 10;
-const MOST_PER_FILE = 12;
+const MOST_PER_CHANGE = 14;
+const MOST_PER_FILE = 14;
 const SHARE_OF_BEST = 0.5;
 const MOST_CHANGES = 6;
 const MOST_SUBJECTS = 2;

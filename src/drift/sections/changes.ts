@@ -1,5 +1,7 @@
 import { hasGeneratedHeader, roleOf } from "../../project/file-roles.ts";
+import { stripComments } from "../../syntax/comments.ts";
 import { qualifiedName } from "../../syntax/definitions.ts";
+import { languageOf } from "../../syntax/languages.ts";
 import { IMPORT_SHAPE, type Token } from "../../syntax/tokens.ts";
 import { groupBy, unique } from "../../system/collections.ts";
 import { lineFinder } from "../../text/lines.ts";
@@ -10,9 +12,19 @@ import { ABSENT, fingerprintFile, fingerprintOf } from "../specs/fingerprint.ts"
 import { raise, type Terms, topicOf } from "./terms.ts";
 
 /** What is taken away is what a text may still say, so it weighs more than what is added. */
-const WEIGHTS = { removed: 1.2, added: 1, onTheLine: 0.6, nearby: 0.35, definition: 0.8, file: 0.9, folder: 0.4 };
+const WEIGHTS = {
+  removed: 1.2,
+  added: 1,
+  onTheLine: 0.6,
+  nearby: 0.35,
+  comment: 0.8,
+  definition: 0.8,
+  file: 0.9,
+  folder: 0.4,
+};
 const NEARBY_LINES = 4;
 const LONGEST_LINE = 400;
+const MOST_COMMENT_LINES = 30;
 const MOST_SAMPLES = 12;
 
 /** A file at two times. It is absent at one of them if it was added or deleted. */
@@ -38,6 +50,8 @@ export interface CodeChange extends Versions {
 interface Side {
   tokens: Map<string | null, Token[]>;
   lines: string[];
+  /** The lines that are nothing but comment. */
+  comments: Set<string>;
   lineAt(offset: number): number;
 }
 
@@ -51,15 +65,16 @@ export function changesBetween(context: Context, versions: Versions): Promise<Co
     const isData = before && after && roleOf(file.path) === "config";
     if (isData && (await fingerprintFile(sources, before)) === (await fingerprintFile(sources, after))) return [];
     const [old, now] = [await readSide(context, before), await readSide(context, after)];
+    const reworded = [...commentsOnlyIn(old, now), ...commentsOnlyIn(now, old)].slice(0, MOST_COMMENT_LINES).join(";");
     return unique([...now.tokens.keys(), ...old.tokens.keys()]).flatMap((definition) => {
-      const change = compare(old, now, definition, file.path);
+      const change = compare(old, now, definition, file.path, before && after ? reworded : "");
       return change ? { before, after, path: file.path, definition, ...change } : [];
     });
   });
 }
 
 async function readSide({ sources }: Context, file: Version | null): Promise<Side> {
-  if (!file) return { tokens: new Map(), lines: [], lineAt: () => 1 };
+  if (!file) return { tokens: new Map(), lines: [], comments: new Set(), lineAt: () => 1 };
   const [{ tokens, definitions }, code, text] = await Promise.all([
     sources.parse(file),
     sources.code(file),
@@ -77,14 +92,22 @@ async function readSide({ sources }: Context, file: Version | null): Promise<Sid
     return kind !== "shape" || (named[owner]?.kind === "function" && end <= named[owner].end);
   };
   const names = named.map(qualifiedName);
+  const lines = text.split("\n").map((line) => line.trim().slice(0, LONGEST_LINE));
+  const bare = stripComments(text, languageOf(file.path, text)?.comments ?? "none").split("\n");
   return {
     tokens: groupBy(tokens.filter(counts), ({ start }) => names[owners[start] ?? -1] ?? null),
-    lines: text.split("\n").map((line) => line.trim().slice(0, LONGEST_LINE)),
+    lines,
+    comments: new Set(lines.filter((_, index) => !bare[index]?.trim())),
     lineAt: lineFinder(text),
   };
 }
 
-function compare(old: Side, now: Side, definition: string | null, path: string) {
+/** A comment is no change, but one that was reworded along with the code says in prose what the change is about. */
+function commentsOnlyIn(side: Side, other: Side): string[] {
+  return [...side.comments].filter((line) => !other.comments.has(line));
+}
+
+function compare(old: Side, now: Side, definition: string | null, path: string, reworded: string) {
   const [was = [], is = []] = [old.tokens.get(definition), now.tokens.get(definition)];
   const print = (tokens: Token[]) => (tokens.length > 0 ? fingerprintOf([tokens]) : ABSENT);
   const fingerprints = { before: print(was), after: print(is) };
@@ -103,6 +126,7 @@ function compare(old: Side, now: Side, definition: string | null, path: string) 
     return lines;
   };
   const lines = { before: read(old, was, is, WEIGHTS.removed), after: read(now, is, was, WEIGHTS.added) };
+  raise(terms, reworded, WEIGHTS.comment);
   // A large change touches many subjects in passing.
   const damping = 1 + Math.log1p(terms.size / 100) / 2;
   for (const [term, weight] of terms) terms.set(term, Math.round((100 * weight) / damping) / 100);

@@ -1,9 +1,12 @@
 import { remember } from "../../system/collections.ts";
 import type { CodeChange } from "./changes.ts";
 import type { Section } from "./section.ts";
+import { stemsOf, topicOf } from "./terms.ts";
 
 /** Each further term that a section shares with a change counts this much of the one before. */
 const DECAY = 0.8;
+/** For a page that is called after the changed file or its folder. */
+const NAMESAKE = 1.3;
 /** The kinds of statement that a change of behaviour makes false: defaults, limits, counts and closed lists. */
 const COMMITS_ITSELF =
   /\b(?:defaults?|only|not|never|always|cannot|must|currently|unsupported|requires?|following|one of|two|three|four|five)\b/i;
@@ -59,12 +62,15 @@ export class Ranker {
 }
 
 /** How likely a section is to be wrong, as a number that means something only beside another. */
-export function scoreOf({ text }: Section, ties: Tie[]): number {
+export function scoreOf({ text, page }: Section, ties: Tie[]): number {
   const shared = new Map<string, number>();
   for (const tie of ties) {
     for (const [term, worth] of tie.shared) shared.set(term, Math.max(worth, shared.get(term) ?? 0));
   }
-  return sumOf(shared) * (COMMITS_ITSELF.test(text) ? 1 : 0.8);
+  const topic = stemsOf(topicOf(page.path));
+  const isNamesake =
+    topic.length > 0 && ties.some(({ change }) => topic.every((stem) => stemsOf(change.path).includes(stem)));
+  return sumOf(shared) * (COMMITS_ITSELF.test(text) ? 1 : 0.8) * (isNamesake ? NAMESAKE : 1);
 }
 
 function sumOf(shared: Map<string, number>): number {
