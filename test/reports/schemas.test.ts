@@ -76,12 +76,15 @@ const SCENES = {
       problem: "It skips one.",
       location: "src/cart.js:3",
     });
-    await Promise.all([
+    const [{ opened }] = await Promise.all([
       fits(repo.root, "scan", ["scan", ...live]),
       fits(repo.root, "scan-plan", ["scan", "plan"]),
       fits(repo.root, "scan-validate", ["scan", "validate"]),
       fits(repo.root, "scan-render", ["scan", "render", "--payload", "-"], { input }),
     ]);
+    const [proved, other] = opened.map(({ finding_id }) => finding_id);
+    await fits(repo.root, "scan-reject", ["scan", "reject", other, "--reason", "By design."]);
+    await fits(repo.root, "scan-fix", ["scan", "fix", proved, "--no-sandbox", ...agent.flags]);
   },
 
   async review(fits) {
