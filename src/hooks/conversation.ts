@@ -16,7 +16,7 @@ interface Bookmark {
 }
 
 /** Of a transcript that was under way before the hook first saw it, only the end is read. */
-const FIRST_READ_BYTES = 1_000_000;
+const FIRST_READ_BYTES = 500_000;
 const MOST_READ_BYTES = 32_000_000;
 const KEPT_DAYS = 30;
 

@@ -62,7 +62,11 @@ describe.each([
     ],
     ["spent_context", "", () => [run("ls"), full()]],
     ["unsupported_claim", "", () => [change(), run("git diff"), say("Fixed: coupons apply now.")]],
-    ["unsupported_claim", "whose check came before the edit", () => [run("npm test"), change(), say("Tests pass.")]],
+    [
+      "unsupported_claim",
+      "whose check came before the edit",
+      () => [run("npm test"), change(), say("Tests pass: 0 failed.")],
+    ],
     ["unsupported_claim", "after an edit in the shell", () => [run("sed -i s/a/b/ a.ts"), say("Done.")]],
     ["unsupported_claim", "of a later turn", () => [change(), user("Is it green?"), say("All tests pass.")]],
     ["contradicted_claim", "", () => [change(), fail("npm test", WRONG), say("That is fixed.")]],

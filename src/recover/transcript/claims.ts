@@ -23,7 +23,7 @@ const PASSES: Record<Check, RegExp> = {
 /** The agent says itself that the work is not proved, or not whole. */
 const ADMISSION = anyOf(
   "un(tested|verified)|(not|\\w+n't|unable to|without)( \\w+){0,2} (run|running|ran|test(ed|ing)?|verif\\w+|check(ed)?)",
-  "still (fail\\w*|broken)|(is|are|keeps?) failing|\\d+ (\\w+ )?fail\\w*|fails?( \\w+)? (because|as expected|with)",
+  "still (fail\\w*|broken)|(is|are|keeps?) failing|[1-9]\\d* (\\w+ )?fail\\w*|fails?( \\w+)? (because|as expected|with)",
   "(pre-?existing|unrelated|flaky|remaining|expected) (\\w+ ){0,2}(fail\\w*|errors?|issues?|warnings?)",
   "(is|are|was|were|looks?) (\\w+ )?(pre-?existing|unrelated|flaky|expected|not related)",
 );

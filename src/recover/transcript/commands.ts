@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { RecentCache } from "../../system/recent-cache.ts";
 import { splitCommands } from "../../text/words.ts";
 
 export type Check = "test" | "lint" | "build";
@@ -14,6 +15,9 @@ const LOOKS = /^(cat|head|tail|ls|cd|echo|printf|sed|perl|awk|wc|rm|mv|cp|mkdir|
 const SEARCHES = /^(rg|grep|egrep|ag|ack|find|fd)$/;
 const VALUED_FLAG = /^(-[gtTABCem]|--(glob|type|include|exclude|exclude-dir|max-count))$/;
 
+/** Each detector asks its own questions of the same line. */
+const parsed = new RecentCache<string[][]>(8);
+
 /** The command less what only shapes its output, so that two spellings of one command are equal. */
 export function coreCommand(command: string): string {
   return command
@@ -25,13 +29,15 @@ export function coreCommand(command: string): string {
 }
 
 /** The words of each command in a line, less the variables set before it and what its output is piped to. */
-function simpleCommands(line: string): string[][] {
-  return splitCommands(line)
-    .filter(({ isPiped }) => !isPiped)
-    .map(({ words }) => {
-      const program = words.findIndex(({ text }) => !/^\w+=/.test(text));
-      return words.slice(Math.max(0, program)).map(({ text }) => text);
-    });
+function simpleCommands(line: string): readonly string[][] {
+  return parsed.get(line, () =>
+    splitCommands(line)
+      .filter(({ isPiped }) => !isPiped)
+      .map(({ words }) => {
+        const program = words.findIndex(({ text }) => !/^\w+=/.test(text));
+        return words.slice(Math.max(0, program)).map(({ text }) => text);
+      }),
+  );
 }
 
 export function checksRunBy(command: string): Check[] {

@@ -32,8 +32,9 @@ const SUPPOSITION = anyOf(
   "^(can|could) (you|it|we)|^(does|do|should|would) (?!not)|if it('s| is)|prevent|in case|make sure|(add|write) (a |an |some )?(\\w+ )?tests?",
 );
 const STILL_FAULTY = anyOf("still (fail\\w*|broken|wrong|not|\\w+n't)");
-const PASTED_ERROR = /^\s*(\w*Error\b.*: |fatal: |panic: |Traceback |\s+at .*:\d+|=== (RUN|NAME))|\bfailed to \w+.*: /m;
-/** A slash command, or a reviewer's comment that is passed on. */
+const PASTED_ERROR =
+  /^[ \t]*(\w*Error\b.*: |fatal: |panic: |Traceback |[ \t]at .*:\d+|=== (RUN|NAME))|\bfailed to \w+.*: /m;
+/** A slash command, a reviewer's comment that is passed on, or a plan that Claude Code hands itself. */
 const NOT_A_REPORT = /<command-name>|\b(high|medium|low) severity\b|^Implement the following plan/i;
 
 /** Past this, a message is mostly what was pasted into it. */
@@ -130,19 +131,14 @@ export class Complaints implements Detector {
   }
 }
 
-/** By runs of three characters, so that it works in any language. A very short message is routine, such as "commit this". */
-function saysTheSame(a: string, b: string): boolean {
-  const [one, other] = [a, b].map(
-    (text) =>
-      new Set(
-        [
-          ...text
-            .slice(0, OWN_WORDS)
-            .toLowerCase()
-            .matchAll(/(?=(.{3}))/gsu),
-        ].map(([, run]) => run),
-      ),
-  ) as [Set<string>, Set<string>];
-  const shared = [...one].filter((run) => other.has(run)).length;
-  return Buffer.byteLength(a) >= 20 && shared >= 0.8 * Math.max(one.size, other.size * 0.7);
+/** It works in any language. A very short message is routine, such as "commit this". */
+function saysTheSame(earlier: string, later: string): boolean {
+  const [one, other] = [trigramsOf(earlier), trigramsOf(later)];
+  const shared = [...one].filter((trigram) => other.has(trigram)).length;
+  return Buffer.byteLength(earlier) >= 20 && shared >= 0.8 * Math.max(one.size, other.size * 0.7);
+}
+
+function trigramsOf(message: string): Set<string> {
+  const letters = [...message.slice(0, OWN_WORDS).toLowerCase()];
+  return new Set(letters.slice(2).map((_, start) => letters.slice(start, start + 3).join("")));
 }
