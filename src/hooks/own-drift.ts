@@ -1,9 +1,15 @@
 import { check } from "../check/check.ts";
+import { listAffected } from "../check/prose/affected.ts";
+import type { AffectedSection } from "../check/prose/result.ts";
 import type { CheckResult, DocFinding, SpecDrift } from "../check/result.ts";
 import { Git } from "../git/git.ts";
 import { findCommit, openRepository } from "../git/repository.ts";
 import { uncommittedPaths } from "../git/working-tree.ts";
 import { logHookFault } from "../system/hook-log.ts";
+
+/** Each costs the agent a read, so it hears of few, and only of those that are closely tied to its changes. */
+const MOST_SECTIONS = 3;
+const LEAST_SCORE = 0.8;
 
 /** The repository as the conversation found it. */
 export interface Start {
@@ -18,6 +24,8 @@ export interface OwnDrift {
   since: string;
   docs: DocFinding[];
   specs: SpecDrift[];
+  /** Sections whose code changed, and that nobody has edited since. They may well still be true. */
+  sections: AffectedSection[];
 }
 
 export async function readStart(root: string): Promise<Start> {
@@ -28,7 +36,11 @@ export async function readStart(root: string): Promise<Start> {
   return {
     head: repository.head,
     moves: moves.length,
-    drift: [...(found?.docs.map(docIdentity) ?? []), ...(specs ?? [])],
+    drift: [
+      ...(found?.docs.map(docIdentity) ?? []),
+      ...(specs ?? []),
+      ...(found?.sections.flatMap(sectionIdentities) ?? []),
+    ],
   };
 }
 
@@ -40,8 +52,12 @@ export async function ownDrift(
 ): Promise<OwnDrift> {
   const git = new Git(root);
   const since = (start && (await findCommit(git, start.head))) ?? "HEAD";
-  const { docs, specs } = await checkSince(root, since);
-  const causes = [...docs, ...(specs?.drifts.flatMap(({ changes }) => changes) ?? [])];
+  const { docs, specs, sections } = await checkSince(root, since);
+  const causes = [
+    ...docs,
+    ...(specs?.drifts.flatMap(({ changes }) => changes) ?? []),
+    ...sections.flatMap(({ commits }) => commits),
+  ];
   const isOwn = start && causes.some(({ commit }) => commit) ? await ownCommits(git, start) : () => true;
   const answers = new Map(start?.drift.map((identity) => [identity, false]));
   const counts = (identity: string, commit: string | null) => {
@@ -49,8 +65,18 @@ export async function ownDrift(
     if (!answers.has(identity)) answers.set(identity, isNew(identity));
     return answers.get(identity);
   };
+  const isUnreported = ({ file, line, end_line }: AffectedSection) =>
+    !docs.some((finding) => finding.file === file && finding.line >= line && finding.line <= end_line);
+  const isTheAgents = (section: AffectedSection) =>
+    section.commits.some(({ commit }) => !commit || isOwn(commit)) &&
+    sectionIdentities(section).some((identity) => !start?.drift.includes(identity));
+  // The best are taken before those already told of are dropped, or each stop would bring up the next few.
+  const best = sections.filter(isTheAgents).slice(0, MOST_SECTIONS);
   return {
     since,
+    sections: best.filter(
+      (one) => !one.edited && isUnreported(one) && counts(`section ${one.file} ${one.heading}`, null),
+    ),
     docs: docs.filter((finding) => counts(docIdentity(finding), finding.commit)),
     specs: (specs?.drifts ?? []).filter(
       (drift) => drift.changes.filter((change) => counts(specIdentity(drift, change), change.commit)).length > 0,
@@ -58,15 +84,19 @@ export async function ownDrift(
   };
 }
 
-async function checkSince(root: string, since: string): Promise<CheckResult> {
-  const result = await check({ cwd: root, since });
+async function checkSince(root: string, since: string): Promise<CheckResult & Pick<OwnDrift, "sections">> {
+  const [result, { sections }] = await Promise.all([check({ cwd: root, since }), listAffected({ cwd: root, since })]);
   for (const { what, why } of result.not_checked) logHookFault(root, `Not checked: ${what}: ${why}.`);
-  return result;
+  return { ...result, sections: sections.filter(({ score }) => score >= LEAST_SCORE) };
 }
 
 /** Without the line and the commit, which change as the work goes on. */
 function docIdentity({ file, reference }: DocFinding): string {
   return `doc ${file} ${reference}`;
+}
+
+function sectionIdentities({ file, heading, changes }: AffectedSection): string[] {
+  return changes.map((change) => `section ${file} ${heading} ${change.file} ${change.definition}`);
 }
 
 function specIdentity({ spec_id }: SpecDrift, { file, definition }: SpecDrift["changes"][number]): string {

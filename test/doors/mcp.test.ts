@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listRuns, scan, showJob, waitForRun, writeHeuristic } from "../../src/index.ts";
+import { retryRepo } from "../check/prose-support.ts";
 import { createProject, REPORTS } from "../recover/project.ts";
 import { claude } from "../recover/transcripts.ts";
 import { AGREEABLE, claim, confirms, lanes, probe, regression } from "../review/round/support.ts";
@@ -16,6 +17,7 @@ test("every tool has schemas and hints, and takes no program, command or consent
   const { tools } = await connect(".");
   expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))).toEqual({
     ...{ check: true, recheck: true, show_specs: true, list_lessons: true, diagnose: true },
+    ...{ affected_docs: true, docs_about: true },
     ...{ start_review: false, start_scan: false, resume_run: false },
     ...{ list_jobs: true, show_job: true, submit_answer: false, call_helper: false },
   });
@@ -55,6 +57,13 @@ test("recheck reads an issue that is given, or one on GitHub, and writes nothing
   expect((await call("recheck", { issues: [1] })).results).toMatchObject([{ issue_number: 1, class: "clean" }]);
   await expect(call("recheck", {})).rejects.toThrow("exactly one of");
   expect(shop.writes()).toEqual([]);
+});
+
+test("affected_docs and docs_about", async () => {
+  const { call } = await connect(retryRepo().edit("src/retry.js", "= 3", "= 5").root);
+  const retries = [{ file: "README.md", heading: "Retries" }];
+  expect(await call("affected_docs", { since: "HEAD" })).toMatchObject({ sections: retries, left_out: 0 });
+  expect((await call("docs_about", { path: "src/retry.js" })).sections).toMatchObject(retries);
 });
 
 test("show_specs", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { retryRepo } from "../check/prose-support.ts";
 import { conversationIn, shop } from "./support.ts";
 
 const rename = (repo) => repo.edit("src/cart.js", "parseCart", "readBasket");
@@ -85,4 +86,17 @@ test("a spec whose code changed is named, and two hooks at once tell it once", a
 test("the guard can be turned off", async () => {
   const repo = rename(shop({ "signalbox.yaml": "hooks:\n  stale_docs: false\n" }));
   expect(await conversationIn(repo).send("Stop")).toBe("");
+});
+
+test("Stop names the sections about the code that the agent changed, once, unless it edited them", async () => {
+  const repo = retryRepo().edit("src/paint.js", "red", "blue");
+  const { send } = await begun(repo);
+  repo.edit("src/retry.js", "throw error", "return error");
+  expect((await send("Stop")).match(/^- .*/gm)).toEqual(['- "README.md:3-6 Retries", on "withRetry"']);
+  expect(await send("Stop")).toBe("");
+
+  const careful = retryRepo();
+  const other = await begun(careful);
+  careful.edit("src/paint.js", "red", "blue").edit("README.md", "red", "blue");
+  expect(await other.send("Stop")).toBe("");
 });

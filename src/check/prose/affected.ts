@@ -12,7 +12,7 @@ import { OutcomeNotes } from "../../system/outcome.ts";
 import { isUnder } from "../../text/paths.ts";
 import type { AboutOptions, AffectedOptions } from "./options.ts";
 import type { AboutResult, AffectedResult, AffectedSection, SectionRow } from "./result.ts";
-import { noteShallowHistory, readScope, sectionsIn, withCodebase } from "./scope.ts";
+import { readScope, sectionsIn, sectionsToRank, withCodebase } from "./scope.ts";
 
 /** Lists the sections of docs whose code has changed. No model is asked. */
 export async function listAffected(options: AffectedOptions): Promise<AffectedResult> {
@@ -21,8 +21,7 @@ export async function listAffected(options: AffectedOptions): Promise<AffectedRe
   return withView(repository, { at: options.at, staged: options.staged, notes }, async (view) => {
     const scope = await readScope(view, options, notes);
     return withCodebase(view, scope, notes, async (codebase) => {
-      noteShallowHistory(codebase, notes);
-      const all = await sectionsIn(codebase, scope, notes);
+      const all = await sectionsToRank(codebase, scope, notes);
       const sections = await mapLimited(await findAffected(codebase, all), 8, (one) =>
         affectedRow(view, codebase, one),
       );

@@ -3,11 +3,10 @@ import { inCommit } from "../../drift/describe.ts";
 import type { QuotedCode } from "../../drift/grounds.ts";
 import { Contents, OUTLINE } from "../../drift/page.ts";
 import { isIgnoredAt } from "../../drift/rules/ignore-comment.ts";
-import { editsSince } from "../../drift/sections/affected.ts";
+import { revisionsSince } from "../../drift/sections/written.ts";
 import { findQuote } from "../../findings/citation.ts";
-import { type Entry, isRegular } from "../../git/tree.ts";
 import type { CommitNote, View } from "../../git/view.ts";
-import { only } from "../../system/collections.ts";
+import { only, unique } from "../../system/collections.ts";
 import { oneLine, truncate } from "../../text/terminal.ts";
 import type { CheckResult, DocFinding } from "../result.ts";
 import { findSentence, textOf } from "./brief.ts";
@@ -95,13 +94,12 @@ async function blame(
 ): Promise<CommitNote | null> {
   const { base, changes } = question;
   if (base === null) return null;
-  const has = async (entry: Entry | undefined) =>
-    isRegular(entry) && findQuote(await codebase.facts.text(entry.id), evidence.quote, null) !== null;
-  const isThere = evidence.line !== null;
-  for (const { commit, before, after } of editsSince(codebase, evidence.file, base)) {
-    if ((await has(after)) === isThere && (await has(before)) !== isThere) return view.describe(commit);
+  const isAsNow = (text: string) => (findQuote(text, evidence.quote, null) === null) === (evidence.line === null);
+  for (const { commit, texts } of await revisionsSince(codebase, evidence.file, base)) {
+    const [before, after] = await texts();
+    if (isAsNow(after) && !isAsNow(before)) return view.describe(commit);
   }
-  const commits = new Set(changes.flatMap(({ file }) => editsSince(codebase, file, base)).map(({ commit }) => commit));
-  const commit = only([...commits]);
+  const revisions = await Promise.all(changes.map(({ file }) => revisionsSince(codebase, file, base)));
+  const commit = only(unique(revisions.flat().map(({ commit }) => commit)));
   return commit ? view.describe(commit) : null;
 }

@@ -41,7 +41,7 @@ export function affectedReport(result: AffectedResult, options: Shown = {}): Rep
           rest,
           "With `--prose` in place of `--affected`, an agent reads them.",
         )
-      : `No change was found in the code of ${count(checked, "section")}.`;
+      : "No section's code has changed.";
   return reportOf(result, list, summary);
 }
 

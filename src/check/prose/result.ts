@@ -28,7 +28,7 @@ export type AffectedSection = z.infer<typeof affectedSectionSchema>;
 
 export const affectedResultSchema = outcomeSchema.extend({
   sections: z.array(affectedSectionSchema).describe("The likeliest to be wrong comes first."),
-  sections_checked: z.number(),
+  sections_checked: z.number().describe("0 for a range that changes no code."),
 });
 export type AffectedResult = z.infer<typeof affectedResultSchema>;
 

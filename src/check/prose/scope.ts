@@ -1,6 +1,7 @@
 import type { Codebase } from "../../drift/codebase.ts";
 import type { DocScope } from "../../drift/docs.ts";
 import { withEngine } from "../../drift/engine.ts";
+import { changesSince } from "../../drift/sections/affected.ts";
 import { readSections, type Section } from "../../drift/sections/section.ts";
 import { readSince } from "../../drift/since.ts";
 import { FETCH_HISTORY } from "../../git/repository.ts";
@@ -48,8 +49,12 @@ export async function sectionsIn(codebase: Codebase, scope: Scope, notes: Outcom
   return sections;
 }
 
-/** Without a range, a section is compared with the commit that wrote it, which a shallow clone may lack. */
-export function noteShallowHistory({ history, since }: Codebase, notes: OutcomeNotes): void {
-  if (history.shallowEdge.size === 0 || since) return;
-  notes.notChecked("changes before the oldest commit here", `they are missing because ${FETCH_HISTORY}`);
+/** None for a range that changes no code, which spares reading the docs. */
+export async function sectionsToRank(codebase: Codebase, scope: Scope, notes: OutcomeNotes): Promise<Section[]> {
+  const { history, since } = codebase;
+  // Without a range, a section is compared with the commit that wrote it.
+  if (!since && history.shallowEdge.size > 0) {
+    notes.notChecked("changes before the oldest commit here", `they are missing because ${FETCH_HISTORY}`);
+  }
+  return since && (await changesSince(codebase, since.fork)).length === 0 ? [] : sectionsIn(codebase, scope, notes);
 }

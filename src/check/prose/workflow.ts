@@ -18,7 +18,7 @@ import { withReadings } from "./findings.ts";
 import { listQuestions } from "./questions.ts";
 import { readAll } from "./read-all.ts";
 import { reader, secondReader } from "./readers.ts";
-import { noteShallowHistory, readScope, type Scope, sectionsIn, withCodebase } from "./scope.ts";
+import { readScope, type Scope, sectionsToRank, withCodebase } from "./scope.ts";
 
 export type ProseOptions = CheckOptions & { judge?: boolean | undefined };
 
@@ -61,9 +61,8 @@ function readProse(run: Run, request: Request & Pin): Promise<CheckResult> {
   return withPinnedView(run, request, (view) =>
     withCodebase(view, scope, run.notes, async (codebase) => {
       run.phase("ranking sections");
-      noteShallowHistory(codebase, run.notes);
       const questions = await notedStep(run, "questions", null, async (notes) =>
-        listQuestions(codebase, await sectionsIn(codebase, scope, notes), result.possible),
+        listQuestions(codebase, await sectionsToRank(codebase, scope, notes), result.possible),
       );
       const readings = await readAll(run, codebase, codebase.facts.cache, questions);
       const { settled, cached, unconfirmed } = readings;

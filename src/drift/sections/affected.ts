@@ -2,14 +2,14 @@ import { squeeze } from "../../findings/citation.ts";
 import { isRegular } from "../../git/tree.ts";
 import { roleOf } from "../../project/file-roles.ts";
 import { groupBy, mapLimited, remember, unique } from "../../system/collections.ts";
+import { hasWord } from "../../text/names.ts";
 import type { Codebase } from "../codebase.ts";
-import type { Edit } from "../history/timeline.ts";
 import { ABSENT } from "../specs/fingerprint.ts";
 import { type CodeChange, changesBetween, type Versions } from "./changes.ts";
 import { Ranker, scoreOf, type Tie } from "./rank.ts";
 import type { Section } from "./section.ts";
 import { subjectsOf } from "./subjects.ts";
-import { dateSections, versionAt } from "./written.ts";
+import { dateSections, revisionsSince, versionAt } from "./written.ts";
 
 /** Below this score, a section and a change share only everyday words. */
 const WEAKEST_TIE = 0.5;
@@ -54,9 +54,7 @@ function affectedBy(section: Section, all: Tie[], base: string, isEdited: boolea
 
 /** A range starts from its diff: each change looks for the sections that speak of it. */
 async function inRange(codebase: Codebase, sections: Section[], base: string): Promise<Affected[]> {
-  const changed = await mapLimited(await filesChanged(codebase, base), 4, (one) => changesBetween(codebase, one));
-  const changes = withoutMoves(changed.flat());
-  if (changes.length === 0) return [];
+  const changes = await changesSince(codebase, base);
   const ranker = new Ranker(sections);
   const ties = new Map<Section, Tie[]>();
   for (const change of changes) {
@@ -74,6 +72,14 @@ async function inRange(codebase: Codebase, sections: Section[], base: string): P
     ({ changes }) => changes[0]?.path,
   );
   return [...byFile.values()].flatMap((own) => own.slice(0, MOST_PER_FILE));
+}
+
+/** What the product's code and config have had changed since a commit. */
+export function changesSince(codebase: Codebase, base: string): Promise<CodeChange[]> {
+  return codebase.once(["code changes", base], async () => {
+    const changed = await mapLimited(await filesChanged(codebase, base), 4, (one) => changesBetween(codebase, one));
+    return withoutMoves(changed.flat());
+  });
 }
 
 async function filesChanged({ history, names }: Codebase, base: string): Promise<Versions[]> {
@@ -105,10 +111,13 @@ async function sinceWritten(codebase: Codebase, sections: Section[]): Promise<Af
     const affected: Affected[] = [];
     for (const [section, written] of await dateSections(codebase, page, own)) {
       const ties: Tie[] = [];
-      for (const { file } of (await subjectsOf(codebase, section)).slice(0, MOST_SUBJECTS)) {
+      for (const { file, through } of (await subjectsOf(codebase, section)).slice(0, MOST_SUBJECTS)) {
         const before = await versionAt(codebase, file, written);
         const changes = before ? await changesBetween(codebase, { before, after: file }) : [];
-        ties.push(...changes.map((change) => ranker.tie(section, change)).filter(({ score }) => score >= WEAKEST_TIE));
+        const isNamed = ({ definition }: CodeChange) =>
+          !!definition && through.some((name) => hasWord(name, definition.replace(/.*\./, "")));
+        const all = changes.map((change) => ranker.tie(section, change));
+        ties.push(...all.filter(({ score, change }) => score >= WEAKEST_TIE || isNamed(change)));
       }
       if (ties.length > 0) affected.push(affectedBy(section, ties, written, false));
     }
@@ -117,31 +126,18 @@ async function sinceWritten(codebase: Codebase, sections: Section[]): Promise<Af
   return found.flat();
 }
 
-/** The edits of a file that the commit `base` does not have, newest first. A merge only repeats those of its branch. */
-export function editsSince({ timeline, since }: Codebase, path: string, base: string): Edit[] {
-  const isLater = (commit: string) =>
-    since ? since.includes(commit) : commit !== base && timeline.follows(commit, base);
-  const edits = timeline.editsTo(path).filter(({ commit }) => isLater(commit));
-  return [...groupBy(edits, ({ commit }) => commit).values()].flatMap((own) => (own.length === 1 ? own : []));
-}
-
 /** The commits that made these changes, newest first. */
 export async function commitsOf(codebase: Codebase, { changes, base }: Affected): Promise<string[]> {
   const made = await mapLimited([...groupBy(changes, ({ path }) => path)], 1, async ([path, own]) => {
-    const edits = editsSince(codebase, path, base).slice(0, MOST_EDITS_READ);
+    const revisions = (await revisionsSince(codebase, path, base)).slice(0, MOST_EDITS_READ);
     const samples = own.flatMap((change) => change.samples);
-    if (edits.length === 1 || samples.length === 0) return edits;
-    const textOf = (entry: Edit["before"]) => (isRegular(entry) ? codebase.facts.text(entry.id) : "");
-    const touches = await mapLimited(edits, 8, async (edit) => {
-      const [before, after] = await Promise.all([textOf(edit.before), textOf(edit.after)]);
+    if (revisions.length === 1 || samples.length === 0) return revisions;
+    const touches = await mapLimited(revisions, 8, async (revision) => {
+      const [before, after] = await revision.texts();
       return samples.some((line) => before.includes(line) !== after.includes(line));
     });
-    return edits.filter((_, index) => touches[index]);
+    return revisions.filter((_, index) => touches[index]);
   });
-  return unique(
-    made
-      .flat()
-      .sort((a, b) => a.age - b.age)
-      .map(({ commit }) => commit),
-  );
+  const newestFirst = made.flat().sort((a, b) => a.age - b.age);
+  return unique(newestFirst.map(({ commit }) => commit));
 }

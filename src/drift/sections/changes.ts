@@ -26,6 +26,8 @@ const NEARBY_LINES = 4;
 const LONGEST_LINE = 400;
 const MOST_COMMENT_LINES = 30;
 const MOST_SAMPLES = 12;
+/** In place of a definition's index: the character is part of an import. */
+const IMPORTED = -2;
 
 /** A file at two times. It is absent at one of them if it was added or deleted. */
 export interface Versions {
@@ -83,7 +85,6 @@ async function readSide({ sources }: Context, file: Version | null): Promise<Sid
   const named = definitions.filter(({ local }) => !local).sort((a, b) => a.start - b.start || b.end - a.end);
   const owners = new Int32Array(text.length + 1).fill(-1);
   for (const [index, { start, end }] of named.entries()) owners.fill(index, start, end);
-  const IMPORTED = -2;
   for (const { text, start, end } of tokens) if (text === IMPORT_SHAPE) owners.fill(IMPORTED, start, end);
   const counts = ({ kind, start, end }: Token) => {
     const owner = owners[start] ?? IMPORTED;

@@ -10,6 +10,7 @@ import { type Terms, termsIn, topicOf } from "./terms.ts";
 
 /** A longer section is taken in parts, so that each can be ranked, read and paid for by itself. */
 const LONGEST_SECTION = 4000;
+const AMONG_TESTS = /(?:^|\/)(?:tests?|__tests__)\/(?!(?:.*\/)?readme\.)/i;
 const WEIGHTS = { heading: 4, above: 1.5, named: 2, prose: 1, example: 0.5 };
 
 /** A heading with the text below it, up to the next heading of any depth. */
@@ -40,6 +41,10 @@ export async function sectionsOf({ facts }: Context, page: Version): Promise<Sec
 export async function readSections(context: Context, scope: DocScope, notes: OutcomeNotes): Promise<Section[]> {
   const { docs } = await selectDocs(context, scope, notes);
   const sections = await mapLimited(docs, 64, async ({ path, id, unnamedPath }) => {
+    if (AMONG_TESTS.test(unnamedPath)) {
+      notes.skipped(path, "it lies among tests, so its prose is not read. Name it as PATH to have it read");
+      return [];
+    }
     const byPath = recordByPath(unnamedPath);
     const isRecord = byPath === "record" || (byPath === "ask" && readsAsRecord(await context.facts.text(id)));
     if (!isRecord && !isPlanOrGuide(unnamedPath)) return sectionsOf(context, { path, id });
@@ -52,7 +57,7 @@ export async function readSections(context: Context, scope: DocScope, notes: Out
 function split({ text, outline, lineAt }: Contents, topic: string): Stored[] {
   const parts: { above: Region[]; regions: Region[] }[] = [];
   let above: Region[] = [];
-  for (const region of regionsThatFit(text, outline)) {
+  for (const region of regionsThatFit(text, withHtmlHeadings(text, outline))) {
     const isHeading = region.kind === "heading";
     if (isHeading) above = [...above.filter(({ level }) => level < region.level), region];
     const open = parts.at(-1)?.regions;
@@ -74,8 +79,22 @@ function split({ text, outline, lineAt }: Contents, topic: string): Stored[] {
   });
 }
 
+/** A format leaves a heading that is written as an HTML element among the prose, or in no region. */
+function withHtmlHeadings(text: string, { regions, anchors }: Outline): Region[] {
+  const headings = anchors.flatMap(({ isHtml, offset, title }): Region[] => {
+    const start = text.lastIndexOf("\n", offset) + 1;
+    const [line, level] = (isHtml && /^<h([1-6]).*/i.exec(text.slice(start, start + 1000))) || [];
+    const parts = { code: [], hidden: [], struck: [], cells: [] };
+    return line
+      ? [{ ...parts, kind: "heading", start, end: start + line.length, level: Number(level), label: title ?? "" }]
+      : [];
+  });
+  const others = regions.filter((one) => !headings.some(({ start, end }) => one.start >= start && one.end <= end + 1));
+  return [...headings, ...others].sort((a, b) => a.start - b.start);
+}
+
 /** A listing can be a whole reference, such as a config file with comments. A long one is cut at its blank lines. */
-function regionsThatFit(text: string, { regions }: Outline): Region[] {
+function regionsThatFit(text: string, regions: Region[]): Region[] {
   return regions.flatMap((region) => {
     if (region.kind !== "code" || region.end - region.start <= LONGEST_SECTION) return region;
     const blocks = text.slice(region.start, region.end).matchAll(/(?:.+\n?){1,60}/g);

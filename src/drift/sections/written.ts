@@ -1,5 +1,6 @@
 import { squeeze } from "../../findings/citation.ts";
 import { isRegular } from "../../git/tree.ts";
+import { groupBy, only } from "../../system/collections.ts";
 import type { Codebase } from "../codebase.ts";
 import type { Version } from "../facts/facts.ts";
 import type { Edit } from "../history/timeline.ts";
@@ -32,7 +33,7 @@ export async function dateSections(
 }
 
 /** What a file was before an edit, under the name that it had then. */
-export async function versionBefore({ timeline, renames }: Codebase, edit: Edit): Promise<Version | null> {
+async function versionBefore({ timeline, renames }: Codebase, edit: Edit): Promise<Version | null> {
   const edits = timeline.editsIn(edit.commit);
   const mayBeRenamed = !edit.before && edits.some(({ after }) => !after);
   const from = mayBeRenamed ? (await renames.in(edit.commit)).find(({ to }) => to === edit.path)?.from : undefined;
@@ -50,4 +51,28 @@ export async function versionAt(codebase: Codebase, file: Version, commit: strin
     if (!earlier) return null;
     [path, age] = [earlier.path, added.age];
   }
+}
+
+/** A commit's change to the contents of a file. */
+export interface Revision extends Pick<Edit, "commit" | "age"> {
+  /** Before and after. Empty where the file was not there. */
+  texts(): Promise<[string, string]>;
+}
+
+/** Those that the commit `base` does not have, newest first, under the file's earlier names too. */
+export async function revisionsSince(codebase: Codebase, path: string, base: string, age = -1): Promise<Revision[]> {
+  const { timeline, since, facts } = codebase;
+  const isLater = (commit: string) =>
+    since ? since.includes(commit) : commit !== base && timeline.follows(commit, base);
+  const edits = timeline.editsTo(path).filter((edit) => edit.age > age && isLater(edit.commit));
+  const revisions: Revision[] = [];
+  // A merge has an edit for each parent, and only repeats what its branches did.
+  for (const edit of [...groupBy(edits, ({ commit }) => commit).values()].flatMap((own) => only(own) ?? [])) {
+    const [before, after] = [await versionBefore(codebase, edit), isRegular(edit.after) ? edit.after : null];
+    const texts = () => Promise.all([before ? facts.text(before.id) : "", after ? facts.text(after.id) : ""]);
+    if (before?.id !== after?.id) revisions.push({ commit: edit.commit, age: edit.age, texts });
+    if (before && before.path !== path)
+      return [...revisions, ...(await revisionsSince(codebase, before.path, base, edit.age))];
+  }
+  return revisions;
 }

@@ -1,3 +1,4 @@
+import type { AffectedSection } from "../../check/prose/result.ts";
 import type { DocFinding } from "../../check/result.ts";
 import { groupBy, unique } from "../../system/collections.ts";
 import type { Guard } from "../moment.ts";
@@ -18,7 +19,7 @@ export const noteStart: Guard = async ({ event, root, conversation, isOn }) => {
 export const staleDocs: Guard = async ({ root, conversation, isOn }) => {
   if (!(await isOn("stale_docs"))) return [];
   const { ownDrift } = await import("../own-drift.ts");
-  const { docs, specs, since } = await ownDrift(root, conversation.recall<Start>(START), (identity) =>
+  const { docs, specs, sections, since } = await ownDrift(root, conversation.recall<Start>(START), (identity) =>
     conversation.meets(identity),
   );
   const seeAll = `signalbox check --since ${since.slice(0, 12)}`;
@@ -31,8 +32,17 @@ export const staleDocs: Guard = async ({ root, conversation, isOn }) => {
       specs.map(({ spec_id, summary }) => `${quote(spec_id)}: ${quote(summary, 300)}`),
       seeAll,
     ),
+    ...listUnder(
+      "You changed code that these sections seem to describe. Read each, and correct it only if it is no longer true:",
+      sections.map(sectionOf),
+    ),
   ];
 };
+
+function sectionOf({ file, line, end_line, heading, changes }: AffectedSection): string {
+  const code = unique(changes.map(({ file, definition }) => definition ?? file)).slice(0, 3);
+  return `${quote(`${file}:${line}-${end_line}${heading ? ` ${heading}` : ""}`)}, on ${quote(code.join(", "))}`;
+}
 
 function lossOf({ reference, replacement, renamed_to, moved_to, value, kind, message }: DocFinding): string {
   const now = replacement ?? renamed_to;

@@ -1,5 +1,6 @@
 import { checkBaseHealth } from "../plan/health.ts";
 import type { Health } from "../result.ts";
+import { type AffectedDoc, findAffectedDocs } from "./affected-docs.ts";
 import type { Round } from "./context.ts";
 import { type Earlier, readEarlier } from "./earlier.ts";
 import { runGates } from "./gates.ts";
@@ -9,6 +10,7 @@ import { findNeighbours, type Neighbours } from "./neighbours.ts";
 export interface BriefedRound extends Round {
   baseHealth: Health;
   neighbours: Neighbours[];
+  affectedDocs: AffectedDoc[];
   /** What the project's own gates report. */
   gateReport: string | null;
   earlier: Earlier[];
@@ -18,12 +20,13 @@ export interface BriefedRound extends Round {
 /** Throws if the base is red. */
 export async function brief(round: Round): Promise<BriefedRound> {
   const { run, prepared } = round;
-  const [baseHealth, neighbours, gateReport, earlier, noSandbox] = await run.all([
+  const [baseHealth, neighbours, affectedDocs, gateReport, earlier, noSandbox] = await run.all([
     checkBaseHealth(run, prepared),
     run.step("neighbours", () => findNeighbours(round)),
+    run.step("affected docs", () => findAffectedDocs(round)),
     runGates(round),
     readEarlier(round),
     run.workspace.sandboxProblem(),
   ]);
-  return { ...round, baseHealth, neighbours, gateReport, earlier, canRunCode: !noSandbox };
+  return { ...round, baseHealth, neighbours, affectedDocs, gateReport, earlier, canRunCode: !noSandbox };
 }

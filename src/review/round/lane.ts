@@ -6,6 +6,7 @@ import { blocks, markdownCode } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
 import { count, truncate } from "../../text/terminal.ts";
 import type { Lane } from "../plan/prepared.ts";
+import { affectedDocsSection } from "./affected-docs.ts";
 import type { BriefedRound } from "./briefing.ts";
 import broadPrompt from "./broad-lane.md";
 import { runningCode } from "./compare.ts";
@@ -123,6 +124,7 @@ function promptFor(round: BriefedRound, lane: Lane, canRunCode: boolean): string
       isAboutBehaviour(direction) && sections.neighboursSection(neighbours, lane.files, forCallers),
       standards,
       sections.specsSection(prepared, files),
+      (directions || direction === "correctness") && affectedDocsSection(round.affectedDocs, lane.files),
       sections.lessonsSection(prepared),
       gatesSection(gateReport),
       sections.ledgerSection(prepared),

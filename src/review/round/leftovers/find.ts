@@ -1,16 +1,13 @@
-import { type Engine, withEngine } from "../../../drift/engine.ts";
+import type { Engine } from "../../../drift/engine.ts";
 import { formatOf } from "../../../drift/formats/formats.ts";
 import { isPlanOrGuide, recordByPath } from "../../../drift/records.ts";
-import { readSince } from "../../../drift/since.ts";
-import { History } from "../../../git/history.ts";
-import { openRepository } from "../../../git/repository.ts";
 import { roleOf } from "../../../project/file-roles.ts";
 import { groupBy, mapLimited } from "../../../system/collections.ts";
-import { OutcomeNotes } from "../../../system/outcome.ts";
 import { truncate } from "../../../text/terminal.ts";
 import type { ReviewFinding } from "../../finding.ts";
 import { newClaim, placeAt } from "../claims.ts";
 import type { Round } from "../context.ts";
+import { withChangeEngine } from "../engine.ts";
 import { findMentions, moduleName } from "../mentions.ts";
 import { leftoversInDocs } from "./docs.ts";
 import type { Leftover } from "./leftover.ts";
@@ -23,25 +20,13 @@ export function findLeftovers(round: Round): Promise<ReviewFinding[]> {
   return run.step("leftovers", async () => {
     const gone = gonePaths(round);
     if (gone.length === 0 && prepared.plan.files.every(({ removed }) => removed === 0)) return [];
-    const repository = await openRepository(run.root);
-    const history = await History.open(run.git, run.commit, repository.shallowEdge);
-    try {
-      // What `check` would say of docs that it leaves out is no part of a review.
-      const options = {
-        notes: new OutcomeNotes(),
-        since: await readSince(history, prepared.base_commit),
-        excludeSource: [prepared.config.check?.exclude_source ?? []].flat(),
-      };
-      const all = await withEngine({ repository, history }, options, (engine) => search(round, engine, gone));
-      // An import of a deleted file names both the file and what it defined.
-      const byPlace = groupBy(all, ({ file, lines }) => `${file}:${lines[0]}`).values();
-      const distinct = [...byPlace].flatMap((same) =>
-        gone.some(({ path }) => path === same[0]?.name) ? same.slice(0, 1) : same,
-      );
-      return await Promise.all(distinct.map((leftover) => toFinding(round, leftover)));
-    } finally {
-      await history.close();
-    }
+    const all = await withChangeEngine(round, (engine) => search(round, engine, gone));
+    // An import of a deleted file names both the file and what it defined.
+    const byPlace = groupBy(all, ({ file, lines }) => `${file}:${lines[0]}`).values();
+    const distinct = [...byPlace].flatMap((same) =>
+      gone.some(({ path }) => path === same[0]?.name) ? same.slice(0, 1) : same,
+    );
+    return Promise.all(distinct.map((leftover) => toFinding(round, leftover)));
   });
 }
 
