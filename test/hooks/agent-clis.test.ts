@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { init } from "../../src/index.ts";
@@ -45,8 +45,9 @@ describe.runIf(installed).each([claude, codex])("$name", (agent) => {
     await expectMended(repo, agent);
   });
 
-  test("hears that it is going in circles", async () => {
-    const repo = shop({ "check.js": "require('left-pad')" });
+  test("hears that it is going in circles, from the project's own copy of signalbox", async () => {
+    const repo = shop({ "check.js": "require('left-pad')", ".gitignore": "node_modules" });
+    symlinkSync(process.cwd(), join(repo.write({ "node_modules/.keep": "" }).root, "node_modules/signalbox"));
     await init({ cwd: repo.root, skills: [], hooks: true });
     const { run, requests } = await newUser(repo, ({ text, toolResults }) =>
       text.includes("going in circles") || toolResults.length > 5 ? { text: "I stop." } : agent.shell("node check.js"),
