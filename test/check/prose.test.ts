@@ -127,6 +127,16 @@ test.each([
   expect(repo.read("README.md")).toBe(`# Retries\n\n${after}`);
 });
 
+test("--fix finds a sentence that was moved while the agent read it", async () => {
+  const repo = changed();
+  const editing = (job) => {
+    repo.edit("README.md", "# Courier", "# Courier\n\nA new line.");
+    return second()(job);
+  };
+  const { fixed } = await run(repo, await scriptedAgent(readers(first(), editing)), { fix: true });
+  expect([fixed.length, repo.read("README.md")]).toEqual([1, expect.stringMatching(/A new line.*after five/s)]);
+});
+
 test("a possible finding is settled either way", async () => {
   const plan = (name) => `# Plan\n\nCall \`parseConfig()\` for ${name}.\n`;
   const repo = retryRepo({

@@ -10,11 +10,11 @@ import { OutcomeNotes } from "../../system/outcome.ts";
 import { count } from "../../text/terminal.ts";
 import { check } from "../check.ts";
 import { withExcerpts } from "../excerpts.ts";
-import { diffOf, planFixes, writeFixes } from "../fix.ts";
 import { judgeWorkflow } from "../judge.ts";
 import type { CheckOptions } from "../options.ts";
 import type { CheckResult } from "../result.ts";
 import { withReadings } from "./findings.ts";
+import { fixDocs } from "./fix.ts";
 import { listQuestions } from "./questions.ts";
 import { readAll } from "./read-all.ts";
 import { reader, secondReader } from "./readers.ts";
@@ -52,7 +52,13 @@ export const proseWorkflow: Workflow<Request & Pin, CheckResult> = {
       readProse(run, request),
       request.judge ? judgeWorkflow.run(run, request) : request.result,
     ]);
-    return { ...read, specs, ...(request.fix && (await fixDocs(run, read, request))) };
+    if (!request.fix) return { ...read, specs };
+    const fixes = await notedStep(run, "fix", read.docs, (notes) =>
+      withLock(sharedLock("fix", run.root), { activity: "fixing docs" }, () =>
+        fixDocs(run.root, read.docs, !!request.dryRun, notes),
+      ),
+    );
+    return { ...read, specs, ...fixes };
   },
 };
 
@@ -77,18 +83,6 @@ function readProse(run: Run, request: Request & Pin): Promise<CheckResult> {
         .map(({ question: { page, line }, reading: { reason } }) => ({ file: page.path, line, reason }));
       const docs = request.excerpts ? await withExcerpts(view, lists.docs) : lists.docs;
       return { ...result, ...lists, docs, prose: { sections: questions.length, cached, unread, unclear } };
-    }),
-  );
-}
-
-/** The renames and the replacements are written together, so that neither moves the other's place. */
-function fixDocs(run: Run, { docs }: CheckResult, { dryRun }: Request): Promise<Partial<CheckResult>> {
-  return notedStep(run, "fix", docs, (notes) =>
-    withLock(sharedLock("fix", run.root), { activity: "fixing docs" }, async () => {
-      const rewrites = await planFixes(run.root, docs, notes);
-      if (dryRun) return { diff: await diffOf(rewrites) };
-      const fixed = await writeFixes(run.root, rewrites);
-      return { docs: docs.filter((finding) => !fixed.includes(finding)), fixed };
     }),
   );
 }
