@@ -19,7 +19,7 @@ import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { resolveSafely } from "../system/safe-path.ts";
 import { findingSchema, fromJson, type ScanFinding } from "./finding.ts";
-import { newFindings, type ScanResult, scanResultSchema } from "./result.ts";
+import { issueTextSchema, newFindings, type ScanResult, scanResultSchema } from "./result.ts";
 
 /* What a person does with a scan's findings where there is no issue tracker: have one fixed, or turn it down. */
 
@@ -46,7 +46,7 @@ export const scanFixResultSchema = outcomeSchema.extend({ fixes: z.array(fixRepo
 export type ScanFixResult = z.infer<typeof scanFixResultSchema>;
 
 export const scanRejectionSchema = outcomeSchema.extend({
-  finding: findingSchema,
+  finding: findingSchema.extend({ ...issueTextSchema.partial().shape, url: z.string().nullish() }),
   ledger: z.string().describe("From the repository's root."),
 });
 export type ScanRejection = z.infer<typeof scanRejectionSchema>;

@@ -21,7 +21,7 @@ export const openQuestionSchema = z.object({
 });
 export type OpenQuestion = z.infer<typeof openQuestionSchema>;
 
-const issueTextSchema = z.object({
+export const issueTextSchema = z.object({
   title: z.string(),
   body: z.string(),
   labels: z.array(z.string()),

@@ -31,6 +31,8 @@ const SCENES = {
     const { root } = staleRepo();
     await Promise.all([
       fits(root, "check", ["check"]),
+      fits(root, "check-affected", ["check", "--affected", "--since", "HEAD~1"]),
+      fits(root, "check-about", ["check", "--about", "src/money.ts"]),
       fits(root, "recheck", ["recheck", "--from", "issues.json"]),
       fits(root, "specs-show", ["specs", "show", "src/money.ts"]),
       fits(root, "specs-render", ["specs", "render"]),
@@ -82,7 +84,7 @@ const SCENES = {
       fits(repo.root, "scan-validate", ["scan", "validate"]),
       fits(repo.root, "scan-render", ["scan", "render", "--payload", "-"], { input }),
     ]);
-    const [proved, other] = opened.map(({ finding_id }) => finding_id);
+    const [proved, other] = ["executed", "read"].map((kind) => opened.find(({ proof }) => proof === kind).finding_id);
     await fits(repo.root, "scan-reject", ["scan", "reject", other, "--reason", "By design."]);
     await fits(repo.root, "scan-fix", ["scan", "fix", proved, "--no-sandbox", ...agent.flags]);
   },
