@@ -26,10 +26,29 @@ async function addressOf(tree: Tree, content: string, path: string): Promise<str
   return isIndex ? folder : joinInside(folder, id ?? withoutNumber(name));
 }
 
+/** A tree that differs from another by one file reads only the pages that show that file. */
+function pagesIn(
+  tree: Tree,
+  content: string,
+): Promise<{ path: string; file: string | null; address: string | null }[]> {
+  return tree.once(`addresses in ${content}`, async () => {
+    const read = async (path: string) => ({
+      path,
+      file: await tree.real(path),
+      address: await addressOf(tree, content, path),
+    });
+    const { origin } = tree;
+    if (!origin) return Promise.all(tree.filesUnder(content).map(read));
+    const pages = [...(await pagesIn(origin.tree, content))];
+    for (const [index, { path, file }] of pages.entries()) {
+      if (path === origin.path || file === origin.path) pages[index] = await read(path);
+    }
+    return pages;
+  });
+}
+
 function addressesIn(tree: Tree, content: string): Addresses {
   const of = (path: string) => addressOf(tree, content, path);
-  const readAll = async () =>
-    new Map(await Promise.all(tree.filesUnder(content).map(async (path) => [await of(path), path] as const)));
   return {
     of,
     async find(address) {
@@ -38,7 +57,7 @@ function addressesIn(tree: Tree, content: string): Addresses {
       );
       if (likely !== null && (await of(likely)) === address) return likely;
       // Any page may claim the address in its front matter.
-      return (await tree.once(`addresses in ${content}`, readAll)).get(address) ?? null;
+      return (await pagesIn(tree, content)).findLast((page) => page.address === address)?.path ?? null;
     },
   };
 }

@@ -10,26 +10,47 @@ import { below, byPath, byStem, filesOnly } from "./ways.ts";
 const ENDINGS = [".rst", ".md", ".rest", ".txt", ".ipynb"];
 const OWN_LABELS = ["genindex", "modindex", "py-modindex", "search"];
 
-/** The page that holds each label. Those of the files that a page includes are that page's. */
-async function labelsIn(tree: Tree, source: string, withTitles: boolean): Promise<Map<string, string>> {
-  const labels = new Map(OWN_LABELS.map((label) => [label, source]));
-  const read = async (page: string, path: string) => {
-    const signposts = await tree.signposts(path);
-    for (const { id, title, isLabel } of signposts?.anchors ?? []) {
-      const prefixed = `${below(source, page)?.replace(/\.\w+$/, "")}:${title}`;
-      const names = isLabel && id ? [id] : withTitles && title ? [title, prefixed] : [];
-      for (const name of names) labels.set(name.toLowerCase(), page);
+interface Labelled {
+  page: string;
+  labels: Set<string>;
+  /** The page and the files that it includes, whose labels are the page's. */
+  files: string[];
+}
+
+async function readLabels(tree: Tree, page: string, source: string, withTitles: boolean): Promise<Labelled> {
+  const includes = ((await tree.signposts(page))?.includes ?? []).flatMap(
+    ({ target }) => joinInside(target.startsWith("/") ? source : folderOf(page), target) || [],
+  );
+  const prefix = below(source, page)?.replace(/\.\w+$/, "");
+  const found: Labelled = { page, labels: new Set(), files: [] };
+  for (const path of [page, ...includes]) {
+    found.files.push((await tree.real(path)) ?? path);
+    for (const { id, title, isLabel } of (await tree.signposts(path))?.anchors ?? []) {
+      const names = isLabel && id ? [id] : withTitles && title ? [title, `${prefix}:${title}`] : [];
+      for (const name of names) found.labels.add(name.toLowerCase());
     }
-    for (const { target } of path === page ? (signposts?.includes ?? []) : []) {
-      const included = joinInside(target.startsWith("/") ? source : folderOf(page), target);
-      if (included) await read(page, included);
+  }
+  return found;
+}
+
+/** Each page's labels. A tree that differs from another by one file reads only the pages that show that file. */
+function labelsIn(tree: Tree, source: string, withTitles: boolean): Promise<Labelled[]> {
+  return tree.once(`labels in ${source}`, async () => {
+    const read = (page: string) => readLabels(tree, page, source, withTitles);
+    const { origin } = tree;
+    if (!origin) return Promise.all(tree.filesUnder(source).filter(formatOf).map(read));
+    const pages = [...(await labelsIn(origin.tree, source, withTitles))];
+    for (const [index, { page, files }] of pages.entries()) {
+      if (page === origin.path || files.includes(origin.path)) pages[index] = await read(page);
     }
-  };
-  // In order, so that a label that two pages have is always given to the same one.
-  const pages = tree.filesUnder(source).filter(formatOf);
-  await Promise.all(pages.map((page) => tree.signposts(page)));
-  for (const page of pages) await read(page, page);
-  return labels;
+    return pages;
+  });
+}
+
+/** A label that two pages have is always given to the last of them. */
+async function pageWithLabel(tree: Tree, label: string, source: string, withTitles: boolean): Promise<string | null> {
+  const holder = (await labelsIn(tree, source, withTitles)).findLast(({ labels }) => labels.has(label));
+  return holder?.page ?? (OWN_LABELS.includes(label) ? source : null);
 }
 
 export const sphinx: Generator = {
@@ -49,9 +70,7 @@ export const sphinx: Generator = {
       name: "label",
       basis: "file",
       anchor: withTitles ? label.replace(/^[\w/-]+:(?=\S)/, "") : label,
-      find: async () =>
-        (await tree.once(`labels in ${source}`, () => labelsIn(tree, source, withTitles))).get(label.toLowerCase()) ??
-        null,
+      find: () => pageWithLabel(tree, label.toLowerCase(), source, withTitles),
       spell: async () => null,
     });
     return {

@@ -1,5 +1,6 @@
 import { type Entry, isRegular, LINK_MODE, SUBMODULE_MODE } from "../../git/tree.ts";
 import { remember } from "../../system/collections.ts";
+import { RecentCache } from "../../system/recent-cache.ts";
 import { folderOf, foldersAbove, joinInside } from "../../text/paths.ts";
 import { formatOf } from "../formats/formats.ts";
 import type { Signposts } from "./signposts.ts";
@@ -15,19 +16,26 @@ export interface Files {
 }
 
 const MOST_SYMLINKS = 8;
+/** The links into one page all search the same versions of it. */
+const VARIANTS_KEPT = 200;
 
 /** A repository's files, as a checkout would have them. */
 export class Tree {
+  /** For one that `with` made: the tree that it is the same as, but for one path. */
+  readonly origin: { tree: Tree; path: string } | undefined;
   readonly #files: Files;
   readonly #memo = new Map<string, unknown>();
+  readonly #variants = new RecentCache<Tree>(VARIANTS_KEPT);
 
-  constructor(files: Files) {
+  constructor(files: Files, origin?: Tree["origin"]) {
     this.#files = files;
+    this.origin = origin;
   }
 
   /** The same, but for one file's content. */
   with(path: string, entry: Entry): Tree {
-    return new Tree({ ...this.#files, entry: (other) => (other === path ? entry : this.#files.entry(other)) });
+    const files: Files = { ...this.#files, entry: (other) => (other === path ? entry : this.#files.entry(other)) };
+    return this.#variants.get(entry.mode + entry.id + path, () => new Tree(files, { tree: this, path }));
   }
 
   once<T>(key: string, make: () => T): T {
