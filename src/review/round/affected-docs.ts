@@ -8,8 +8,7 @@ import { withChangeEngine } from "./engine.ts";
 import { section } from "./sections.ts";
 
 const MOST_SECTIONS = 5;
-/** In characters. A section that does not fit is named, and the reader opens it. */
-const BUDGET = 6000;
+const MOST_CHARACTERS = 6000;
 
 /** A section of the docs, and the changed files that it seems to describe. */
 export interface AffectedDoc {
@@ -31,15 +30,24 @@ export function findAffectedDocs(round: Round): Promise<AffectedDoc[]> {
   });
 }
 
-export function affectedDocsSection(all: AffectedDoc[], files: string[]): string {
-  let left = BUDGET;
+/** Quotes no more than `budget` characters. A section that does not fit is named, and the reader opens it. */
+export function affectedDocsSection(all: AffectedDoc[], files: string[], budget = MOST_CHARACTERS): string {
+  let left = Math.min(budget, MOST_CHARACTERS);
   const own = all.filter(({ paths }) => paths.some((path) => files.includes(path))).slice(0, MOST_SECTIONS);
-  const parts = own.map(({ place, text }) => {
-    if (text.length > left) return `Also read ${markdownCode(place)}.`;
+  const named: string[] = [];
+  const parts = own.flatMap(({ place, text }) => {
+    if (text.length > left) {
+      named.push(markdownCode(place));
+      return [];
+    }
     left -= text.length;
     return `${markdownCode(place)}:\n${codeBlock(text)}`;
   });
   const rule =
     "A search tied these to your files, and most will still be true. If the change makes a sentence false, such as a default, a limit or a list that reads as complete, report it as `MINOR` and quote the sentence from its page. Silence about something new is no defect.";
-  return section("Docs that describe this code", rule, blocks(...parts));
+  return section(
+    "Docs that describe this code",
+    rule,
+    blocks(...parts, named.length > 0 && `Open ${named.join(", ")}.`),
+  );
 }

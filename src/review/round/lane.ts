@@ -89,6 +89,7 @@ export function coverageGaps(readings: Reading[]): string[] {
 
 const DIFF_BUDGET = 140_000;
 const CALLERS_BUDGET = 16_000;
+const LEAST_DOCS_BUDGET = 400;
 
 /** Lanes of one direction start from different ends, so that they do not share their blind spots. */
 const APPROACHES = [
@@ -112,6 +113,7 @@ function promptFor(round: BriefedRound, lane: Lane, canRunCode: boolean): string
   // A broad lane opens each file and follows its callers itself, so its prompt stays in proportion to the change.
   const diff = diffsText(files, DIFF_BUDGET, directions ? "lines" : "definitions");
   const forCallers = directions ? Math.min(CALLERS_BUDGET, diff.length / 2) : CALLERS_BUDGET;
+  const forDocs = directions && Math.max(LEAST_DOCS_BUDGET, diff.length / 4);
   const shared = {
     purpose: sections.purposeSection(prepared),
     others:
@@ -124,7 +126,7 @@ function promptFor(round: BriefedRound, lane: Lane, canRunCode: boolean): string
       isAboutBehaviour(direction) && sections.neighboursSection(neighbours, lane.files, forCallers),
       standards,
       sections.specsSection(prepared, files),
-      (directions || direction === "correctness") && affectedDocsSection(round.affectedDocs, lane.files),
+      (directions || direction === "correctness") && affectedDocsSection(round.affectedDocs, lane.files, forDocs),
       sections.lessonsSection(prepared),
       gatesSection(gateReport),
       sections.ledgerSection(prepared),

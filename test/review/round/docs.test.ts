@@ -19,3 +19,12 @@ it("gives the reader the sections about the changed code, and takes a finding on
   expect(prompts[0]).not.toContain("It is free.");
   expect(said("promises 0")).toMatchObject({ file: "README.md", line: 5, disposition: "confirmed" });
 });
+
+it("only names a section that is out of proportion to a small change", async () => {
+  const repo = regression({ "README.md": `# Stats\n\n## Mean\n\n${SENTENCE}\n\n${"More about it. ".repeat(100)}\n` });
+  const lane = ({ input }) => ({ files_reviewed: input.files, notes: "", findings: [] });
+  const { agent } = await review(repo, { lane }, []);
+  const [{ prompt }] = agent.asked("lane");
+  expect(prompt).toContain("Open `README.md:3-7`.");
+  expect(prompt).not.toContain(SENTENCE);
+});
