@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-const NEED_INPUT = ["prose", "recover-transcripts", "review-quality"];
+const NEED_INPUT = ["prose", "recover-agent", "recover-transcripts", "review-quality"];
 
 const folder = fileURLToPath(new URL(".", import.meta.url));
 const known = readdirSync(folder).flatMap((file) => /^(?!run\.)(.+)\.ts$/.exec(file)?.[1] ?? []);

@@ -38,8 +38,10 @@ export type Result<Own> = Own & { run_id: string; complete: boolean; usage: { jo
 /** One measurement, in a folder of its own: the program as it was built at the start, its runs, and their results. */
 export class Trial {
   readonly #folder: string;
+  readonly #source: string;
 
-  constructor(folder: string) {
+  constructor(folder: string, source = "bench/review-quality/program.ts") {
+    this.#source = source;
     this.#folder = folder;
   }
 
@@ -116,7 +118,7 @@ export class Trial {
     const { build } = await import("tsdown");
     const outDir = this.path(arm, "building");
     rmSync(outDir, { recursive: true, force: true });
-    const entry = { cli: join(ROOT, "bench/review-quality/program.ts") };
+    const entry = { cli: join(ROOT, this.#source) };
     const format = { platform: "node", fixedExtension: false, dts: false, loader: { ".md": "text" } } as const;
     await build({ ...format, config: false, cwd: ROOT, entry, outDir, clean: false, logLevel: "silent" });
     symlinkSync(join(ROOT, "node_modules"), join(outDir, "node_modules"));

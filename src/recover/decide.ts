@@ -2,13 +2,13 @@ import { isLifecycleTracked } from "../project/context-index/active-plan.ts";
 import { CATEGORIES, type Category } from "../project/context-index/categories.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { withoutSecrets } from "../text/redact.ts";
-import { printable } from "../text/terminal.ts";
+import { oneLine, printable } from "../text/terminal.ts";
 import { joinWords, splitWords } from "../text/words.ts";
 import type { Context } from "./context.ts";
 import { correctors } from "./corrections/correctors.ts";
 import type { Proposal, Situation } from "./corrections/proposal.ts";
 import { correctionOfStall } from "./corrections/reproduce-first.ts";
-import { type Assessment, isStuck, overruled, weigh } from "./diagnosis/assessment.ts";
+import { type Assessment, isStuck, mayBeSound, overruled, weigh } from "./diagnosis/assessment.ts";
 import { type Observations, observe } from "./diagnosis/observations.ts";
 import { signsOf } from "./diagnosis/rules.ts";
 import { type Evidence, withRemark } from "./evidence/gather.ts";
@@ -34,7 +34,7 @@ const MEANINGS: Record<Category, string> = {
 
 /**
  * Diagnoses, and lets the user correct that until it is confirmed or declined. Writes nothing. Null when no rule saw
- * a stall, and neither did the model.
+ * a stall and neither did the model, or when the model found that the rules had misread a message.
  */
 export async function decide(
   given: Evidence,
@@ -46,6 +46,7 @@ export async function decide(
   let category = options.category;
   for (;;) {
     const decision = await diagnose(evidence, category, context);
+    if (!decision) return null;
     if (!category && !isStuck(evidence) && decision.assessment.decidedBy !== "agent") return null;
     if (category || (options.yes && decision.proposal)) return { ...decision, confirmed: true };
     if (!dialogue) return decision;
@@ -65,11 +66,16 @@ export async function decide(
   }
 }
 
-async function diagnose(evidence: Evidence, chosen: Category | undefined, context: Context): Promise<Decision> {
+async function diagnose(evidence: Evidence, chosen: Category | undefined, context: Context): Promise<Decision | null> {
   const observations = await observe(evidence);
   const byRules = weigh(signsOf(evidence, observations));
-  const isUnclear = !chosen && (byRules.confidence !== "high" || !isStuck(evidence));
+  const isUnclear = !chosen && (byRules.confidence !== "high" || mayBeSound(evidence));
   const advised = (isUnclear && (await context.advisor?.diagnose(evidence, byRules))) || byRules;
+  if (advised.dismissal) {
+    if (isStuck(evidence))
+      context.notes.warn(`The model set aside what the rules saw: ${oneLine(cleanAnswer(advised.dismissal) ?? "")}`);
+    return null;
+  }
   const assessment = chosen ? overruled(advised, chosen) : advised;
   const situation = await situationOf(
     evidence,

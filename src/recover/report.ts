@@ -68,8 +68,17 @@ function evidencePart({ evidence, task, transcript, preflight }: RecoverResult):
 }
 
 /** A transcript can be stuck in ways that no rule knows, so it is never said to be fine. */
-function noStallPart({ evidence: { looked_for = [] } }: RecoverResult): Part {
+function noStallPart({ evidence: { looked_for = [] }, transcript }: RecoverResult): Part {
   if (looked_for.length === 0) return { title: "Nothing is stuck." };
+  if (transcript?.stalls.length) {
+    return {
+      title: "The rules saw this, but the model that read the transcript found no stall:",
+      items: [
+        ...transcript.stalls.map(({ summary }) => [inTerminal("- "), summary]),
+        "If the work is stuck all the same, describe that with --problem, or run this without --agent.",
+      ],
+    };
+  }
   return {
     title: "No known pattern was found at the end of this transcript. These were looked for:",
     items: [

@@ -57,6 +57,23 @@ test("a model reads a transcript in which no rule fires, with its edits, command
   ]);
 });
 
+test("a model can set aside a message that the rules misread, but not what they counted or the user described", async () => {
+  const { user, say, run, edit } = claude;
+  const misread = [user("Go"), edit("a.ts", "sum", "round(sum)"), run("npm test"), say("Fixed."), user("still broken")];
+  const counted = [user("Go"), ...Array.from({ length: 12 }, () => run("git status"))];
+  const project = createProject({ "misread.jsonl": jsonl(misread), "counted.jsonl": jsonl(counted) });
+  const agent = await scriptedAgent({
+    diagnoser: () => ({ not_stuck: "It is about another tool.", category: null, confidence: "high", evidence: [] }),
+  });
+  const recoverFrom = (...flags) => signalbox(project.root, ["recover", "--transcript", ...flags, ...agent.flags]);
+  const dismissed = await recoverFrom("misread.jsonl", "--yes");
+  expect(dismissed.code).toBe(0);
+  expect(dismissed.stdout).toMatch(/found no stall:\n.*still broken/);
+  expect(dismissed.stdout + dismissed.stderr).toContain("It is about another tool.");
+  expect((await recoverFrom("counted.jsonl", "--json")).json().status).toBe("unconfirmed");
+  expect((await recoverFrom("misread.jsonl", "--problem", "It fails", "--json")).json().status).toBe("unconfirmed");
+});
+
 test("a diagnosis whose quotes do not exist is left out", async () => {
   const agent = await scriptedAgent({ diagnoser: () => diagnosis("words that nobody wrote") });
   const result = await createProject().recover(2, REPORTS.weak, ...agent.flags);

@@ -6,6 +6,7 @@ import { defineRole } from "../../runs/role.ts";
 export const diagnoser = defineRole(
   "diagnoser",
   z.object({
+    not_stuck: z.string().nullable().default(null).describe("Why nothing needs recovering. Null if something does."),
     category: z.enum(CATEGORIES).nullable(),
     confidence: z.enum(CONFIDENCES),
     evidence: z.array(z.object({ point: z.string(), quote: z.string(), file: z.string().nullable().default(null) })),

@@ -13,7 +13,7 @@ import { oneLine, truncate } from "../../text/terminal.ts";
 import type { Advisor } from "../context.ts";
 import { correctors } from "../corrections/correctors.ts";
 import { SPLIT_FORM } from "../corrections/subtasks.ts";
-import { isStuck } from "../diagnosis/assessment.ts";
+import { mayBeSound } from "../diagnosis/assessment.ts";
 import type { Sign } from "../diagnosis/rules.ts";
 import type { Evidence } from "../evidence/gather.ts";
 import { extensionsPart, quoted } from "../prompts.ts";
@@ -23,6 +23,7 @@ import contradictionsPrompt from "./contradictions.md";
 import diagnoserPrompt from "./diagnoser.md";
 import drafterPrompt from "./drafter.md";
 import { type Drafted, diagnoser, drafter, lessonJudge } from "./roles.ts";
+import whetherStuckPrompt from "./whether-stuck.md";
 
 const FORMS: Record<Category, string> = {
   MISSING_CONTEXT:
@@ -35,12 +36,8 @@ const FORMS: Record<Category, string> = {
   BUDGET_EXHAUSTION: `${SPLIT_FORM} Each must be testable on its own.`,
 };
 
-const OPENINGS = {
-  stuck:
-    "A coding agent is stuck. Rules have looked at the evidence below and could not settle why. Name the root cause.",
-  unknown:
-    "A coding agent may be stuck, although rules found no known pattern in the evidence below. Look for a claim of success that its checks do not bear out, a complaint that it has not met, and fixes that get no nearer. The user's last message often tells: that the work is broken or not what was asked counts, and a new request, a preference or a reviewer's remark does not. If its work is going well, give a null category. If not, name the root cause.",
-};
+const STUCK =
+  "A coding agent is stuck. Rules have looked at the evidence below and could not settle why. Name the root cause.";
 
 const PLACEHOLDER = /\b(TODO|TBD|FIXME)\b|lorem ipsum|<(insert|your|fill)[^>]*>|^\W*$/i;
 
@@ -69,11 +66,12 @@ export function advisorOf(run: Run, warn: (message: string) => void): Advisor {
       const signs = byRules.signs
         .filter(({ weight }) => weight > 0)
         .map(({ category, text }) => `- For ${category}: ${oneLine(text)}`);
-      const opening = OPENINGS[isStuck(evidence) ? "stuck" : "unknown"];
+      const isOpen = mayBeSound(evidence);
+      const opening = isOpen ? whetherStuckPrompt.trim() : STUCK;
       const prompt = fillTemplate(diagnoserPrompt, { opening, brief, signs: signs.join("\n") || "Nothing." });
       const input = { task: evidence.label, by_rules: byRules.category, signs, evidence: brief };
       const answer = await ask({ id: "diagnose", role: diagnoser, prompt, input });
-      if (!answer?.category) return byRules;
+      if (!answer?.category) return isOpen && answer?.not_stuck ? { ...byRules, dismissal: answer.not_stuck } : byRules;
       const { category, confidence, missing_file } = answer;
       const backed: Sign[] = [];
       for (const { point, quote, file } of answer.evidence) {

@@ -2,6 +2,7 @@ import { CATEGORIES, type Category } from "../../project/context-index/categorie
 import type { Confidence } from "../../project/context-index/heuristic-file.ts";
 import type { Evidence } from "../evidence/gather.ts";
 import type { Diagnosis } from "../result.ts";
+import type { StallKind } from "../transcript/summary.ts";
 import type { FoundAnswer } from "./missing-passage.ts";
 import type { Sign } from "./rules.ts";
 
@@ -12,12 +13,33 @@ export interface Assessment {
   decidedBy: Diagnosis["decided_by"];
   /** The passage that a model found to hold what was missing. */
   answer?: FoundAnswer | undefined;
+  /** Why a model holds that nothing is stuck, whatever the rules saw. */
+  dismissal?: string | undefined;
 }
+
+/** These rest on how a message is worded, which a model reads better. The others are counted. */
+const READ_FROM_WORDS: StallKind[] = [
+  "unsupported_claim",
+  "contradicted_claim",
+  "rejected_fix",
+  "repeated_complaint",
+  "unanswered_question",
+];
 
 /** Nothing is stuck when all that was looked at says so: a transcript with no stall, a report that says DONE. */
 export function isStuck({ transcript, accounts, preflight }: Evidence): boolean {
   if (preflight?.passed === false || transcript?.summary.stalls.length) return true;
   return accounts.length > 0 ? accounts.some(({ status }) => status !== "DONE") : !transcript;
+}
+
+/** Nothing says that the work is stuck, or nothing but the rules' reading of a message. */
+export function mayBeSound(evidence: Evidence): boolean {
+  const { transcript } = evidence;
+  const stalls = transcript?.summary.stalls.filter(({ kind }) => !READ_FROM_WORDS.includes(kind)) ?? [];
+  return !isStuck({
+    ...evidence,
+    transcript: transcript && { ...transcript, summary: { ...transcript.summary, stalls } },
+  });
 }
 
 /** The category with the most weight. Confidence needs both weight and a lead over the next category. */
