@@ -9,11 +9,10 @@ import type { Workspace } from "../runs/workspace.ts";
 import { findExecutable } from "../system/executables.ts";
 import { removeFolder } from "../system/folders.ts";
 import { withLock } from "../system/lock.ts";
-import { UnsafePathError } from "../system/safe-path.ts";
 import { BuildCache } from "./build-cache.ts";
 import type { ProjectCommands } from "./commands.ts";
 import { COPY_OPTIONS } from "./installed.ts";
-import { type Ending, runCommands, withDependencies } from "./prepare.ts";
+import { copyInto, type Ending, runCommands, withDependencies } from "./prepare.ts";
 
 /** Copying more than this is no quicker than building. */
 const MOST_KEPT_BYTES = 500_000_000;
@@ -34,23 +33,12 @@ export async function buildCheckout(
   if (!workspace.hasFixedPath) return build();
   const store = workspace.keptFolder(keyFor("build", [checkout.commit, commands.setup, commands.build]));
   const earlier = await readStored<{ ending: Ending; made: string[] }>(join(store, "build.json"));
-  if (earlier && (await restore(join(store, "files"), earlier.made, checkout))) return earlier.ending;
+  if (earlier && (await copyInto(join(store, "files"), earlier.made, checkout))) return earlier.ending;
 
   await checkout.seal();
   const ending = await build();
   if (ending.status === "passed") await keepOutput(checkout, ending, store);
   return ending;
-}
-
-async function restore(from: string, paths: string[], checkout: Checkout): Promise<boolean> {
-  try {
-    for (const path of paths)
-      await cp(join(from, path), await checkout.resolve(path), { ...COPY_OPTIONS, force: true });
-    return true;
-  } catch (error) {
-    if (error instanceof UnsafePathError) return false;
-    throw error;
-  }
 }
 
 async function keepOutput(checkout: Checkout, ending: Ending, store: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineRole } from "../runs/role.ts";
 import type { Run } from "../runs/run.ts";
-import { codeBlock } from "../text/markdown.ts";
+import { codeBlock, jsonBlock } from "../text/markdown.ts";
 import { fillTemplate } from "../text/template.ts";
 import { truncate } from "../text/terminal.ts";
 import matcherPrompt from "./matcher.md";
@@ -33,7 +33,7 @@ export async function findSameDefect(
     id: `matcher/${place}`,
     role: matcher,
     prompt: fillTemplate(matcherPrompt, {
-      finding: codeBlock(JSON.stringify(finding, null, 2), "json"),
+      finding: jsonBlock(finding),
       candidates: shown.map(({ id, text }) => `Id ${JSON.stringify(id)}:\n${codeBlock(text)}`).join("\n\n"),
     }),
     input: { finding, candidates: shown },

@@ -4,6 +4,7 @@ import { Checkout } from "../runs/checkout.ts";
 import { keyFor } from "../runs/keys.ts";
 import { readStored, writeStored } from "../runs/stored.ts";
 import type { Prepare, Workspace } from "../runs/workspace.ts";
+import { onError } from "../system/errors.ts";
 import { withLock } from "../system/lock.ts";
 import type { ProcessResult } from "../system/process.ts";
 import { UnsafePathError } from "../system/safe-path.ts";
@@ -49,15 +50,20 @@ export function withDependencies(workspace: Workspace, commands: ProjectCommands
     checkout.provide(await new BuildCache(workspace, commands).lend(checkout));
     const setUp = await setUpOnce(workspace, commands, checkout.commit);
     if (setUp?.ending.status !== "passed") return borrowInstalled(checkout, installedTrees(workspace.root));
-    for (const path of setUp.made) {
-      try {
-        await cp(join(setUp.path, path), await checkout.resolve(path), { ...COPY_OPTIONS, force: true });
-      } catch (error) {
-        if (!(error instanceof UnsafePathError)) throw error;
-      }
-    }
+    await copyInto(setUp.path, setUp.made, checkout);
     return borrowInstalled(checkout, [setUp.path]);
   };
+}
+
+/** False when the checkout has a link in the way of some path. Following it would write outside, so that one is left out. */
+export async function copyInto(from: string, paths: string[], checkout: Checkout): Promise<boolean> {
+  let isWhole = true;
+  for (const path of paths) {
+    const target = await checkout.resolve(path).catch(onError(UnsafePathError, () => null));
+    if (target) await cp(join(from, path), target, { ...COPY_OPTIONS, force: true });
+    else isWhole = false;
+  }
+  return isWhole;
 }
 
 interface SetUp {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { defineRole } from "../runs/role.ts";
 import type { Run } from "../runs/run.ts";
 import { findExecutable } from "../system/executables.ts";
-import { codeBlock } from "../text/markdown.ts";
+import { jsonBlock } from "../text/markdown.ts";
 import { fillTemplate } from "../text/template.ts";
 import type { ProjectCommands } from "./commands.ts";
 import { type Statement, statementOf } from "./finding.ts";
@@ -69,7 +69,7 @@ export async function refute(run: Run, finding: Statement, options: RefuteOption
   const { base, commands, severities, context = "" } = options;
   const setting = { head: run.commit, base, commands, file: claim.file };
   const prompt = fillTemplate(refuterPrompt, {
-    claim: codeBlock(JSON.stringify(claim, null, 2), "json"),
+    claim: jsonBlock(claim),
     context,
     severities: describeSeverities(severities),
     project: describeProject(commands, await run.step("programs", async () => programsOnPath())),
@@ -96,7 +96,7 @@ async function attempt(
   const feedback =
     failed &&
     fillTemplate(secondTry, {
-      probe: codeBlock(JSON.stringify(failed.probe, null, 2), "json"),
+      probe: jsonBlock(failed.probe),
       result: describeProbeResult(failed.probe_result),
     });
   const result = await run.ask({

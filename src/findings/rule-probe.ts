@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { parseJson } from "../project/data-file.ts";
 import { escapeRegExp } from "../text/names.ts";
 import { baseName } from "../text/paths.ts";
 import type { Probe } from "./probe.ts";
@@ -37,18 +38,11 @@ export function fixtureTrial(probe: Probe): { probe: Probe; fixture: string } | 
   const [rule, fixture] = [ruleOf(probe), fixtureOf(probe)];
   if (!rule) return null;
   if (!fixture) return { flaw: "its rule has no failing example in a `fixtures/` folder" };
-  const argv = probe.files.map(({ content }) => readRegistry(content)[rule.verifier]?.argv).find(Boolean);
+  const registries = probe.files.map(({ content }) => registrySchema.safeParse(parseJson(content)).data);
+  const argv = registries.map((registry) => registry?.[rule.verifier]?.argv).find(Boolean);
   if (!argv) return { flaw: `no registry among its files has the verifier ${rule.verifier}` };
   const files = [...probe.files, { path: FILE_LIST, content: `${fixture}\n` }];
   return { probe: { ...probe, files, command: [...argv, FILE_LIST, ...rule.parameters], build: false }, fixture };
-}
-
-function readRegistry(text: string): z.infer<typeof registrySchema> {
-  try {
-    return registrySchema.parse(JSON.parse(text));
-  } catch {
-    return {};
-  }
 }
 
 /** Whether the run reports a violation in that file, in ACDSL's plain or JSON output or a verifier's own. */

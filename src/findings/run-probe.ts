@@ -1,5 +1,6 @@
 import { defineTool } from "../runs/tool.ts";
 import type { Workspace } from "../runs/workspace.ts";
+import { onError } from "../system/errors.ts";
 import { UnsafePathError } from "../system/safe-path.ts";
 import { codeBlock } from "../text/markdown.ts";
 import { joinWords } from "../text/words.ts";
@@ -78,14 +79,10 @@ export async function observe(
 
 /** A proof fails as expected twice at the head, and passes with its fix. The base then tells where the defect came from. */
 export async function runProbe(workspace: Workspace, probe: Probe, setting: ProbeSetting): Promise<ProbeResult> {
-  try {
-    const flaw = flawOf(probe, setting.file);
-    if (flaw) return inconclusive(flaw);
-    return (await failedFixture(workspace, probe, setting)) ?? (await prove(workspace, probe, setting));
-  } catch (error) {
-    if (error instanceof BadProbeError) return inconclusive(error.message);
-    throw error;
-  }
+  const flaw = flawOf(probe, setting.file);
+  if (flaw) return inconclusive(flaw);
+  const tryIt = async () => (await failedFixture(workspace, probe, setting)) ?? prove(workspace, probe, setting);
+  return tryIt().catch(onError(BadProbeError, ({ message }) => inconclusive(message)));
 }
 
 /** A rule that cannot find the defect in its own fixture says nothing of the code, whether it passes there or fails. */
@@ -119,7 +116,7 @@ async function prove(workspace: Workspace, probe: Probe, setting: ProbeSetting):
     return inconclusive(`the rule reports no hit on ${file}`, first);
   if (probe.fix.length === 0) return inconclusive("it has no `fix`, so the failure may have another cause", first);
 
-  const runs = [at(head), at(head, true), base ? at(base).catch(ignoreBadProbe) : null] as const;
+  const runs = [at(head), at(head, true), base ? at(base).catch(onError(BadProbeError, () => null)) : null] as const;
   await Promise.allSettled(runs);
   const [second, fixed, before] = await Promise.all(runs);
   if (!second.showsDefect) return inconclusive("the command failed as expected once, but not a second time", second);
@@ -138,11 +135,6 @@ async function prove(workspace: Workspace, probe: Probe, setting: ProbeSetting):
     output: excerpt(first.output, probe.expect),
     fixed_output: excerpt(fixed.output),
   };
-}
-
-function ignoreBadProbe(error: unknown): null {
-  if (error instanceof BadProbeError) return null;
-  throw error;
 }
 
 function inconclusive(why: string, seen?: Observation): ProbeResult {

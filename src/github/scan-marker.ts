@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attempt } from "../system/errors.ts";
 
 const markerSchema = z.object({
   version: z.literal(1),
@@ -31,11 +32,7 @@ export function writeScanMarker(marker: Omit<ScanMarker, "version">): string {
 
 /** Null for a body with no marker, a damaged one, or one of a later version. */
 export function readScanMarker(body: string | null): ScanMarker | null {
-  try {
-    return markerSchema.safeParse(JSON.parse(lastMarker(body ?? "")?.[1] ?? "null")).data ?? null;
-  } catch {
-    return null;
-  }
+  return markerSchema.safeParse(attempt(() => JSON.parse(lastMarker(body ?? "")?.[1] ?? ""))).data ?? null;
 }
 
 export function replaceScanMarker(body: string, marker: ScanMarker): string {

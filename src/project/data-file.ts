@@ -1,4 +1,4 @@
-import { SignalboxError } from "../system/errors.ts";
+import { attempt, SignalboxError } from "../system/errors.ts";
 import { decode } from "../text/decode.ts";
 import { lineFinder } from "../text/lines.ts";
 
@@ -94,9 +94,12 @@ export function asRecord(value: unknown): Record<string, unknown> {
 
 /** Undefined for what is not JSON. For text whose faults are nobody's to mend; else use `parseJsonFile`. */
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(text));
 }
+
+/** Null for anything but text that is not blank. */
+export function textIn(value: unknown): string | null {
+  return typeof value === "string" ? value.trim() || null : null;
+}
+
+export const asList = (value: unknown): unknown[] => (value == null ? [] : [value].flat());

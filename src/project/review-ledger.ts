@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { readInside, writeInside } from "../system/files.ts";
 import { redactData } from "../text/redact.ts";
 import type { ReadFile } from "./config.ts";
-import { isRecord, parseJsonFile } from "./data-file.ts";
+import { isRecord, parseJsonFile, textIn } from "./data-file.ts";
 
 /** What a finding is about, with none of its wording and no line number. */
 export interface Fingerprint {
@@ -73,31 +73,27 @@ export async function rejectedInReviews(
   return entries.flat().filter((entry) => !entry.deferred);
 }
 
-function text(value: unknown): string | null {
-  return typeof value === "string" && value.trim() ? value.trim() : null;
-}
-
 function whole(value: unknown): number | null {
   return /^\d+$/.test(String(value)) ? Number(value) : null;
 }
 
 function toEntry(row: Record<string, unknown>): LedgerEntry {
   return {
-    finding_id: text(row.finding_id) ?? "",
-    file: text(row.file)?.replaceAll("\\", "/").replace(/^\.\//, "") ?? null,
+    finding_id: textIn(row.finding_id) ?? "",
+    file: textIn(row.file)?.replaceAll("\\", "/").replace(/^\.\//, "") ?? null,
     line: whole(row.line) || null,
-    claim: text(row.claim),
-    reason: text(row.reason) ?? "",
+    claim: textIn(row.claim),
+    reason: textIn(row.reason) ?? "",
     round: whole(row.round),
-    date: text(row.date),
+    date: textIn(row.date),
     deferred: row.deferred === true,
     fingerprint: toFingerprint(row.fingerprint),
-    commit: text(row.commit),
+    commit: textIn(row.commit),
   };
 }
 
 export function toFingerprint(value: unknown): Fingerprint | null {
   if (!isRecord(value)) return null;
-  const [type, file, code] = [value.type, value.file, value.code].map(text);
-  return type && file && code ? { type, file, definition: text(value.definition), code } : null;
+  const [type, file, code] = [value.type, value.file, value.code].map(textIn);
+  return type && file && code ? { type, file, definition: textIn(value.definition), code } : null;
 }

@@ -1,8 +1,8 @@
-import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { Git } from "../git/git.ts";
-import { type DataFile, isRecord, parseJsonFile, parseYamlFile } from "../project/data-file.ts";
-import { hasCode, messageOf, SignalboxError } from "../system/errors.ts";
+import { asRecord, type DataFile, isRecord, parseJsonFile, parseYamlFile } from "../project/data-file.ts";
+import { SignalboxError } from "../system/errors.ts";
+import { readNamedFile } from "../system/files.ts";
 import { decode } from "../text/decode.ts";
 import { findFrontMatter } from "../text/front-matter.ts";
 import { outlineOf } from "../text/outline.ts";
@@ -15,7 +15,8 @@ export type IssueFile = string | { name: string; content: Uint8Array | string };
 
 export async function readIssueFile(cwd: string, from: IssueFile): Promise<Subject[]> {
   const name = typeof from === "string" ? from : from.name;
-  const bytes = typeof from === "string" ? await read(cwd, from) : Buffer.from(from.content);
+  const bytes = typeof from === "string" ? await readNamedFile(resolve(cwd, from)) : Buffer.from(from.content);
+  if (!bytes) throw new SignalboxError(`Cannot read ${name}: no such file. ${REMEDY}`);
   const text = decode(bytes);
   if (!text?.trim()) throw new SignalboxError(`${name} is ${text === null ? "not text" : "empty"}. ${REMEDY}`);
   const isJson =
@@ -25,16 +26,6 @@ export async function readIssueFile(cwd: string, from: IssueFile): Promise<Subje
   return Array.isArray(file.value)
     ? file.value.flatMap((item, index) => (isRecord(item) && item.pull_request ? [] : fromJson(file, item, [index])))
     : [fromJson(file, file.value, [])];
-}
-
-async function read(cwd: string, path: string): Promise<Buffer> {
-  try {
-    return await readFile(resolve(cwd, path));
-  } catch (error) {
-    throw new SignalboxError(
-      `Cannot read ${path}: ${hasCode(error, "ENOENT") ? "no such file" : messageOf(error)}. ${REMEDY}`,
-    );
-  }
 }
 
 const textOf = (value: unknown) => (typeof value === "string" ? value : null);
@@ -69,7 +60,7 @@ async function fromMarkdown(name: string, text: string, cwd: string | null): Pro
   const front = findFrontMatter(text);
   const yaml = Buffer.from(front?.language === "yaml" ? front.source : "");
   const { value } = await parseYamlFile(name, yaml, "Correct the front matter.");
-  const fields = isRecord(value) ? value : {};
+  const fields = asRecord(value);
   const body = text.slice(front?.whole.length);
   const added =
     cwd && (await new Git(cwd).ask(["log", "--follow", "--diff-filter=A", "--format=%cI", "-1", "--", name]));

@@ -23,7 +23,7 @@ import {
 } from "../report/report.ts";
 import { groupBy } from "../system/collections.ts";
 import { codeBlock } from "../text/markdown.ts";
-import { count, truncate } from "../text/terminal.ts";
+import { count, firstFew, truncate } from "../text/terminal.ts";
 import { recheckAlerts } from "./alerts.ts";
 import { type Decision, type IssueResult, needsAttention, type RecheckResult, type Signal } from "./result.ts";
 
@@ -161,12 +161,12 @@ function verdict(issue: IssueResult, { mode, complete, results }: RecheckResult)
   if (mode === "pipeline") return "Issue still relevant.";
   const { unresolved } = issue;
   const names = unresolved.length > 0 ? "none lost" : "all found";
-  const more = unresolved.length > MOST_NAMES_SHOWN ? ` and ${unresolved.length - MOST_NAMES_SHOWN} more` : "";
+
   return lines(
     verbatim(`${nameOf(issue)} still relevant.`),
     verbatim(`Checks: git-drift (0 commits) | symbol-drift (${names}) | dep-drift (no closed blockers)`),
     unresolved.length > 0 &&
-      `Not in the code now, nor when the issue was written: ${unresolved.slice(0, MOST_NAMES_SHOWN).join(", ")}${more}`,
+      `Not in the code now, nor when the issue was written: ${firstFew(unresolved, MOST_NAMES_SHOWN)}`,
   );
 }
 

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { pruneCache } from "../system/cache.ts";
 import { mapLimited } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
-import { namesIn, removeFolder } from "../system/folders.ts";
+import { namesIn, removeFolder, removeUnused } from "../system/folders.ts";
 import { isLocked, tryLock } from "../system/lock.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
@@ -69,11 +69,7 @@ export async function cleanRuns({
 
 /** Results of builds and tests, and compilers' caches. `base-health` is where release 0.1 kept its results. */
 async function clearCaches(unusedSince: number): Promise<void> {
-  for (const folder of ["health", "builds", "base-health"].map((name) => cacheFolder(name))) {
-    for (const path of (await namesIn(folder)).map((name) => join(folder, name))) {
-      if (((await stat(path).catch(() => null))?.mtimeMs ?? 0) <= unusedSince) await removeFolder(path);
-    }
-  }
+  for (const name of ["health", "builds", "base-health"]) await removeUnused(cacheFolder(name), unusedSince);
 }
 
 async function removeRun(folder: string): Promise<boolean> {

@@ -3,7 +3,7 @@ import { closeSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { SignalboxError } from "../system/errors.ts";
+import { attempt, SignalboxError } from "../system/errors.ts";
 import { lastClaim } from "../system/lock.ts";
 import { lockFolder, type StoredRun } from "./store.ts";
 
@@ -33,13 +33,7 @@ export async function detach(run: StoredRun): Promise<void> {
 
 /** Each call passes on the progress lines that a detached run has written since the last. */
 export function followLog(run: StoredRun): () => void {
-  const read = () => {
-    try {
-      return readFileSync(logOf(run), "utf8").split("\n").slice(0, -1);
-    } catch {
-      return [];
-    }
-  };
+  const read = () => (attempt(() => readFileSync(logOf(run), "utf8")) ?? "").split("\n").slice(0, -1);
   let shown = Math.max(0, read().length - 1);
   return () => {
     const fresh = read().slice(shown);

@@ -1,9 +1,8 @@
-import { appendFileSync, closeSync, fdatasyncSync, openSync, readFileSync, truncateSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, fdatasyncSync, openSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import type { Usage } from "../agents/agent.ts";
 import { parseJson } from "../project/data-file.ts";
 import { remember } from "../system/collections.ts";
-import { hasCode } from "../system/errors.ts";
 import { redactedJson } from "../text/redact.ts";
 import type { Changes } from "./checkout.ts";
 import { FORMAT_VERSION, requireKnownVersion, writeAtomically } from "./stored.ts";
@@ -50,7 +49,7 @@ export class Journal {
 
   constructor(runFolder: string) {
     this.#path = join(runFolder, "journal.jsonl");
-    const bytes = readIfPresent(this.#path);
+    const bytes = existsSync(this.#path) ? readFileSync(this.#path) : Buffer.alloc(0);
     const end = bytes.lastIndexOf("\n") + 1;
     if (end < bytes.length) this.#tornAt = end;
     for (const line of bytes.toString("utf8", 0, end).split("\n")) {
@@ -99,14 +98,5 @@ export class Journal {
     else if (entry.type === "step") this.steps.set(entry.key, entry.value);
     else if (entry.type === "unconfined") this.unconfined = true;
     else if (entry.type === "forgive") for (const job of this.jobs.values()) job.forgiven = job.attempts.length;
-  }
-}
-
-function readIfPresent(path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    if (hasCode(error, "ENOENT")) return Buffer.alloc(0);
-    throw error;
   }
 }

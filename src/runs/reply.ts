@@ -1,5 +1,6 @@
 import type { Reply } from "../agents/agent.ts";
 import { GitError } from "../git/git.ts";
+import { onError } from "../system/errors.ts";
 import { readAnswer } from "./answer.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Job } from "./job.ts";
@@ -44,7 +45,4 @@ export async function checkReply(
 }
 
 /** git fails in a checkout whose git directory the job has damaged. */
-function asChange(error: unknown): { changed: string[]; pristine: boolean } {
-  if (error instanceof GitError) return { changed: [".git"], pristine: false };
-  throw error;
-}
+const asChange = onError(GitError, () => ({ changed: [".git"], pristine: false }));

@@ -81,9 +81,7 @@ export class RunObjects {
       await write();
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
-      // A partial clone lacks some files. A diff over all of them makes it fetch those, in one request.
-      const emptyTree = (await this.git.run(["hash-object", "-t", "tree", "--stdin"], "")).trim();
-      await this.git.run(["diff-tree", "-r", "--shortstat", emptyTree, commit]);
+      await fetchAllFiles(this.git, commit);
       await write();
     }
   }
@@ -93,4 +91,10 @@ export class RunObjects {
     const [format = "sha1", shallowFile = ""] = answer.split("\n");
     return { format, shallowFile: resolve(this.#root, shallowFile) };
   }
+}
+
+/** A partial clone would fetch each missing file in a request of its own. A diff over all of them makes that one. */
+export async function fetchAllFiles(git: Git, commit: string): Promise<void> {
+  const emptyTree = (await git.run(["hash-object", "-t", "tree", "--stdin"], "")).trim();
+  await git.run(["diff-tree", "-r", "--shortstat", emptyTree, commit]);
 }

@@ -5,7 +5,7 @@ import { type BackendName, backends, defaultBackend, isBackendName } from "../ag
 import type { Config } from "../project/config-schema.ts";
 import type { UserConfig } from "../project/run-config-schema.ts";
 import { loadUserConfig } from "../project/user-config.ts";
-import { SignalboxError } from "../system/errors.ts";
+import { attempt, SignalboxError } from "../system/errors.ts";
 import type { SandboxAccess } from "../system/sandbox-access.ts";
 import { splitWords } from "../text/words.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
@@ -140,14 +140,6 @@ function commandWords(command: string | string[], folder: string): string[] {
   return words.map((word, index) => {
     const looksLikePath = (index === 0 ? /[\\/]/ : /[\\/.]/).test(word);
     if (!looksLikePath || isAbsolute(word)) return word;
-    return [resolve(word), resolve(folder, word)].find(isFile) ?? word;
+    return [resolve(word), resolve(folder, word)].find((path) => attempt(() => statSync(path).isFile())) ?? word;
   });
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

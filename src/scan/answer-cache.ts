@@ -1,11 +1,11 @@
-import { readdir, rm, stat, utimes } from "node:fs/promises";
+import { utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { digest } from "../runs/keys.ts";
 import type { Run } from "../runs/run.ts";
 import { readStored, writeStored } from "../runs/stored.ts";
-import { mapLimited } from "../system/collections.ts";
 import { messageOf } from "../system/errors.ts";
-import { stateFolder } from "../system/state-folder.ts";
+import { removeUnused } from "../system/folders.ts";
+import { cacheFolder } from "../system/state-folder.ts";
 
 const KEPT_UNUSED_MS = 30 * 24 * 3600 * 1000;
 
@@ -25,7 +25,7 @@ export class AnswerCache {
   /** With `fresh`, nothing is read, and new answers replace the old. */
   constructor(run: Run, repository: string, fresh: boolean) {
     this.#run = run;
-    this.#folder = join(stateFolder(), "cache", "scan", digest(repository).slice(0, 16));
+    this.#folder = cacheFolder("scan", digest(repository).slice(0, 16));
     this.#fresh = fresh;
   }
 
@@ -47,12 +47,7 @@ export class AnswerCache {
     };
   }
 
-  async forgetUnused(): Promise<void> {
-    const names = await readdir(this.#folder).catch(() => []);
-    await mapLimited(names, 16, async (name) => {
-      const path = join(this.#folder, name);
-      const used = (await stat(path).catch(() => null))?.mtimeMs;
-      if (used && Date.now() - used > KEPT_UNUSED_MS) await rm(path, { force: true });
-    });
+  forgetUnused(): Promise<void> {
+    return removeUnused(this.#folder, Date.now() - KEPT_UNUSED_MS);
   }
 }

@@ -10,6 +10,7 @@ import type { RunRequest } from "../runs/start.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { findExecutable, isExecutable } from "../system/executables.ts";
 import { isUnder } from "../text/paths.ts";
+import { firstFew } from "../text/terminal.ts";
 import { splitWords } from "../text/words.ts";
 import type { ScanBrief } from "./context.ts";
 import { DEFAULT_MAX_ISSUES, type ScanOptions } from "./options.ts";
@@ -73,9 +74,9 @@ async function requireCleanTree({ repository, policy, notes }: Orientation, live
     ...(await Promise.all(ownFiles.map((path) => pathInRepository(repository, path)))),
   ];
   const isOurs = (path: string) => isOwnRecord(path) || own.some((place) => place && isUnder(place, path));
-  const [first, ...others] = (await uncommittedPaths(repository)).filter((path) => !isOurs(path));
-  if (first === undefined) return;
-  const fact = `The working tree is dirty (${first}${others.length > 0 ? ` and ${others.length} more` : ""})`;
+  const dirty = (await uncommittedPaths(repository)).filter((path) => !isOurs(path));
+  if (dirty.length === 0) return;
+  const fact = `The working tree is dirty (${firstFew(dirty, 1)})`;
   if (live) throw new SignalboxError(`${fact}. Commit or stash that before a live scan.`);
   notes.warn(`${fact}. Uncommitted changes are not scanned, and --live would refuse to start.`);
 }

@@ -38,7 +38,7 @@ import {
 import { DEFAULT_LIMITS } from "../runs/limits.ts";
 import { groupBy } from "../system/collections.ts";
 import type { Omission, Outcome } from "../system/outcome.ts";
-import { count, oneLine } from "../text/terminal.ts";
+import { count, firstFew, oneLine } from "../text/terminal.ts";
 import type { ScanFixResult, ScanRejection } from "./afterwards.ts";
 import { scanAlerts } from "./alerts.ts";
 import { placeOf, REPORTED_SEVERITIES, type ScanFinding } from "./finding.ts";
@@ -202,8 +202,8 @@ function findingDetail(finding: ScanFinding): Content {
 /** One row for each cause, since a spent budget can leave hundreds of jobs. */
 function byCause(omissions: Omission[]): Content {
   const causes = [...groupBy(omissions, ({ why }) => why)].map(([why, same]) => {
-    const named = same.slice(0, MOST_NAMED).map(({ what }) => what);
-    return `${named.join(", ")}${same.length > MOST_NAMED ? ` and ${same.length - MOST_NAMED} more` : ""}: ${why}`;
+    const names = same.map(({ what }) => what);
+    return `${firstFew(names, MOST_NAMED)}: ${why}`;
   });
   return bullets(causes);
 }

@@ -61,7 +61,7 @@ async function runPhases(scan: Scan, standing: Standing): Promise<ScanResult> {
   const { run, brief, cache } = scan;
   const { phases } = standing;
   await phases.enter("orient");
-  for (const { what, why } of brief.notChecked) run.notes.notChecked(what, why);
+  run.notes.add({ not_checked: brief.notChecked });
 
   await phases.enter("preflight");
   // A damaged ledger stops the scan here, before any job is paid for.
@@ -71,7 +71,7 @@ async function runPhases(scan: Scan, standing: Standing): Promise<ScanResult> {
   await phases.enter("fanout");
   const harvest: Harvest =
     "jobs" in source ? await fanOut(scan, source, standing) : { ...source, findings: source.findings.map(fromJson) };
-  for (const { what, why } of harvest.skipped) run.notes.skipped(what, why);
+  run.notes.add({ skipped: harvest.skipped });
   standing.harvest = () => harvest;
 
   await phases.enter("aggregate");

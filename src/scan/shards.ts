@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord, parseJsonFile } from "../project/data-file.ts";
+import { asRecord, parseJsonFile } from "../project/data-file.ts";
 import { writeAtomically } from "../runs/stored.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { readNamedFile } from "../system/files.ts";
@@ -102,7 +102,7 @@ async function readShard(path: string): Promise<SavedShard> {
   const bytes = await readNamedFile(path);
   if (!bytes) throw new SignalboxError(`There is no file ${path}. ${REMEDY}`);
   const file = await parseJsonFile(path, bytes, REMEDY);
-  const { format, version } = isRecord(file.value) ? file.value : {};
+  const { format, version } = asRecord(file.value);
   if (format !== FORMAT) throw file.errorAt([], "this is not a saved shard");
   if (version !== VERSION) {
     throw new SignalboxError(

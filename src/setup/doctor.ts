@@ -5,7 +5,7 @@ import { loadConfig, type ReadFile } from "../project/config.ts";
 import { loadUserConfig } from "../project/user-config.ts";
 import type { AgentOptions } from "../runs/options.ts";
 import { resolveSettings } from "../runs/settings.ts";
-import { SignalboxError } from "../system/errors.ts";
+import { onError, SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
@@ -96,7 +96,4 @@ export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult>
   return { ...notes.outcome(), checks };
 }
 
-function asProblem(error: unknown): Checkup {
-  if (error instanceof SignalboxError) return problemFrom(error.message);
-  throw error;
-}
+const asProblem = onError(SignalboxError, ({ message }) => problemFrom(message));

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Context } from "../drift/context.ts";
+import { asList } from "../project/data-file.ts";
 import { type Feature, nearestFeature, ownerOf } from "../project/shadowrepo/features.ts";
 import type { Fields, Records } from "../project/shadowrepo/records.ts";
-import { asList, type Spec } from "../project/shadowrepo/specs.ts";
+import type { Spec } from "../project/shadowrepo/specs.ts";
 import { only } from "../system/collections.ts";
 import { redact } from "../text/redact.ts";
 import { resolveAnchors } from "./anchors.ts";

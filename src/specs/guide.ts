@@ -1,8 +1,10 @@
 import { type Feature, withDescendants } from "../project/shadowrepo/features.ts";
 import type { Anchor, Spec } from "../project/shadowrepo/specs.ts";
+import { asMarkdown } from "../report/formats/markdown.ts";
+import { splitProse } from "../report/report.ts";
 import { groupBy, unique } from "../system/collections.ts";
 import { markdownCode, markdownText } from "../text/markdown.ts";
-import { count } from "../text/terminal.ts";
+import { count, firstFew } from "../text/terminal.ts";
 
 /** Begins every guide, which tells it from a file that a person wrote. */
 export const GUIDE_MARK =
@@ -61,9 +63,8 @@ export function writeGuide(guide: Guide): string {
 }
 
 function filesLine(files: string[], all: boolean): string {
-  const named = all ? files : files.slice(0, MOST_FILES_NAMED);
-  const more = files.length > named.length ? ` and ${files.length - named.length} more` : "";
-  return files.length > 0 ? `Files: ${named.map(markdownCode).join(", ")}${more}` : "";
+  const most = all ? files.length : MOST_FILES_NAMED;
+  return files.length > 0 ? `Files: ${firstFew(files.map(markdownCode), most)}` : "";
 }
 
 function specSections(guide: Guide, specs: Spec[], level: string): string[] {
@@ -95,7 +96,4 @@ function anchorText({ file, symbols }: Anchor): string {
 }
 
 /** Text as itself, except that what it puts between backticks stays code. */
-function prose(text: string): string {
-  const pieces = text.split(/(?<!`)`([^`\n]+)`(?!`)/);
-  return pieces.map((piece, index) => (index % 2 === 1 ? markdownCode(piece) : markdownText(piece))).join("");
-}
+const prose = (text: string) => asMarkdown(splitProse(text));

@@ -4,9 +4,9 @@ import { z } from "zod";
 import { requireSpecs } from "../drift/specs/survey.ts";
 import { openRepository } from "../git/repository.ts";
 import { withView } from "../git/view.ts";
+import { textIn } from "../project/data-file.ts";
 import { type Feature, readFeature, withDescendants } from "../project/shadowrepo/features.ts";
 import { openRecords } from "../project/shadowrepo/records.ts";
-import { text } from "../project/shadowrepo/specs.ts";
 import { only } from "../system/collections.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { writeInside } from "../system/files.ts";
@@ -55,7 +55,7 @@ export async function renderSpecs(options: RenderSpecsOptions = {}): Promise<Ren
         `The code under ${count(drifted.size, "spec")} in this guide has changed. Run \`signalbox specs update\`.`,
       );
     }
-    const project = text(records.meta.repo_name) ?? basename(repository.root);
+    const project = textIn(records.meta.repo_name) ?? basename(repository.root);
     const allSpecs = stored.specs.filter(({ isStale }) => !isStale);
     const content = redact(writeGuide({ project, features, focus, specs, allSpecs, drifted }));
     if (output !== undefined) await saveGuide(resolve(cwd, output), content);

@@ -3,7 +3,7 @@ import type { Context } from "../drift/context.ts";
 import { acceptanceOf, surveySpecs } from "../drift/specs/survey.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import type { View } from "../git/view.ts";
-import { isRecord } from "../project/data-file.ts";
+import { asRecord } from "../project/data-file.ts";
 import { ACCEPTED_FILE, type Acceptances, withAcceptances } from "../project/shadowrepo/accepted.ts";
 import { type FileText, FOLDER, type Records, writeRecords } from "../project/shadowrepo/records.ts";
 import { META_FILE } from "../project/shadowrepo/specs.ts";
@@ -49,7 +49,7 @@ export async function recount(records: Records, files: string[]): Promise<SpecSt
     coverage_percent,
   };
   const { meta } = records;
-  meta.stats = { ...(isRecord(meta.stats) ? meta.stats : {}), ...stats };
+  meta.stats = { ...asRecord(meta.stats), ...stats };
   if ("build_status" in meta) meta.build_status = coverage_percent >= ENOUGH_COVERAGE ? "COMPLETE" : "PARTIAL";
   return stats;
 }

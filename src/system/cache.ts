@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, uti
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { remember } from "./collections.ts";
+import { attempt } from "./errors.ts";
 import { knownStateFolders, stateFolder } from "./state-folder.ts";
 
 /** A hash of all of our source, put in by the build. Without it nothing is cached. */
@@ -104,14 +105,6 @@ export function pruneCache({ all = false, dryRun = false }: { all?: boolean; dry
     attempt(() => trim(join(state, FOLDER), all ? -DAY : UNUSED_DAYS * DAY, dryRun)),
   );
   return freed.reduce((sum: number, bytes) => sum + (bytes ?? 0), 0);
-}
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }
 
 export const factsFolder = () => join(stateFolder(), FOLDER);

@@ -12,24 +12,21 @@ export const readerOf = (root: string) => (path: string) => readInside(root, pat
 
 /** The file's bytes, or null when it does not exist. A link that leads out of `root` is refused. */
 export async function readInside(root: string, path: string): Promise<Buffer | null> {
-  try {
-    return await readFile(await confine(root, path));
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR")) return null;
-    if (error instanceof SignalboxError) throw error;
-    throw new SignalboxError(`Cannot read ${path}: ${messageOf(error)}`, { cause: error });
-  }
+  return confine(root, path)
+    .then((target) => readFile(target))
+    .catch(unreadable(path));
 }
 
 /** A file that the user named, wherever it is. Null when it does not exist. */
 export async function readNamedFile(path: string): Promise<Buffer | null> {
-  try {
-    return await readFile(path);
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR")) return null;
-    throw new SignalboxError(`Cannot read ${path}: ${messageOf(error)}`, { cause: error });
-  }
+  return readFile(path).catch(unreadable(path));
 }
+
+const unreadable = (path: string) => (error: unknown) => {
+  if (hasCode(error, "ENOENT", "ENOTDIR")) return null;
+  if (error instanceof SignalboxError) throw error;
+  throw new SignalboxError(`Cannot read ${path}: ${messageOf(error)}`, { cause: error });
+};
 
 /** Replaces or creates a file in an existing folder of `root`. A reader sees the old content or the new, never a part. */
 export async function writeInside(root: string, path: string, content: string | Buffer): Promise<void> {

@@ -1,4 +1,4 @@
-import { chmod, readdir, realpath, rm } from "node:fs/promises";
+import { chmod, readdir, realpath, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { hasCode } from "./errors.ts";
 import { createScratchFolder } from "./files.ts";
@@ -33,6 +33,13 @@ export async function removeFolder(folder: string): Promise<void> {
     if (!hasCode(error, "EACCES", "EPERM")) throw error;
     await makeWritable(folder);
     await remove();
+  }
+}
+
+/** Removes all in a folder that was last touched at or before a time. */
+export async function removeUnused(folder: string, since: number): Promise<void> {
+  for (const path of (await namesIn(folder)).map((name) => join(folder, name))) {
+    if (((await stat(path).catch(() => null))?.mtimeMs ?? 0) <= since) await removeFolder(path);
   }
 }
 

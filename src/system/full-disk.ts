@@ -1,7 +1,7 @@
 import { statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
-import { hasCode, SignalboxError } from "./errors.ts";
+import { attempt, hasCode, SignalboxError } from "./errors.ts";
 import { isInside } from "./files.ts";
 import { knownStateFolders } from "./state-folder.ts";
 
@@ -28,10 +28,6 @@ export function asFullDisk(error: unknown): SignalboxError | null {
 }
 
 function isFull(folder: string): boolean {
-  try {
-    const { bavail, bsize, files, ffree } = statfsSync(folder);
-    return bavail * bsize < NEARLY_NOTHING || (files > 0 && ffree === 0);
-  } catch {
-    return false;
-  }
+  const disk = attempt(() => statfsSync(folder));
+  return !!disk && (disk.bavail * disk.bsize < NEARLY_NOTHING || (disk.files > 0 && disk.ffree === 0));
 }

@@ -2,7 +2,7 @@ import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withoutSecrets } from "../text/redact.ts";
 import { oneLine, truncate } from "../text/terminal.ts";
-import { messageOf, SignalboxError } from "./errors.ts";
+import { attempt, messageOf, SignalboxError } from "./errors.ts";
 import { stateFolder } from "./state-folder.ts";
 
 /** Something that kept `signalbox hook` from guarding. An agent would not show it, so `doctor` does. */
@@ -20,12 +20,9 @@ export function hookLogPath(): string {
 
 /** Oldest first. */
 export function readHookFaults(): HookFault[] {
-  try {
-    const rows = readFileSync(hookLogPath(), "utf8").matchAll(/^(.*?)\t(.*?)\t(.*)$/gm);
-    return [...rows].map(([, time = "", folder = "", message = ""]) => ({ time, folder, message }));
-  } catch {
-    return [];
-  }
+  const log = attempt(() => readFileSync(hookLogPath(), "utf8")) ?? "";
+  const rows = [...log.matchAll(/^(.*?)\t(.*?)\t(.*)$/gm)];
+  return rows.map(([, time = "", folder = "", message = ""]) => ({ time, folder, message }));
 }
 
 /** Never throws. A fault that comes back at every tool call keeps one line, with its latest time. */

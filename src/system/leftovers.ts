@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, readlinkSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { hasCode } from "./errors.ts";
+import { attempt, hasCode } from "./errors.ts";
 
 /* Nothing runs after SIGKILL, so each temporary file names its process, and a later process clears up after a dead one. */
 
@@ -11,11 +11,7 @@ const DAY_MS = 86_400_000;
 
 /** Where a process id has a meaning: a machine, and on Linux one of its process namespaces. */
 export function processPlace(): string {
-  try {
-    return `${hostname()} ${readlinkSync("/proc/self/ns/pid")}`;
-  } catch {
-    return hostname();
-  }
+  return attempt(() => `${hostname()} ${readlinkSync("/proc/self/ns/pid")}`) ?? hostname();
 }
 
 export function processExists(pid: number): boolean {
@@ -43,14 +39,5 @@ export function clearLeftovers(folder: string): void {
       const isDead = place === placeTag() ? !processExists(Number(pid)) : Date.now() - lstatSync(path).mtimeMs > DAY_MS;
       if (isDead) rmSync(path, { recursive: true, force: true });
     });
-  }
-}
-
-/** Another process may be clearing the same folder, or it may be another user's. */
-function attempt<T>(work: () => T): T | null {
-  try {
-    return work();
-  } catch {
-    return null;
   }
 }

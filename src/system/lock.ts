@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode, SignalboxError } from "./errors.ts";
+import { attempt, hasCode, SignalboxError } from "./errors.ts";
 import { processExists, processPlace } from "./leftovers.ts";
 import { processStatus } from "./process-tree.ts";
 import { stateFolder } from "./state-folder.ts";
@@ -86,11 +86,8 @@ export function tryLock(folder: string): Lock | null {
     remove() {
       clearInterval(heartbeat);
       for (const claim of [...others.filter((other) => !isHeld(other)), file]) rmSync(claim, { force: true });
-      try {
-        rmdirSync(folder);
-      } catch {
-        // The next holder has staked its claim.
-      }
+      // This fails when the next holder has staked its claim.
+      attempt(() => rmdirSync(folder));
     },
   };
 }
@@ -145,17 +142,10 @@ function isHeld(file: string): boolean {
 }
 
 function readClaim(file: string): Claim | null {
-  try {
-    return JSON.parse(readFileSync(file, "utf8"));
-  } catch {
-    return null;
-  }
+  return attempt(() => JSON.parse(readFileSync(file, "utf8"))) ?? null;
 }
 
 function touch(file: string, time: Date): void {
-  try {
-    utimesSync(file, time, time);
-  } catch {
-    // The folder was removed, and the lock with it.
-  }
+  // The folder may have been removed, and the lock with it.
+  attempt(() => utimesSync(file, time, time));
 }

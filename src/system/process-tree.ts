@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { attempt } from "./errors.ts";
 import { programPath } from "./executables.ts";
 
 /** Set to a unique value for each program that we start, and inherited by all that it starts. */
@@ -15,13 +16,8 @@ export function killTree(pid: number, mark: string, leaderIsAlive: boolean): voi
     return;
   }
   const members = [...(leaderIsAlive ? descendantsOf(pid) : []), ...marked(mark)];
-  for (const target of [-pid, ...members]) {
-    try {
-      process.kill(target, "SIGKILL");
-    } catch {
-      // It has ended by itself.
-    }
-  }
+  // Some have ended by themselves.
+  for (const target of [-pid, ...members]) attempt(() => process.kill(target, "SIGKILL"));
 }
 
 /**
@@ -71,17 +67,9 @@ function marked(mark: string): number[] {
 }
 
 function linuxProcesses(): number[] {
-  try {
-    return readdirSync("/proc").map(Number).filter(Number.isInteger);
-  } catch {
-    return [];
-  }
+  return (attempt(() => readdirSync("/proc")) ?? []).map(Number).filter(Number.isInteger);
 }
 
 function readProcessFile(pid: number, name: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, "latin1");
-  } catch {
-    return "";
-  }
+  return attempt(() => readFileSync(`/proc/${pid}/${name}`, "latin1")) ?? "";
 }

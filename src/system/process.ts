@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import spawn from "cross-spawn";
+import { messageOf } from "./errors.ts";
 import { programPath } from "./executables.ts";
 import { guardGroup, killTree, TREE_MARK } from "./process-tree.ts";
 
@@ -53,7 +54,7 @@ export async function runProcess(command: readonly string[], options: ProcessOpt
   try {
     return await supervise(command, options);
   } catch (error) {
-    return { ...nothing, status: "unstartable", stderr: error instanceof Error ? error.message : String(error) };
+    return { ...nothing, status: "unstartable", stderr: messageOf(error) };
   }
 }
 

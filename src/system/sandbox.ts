@@ -1,6 +1,7 @@
 import { homedir, tmpdir, userInfo } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { unique } from "./collections.ts";
+import { attempt } from "./errors.ts";
 import { findExecutable, pathFolders } from "./executables.ts";
 import { isInside } from "./files.ts";
 import { withScratchFolder } from "./folders.ts";
@@ -132,11 +133,7 @@ function confine(options: SandboxOptions, scratch: string): Confinement {
 
 /** HOME may point somewhere else than the account's own folder, and both hold credentials. */
 function homeFolders(): string[] {
-  try {
-    return [homedir(), userInfo().homedir];
-  } catch {
-    return [homedir()];
-  }
+  return [homedir(), attempt(() => userInfo())?.homedir ?? homedir()];
 }
 
 function realPaths(paths: string[]): string[] {

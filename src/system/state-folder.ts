@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, mkdirSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import { messageOf, SignalboxError } from "./errors.ts";
+import { attempt, messageOf, SignalboxError } from "./errors.ts";
 
 /** The real path of the folder for runs, checkouts and caches. It is created if need be. */
 export function stateFolder(): string {
@@ -37,11 +37,7 @@ export function userConfigFolder(): string {
 }
 
 export function realPathOrNull(path: string): string | null {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return null;
-  }
+  return attempt(() => realpathSync.native(path)) ?? null;
 }
 
 function platformFolder(): string {
@@ -72,12 +68,8 @@ function prepare(folder: string): string {
 
 function prepareFallback(): string {
   const folder = fallbackFolder();
-  try {
-    const path = prepare(folder);
-    if (isPrivate(folder)) return path;
-  } catch {
-    // Reported below, with the same remedy.
-  }
+  const path = attempt(() => prepare(folder));
+  if (path && attempt(() => isPrivate(folder))) return path;
   throw new SignalboxError(
     `${platformFolder()} is not writable, and ${folder} cannot be kept private. Set SIGNALBOX_HOME to a writable folder.`,
   );

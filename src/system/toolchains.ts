@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { unique } from "./collections.ts";
+import { attempt } from "./errors.ts";
 import { isExecutable, pathFolders } from "./executables.ts";
 import { realPathOrNull } from "./state-folder.ts";
 
@@ -97,11 +98,7 @@ function besideBin(bin: string): string[] {
 }
 
 function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
+  return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }
 
 /** The variables that let those programs find their files, whatever HOME then is. */

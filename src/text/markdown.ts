@@ -22,6 +22,8 @@ export function codeBlock(text: string, language = ""): string {
   return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
 }
 
+export const jsonBlock = (value: unknown) => codeBlock(JSON.stringify(value, null, 2), "json");
+
 /** The cells are Markdown already. A pipe ends a cell even inside a code span, so it is escaped here. */
 export function markdownTable(header: string[], rows: string[][]): string {
   const row = (cells: string[]) => `| ${cells.map((cell) => cell.replace(/(?<!\\)\|/g, "\\|")).join(" | ")} |`;

@@ -51,3 +51,9 @@ export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): numb
   for (const item of a) if (b.has(item)) shared++;
   return a.size + b.size === 0 ? 1 : (2 * shared) / (a.size + b.size);
 }
+
+/** Jaccard's index: the share of all their items that both have. It is 0 for two empty sets. */
+export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  const shared = [...a].filter((item) => b.has(item)).length;
+  return shared === 0 ? 0 : shared / (a.size + b.size - shared);
+}

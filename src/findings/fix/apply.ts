@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { type CommitFiles, withCommitFiles } from "../../git/commit-files.ts";
 import { Git } from "../../git/git.ts";
 import { isRegular } from "../../git/tree.ts";
+import { onError } from "../../system/errors.ts";
 import { writeInside } from "../../system/files.ts";
 import { readSafely, resolveSafely, UnsafePathError } from "../../system/safe-path.ts";
 
@@ -39,10 +40,7 @@ async function planWrite(root: string, file: string, old: CommitFiles, next: Com
   const [from, to] = await Promise.all([old.read(file), next.read(file)]);
   const [was, will] = [old.entries.get(file), next.entries.get(file)];
   if ((was && !from) || (will && !to)) return `${file} is a link, a submodule or too large to be written`;
-  const path = await resolveSafely(root, file).catch((error) => {
-    if (error instanceof UnsafePathError) return null;
-    throw error;
-  });
+  const path = await resolveSafely(root, file).catch(onError(UnsafePathError, () => null));
   const stats = path === null ? null : await lstat(path).catch(() => null);
   if (path === null || (stats && !stats.isFile())) return `${file} is not a plain file in the working tree`;
 

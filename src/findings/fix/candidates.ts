@@ -5,8 +5,9 @@ import { GitError } from "../../git/git.ts";
 import type { Checkout } from "../../runs/checkout.ts";
 import { defineRole } from "../../runs/role.ts";
 import type { Run } from "../../runs/run.ts";
+import { onError } from "../../system/errors.ts";
 import { UnsafePathError } from "../../system/safe-path.ts";
-import { blocks, codeBlock } from "../../text/markdown.ts";
+import { blocks, codeBlock, jsonBlock } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
 import { truncate } from "../../text/terminal.ts";
 import { type Finding, provingProbe } from "../finding.ts";
@@ -29,7 +30,7 @@ function edited(
   run: Run,
   commit: string,
   input: unknown,
-  edit: (checkout: Checkout) => Promise<void>,
+  edit: (checkout: Checkout) => Promise<unknown>,
 ): Promise<string | null> {
   const make = async (checkout: Checkout) => {
     try {
@@ -66,12 +67,7 @@ export async function withReverted(run: Run, fix: Fix, commit: string): Promise<
   if (fix.files.length === 0) return commit;
   const patch = await run.git.run(["diff-tree", "-p", fix.before, fix.after, "--", ...fix.files]);
   const revert = ({ git }: Checkout) =>
-    git.run(["apply", "--reverse", "-C1"], patch).then(
-      () => {},
-      (error) => {
-        if (!(error instanceof GitError)) throw error;
-      },
-    );
+    git.run(["apply", "--reverse", "-C1"], patch).catch(onError(GitError, () => {}));
   return edited(run, commit, patch, revert);
 }
 
@@ -114,8 +110,6 @@ export async function askFixer(
 export function briefOf({ finding_id, severity, file, line, quote, claim, trigger, reason, fix }: Fixable) {
   return { finding_id, severity, file, line, quote, claim, trigger, reason, fix };
 }
-
-export const jsonBlock = (value: unknown) => codeBlock(JSON.stringify(value, null, 2), "json");
 
 export function describeAttempt({ why, diff, output }: Attempt): string {
   return blocks(

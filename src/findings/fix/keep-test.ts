@@ -2,7 +2,7 @@ import { z } from "zod";
 import { roleOf } from "../../project/file-roles.ts";
 import { defineRole } from "../../runs/role.ts";
 import type { Run } from "../../runs/run.ts";
-import { blocks, codeBlock } from "../../text/markdown.ts";
+import { blocks, codeBlock, jsonBlock } from "../../text/markdown.ts";
 import { baseName, extensionOf } from "../../text/paths.ts";
 import { fillTemplate } from "../../text/template.ts";
 import { truncate } from "../../text/terminal.ts";
@@ -11,15 +11,7 @@ import { provingProbe } from "../finding.ts";
 import { withDependencies } from "../prepare.ts";
 import { excerpt } from "../run-probe.ts";
 import type { Fix } from "./apply.ts";
-import {
-  type Attempt,
-  briefOf,
-  describeAttempt,
-  type Fixable,
-  jsonBlock,
-  withRestored,
-  withReverted,
-} from "./candidates.ts";
+import { type Attempt, briefOf, describeAttempt, type Fixable, withRestored, withReverted } from "./candidates.ts";
 import { RUNNER_FILE, type Setting, withoutStrays } from "./fix-one.ts";
 import testerPrompt from "./tester.md";
 import { buildAndTest, type Checks, type Objection, objectionTo } from "./verify.ts";

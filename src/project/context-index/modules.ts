@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import type { ReadFile } from "../config.ts";
-import { isRecord, parseYamlFile } from "../data-file.ts";
+import { asRecord, isRecord, parseYamlFile } from "../data-file.ts";
 import { CONTEXT_INDEX } from "./folder.ts";
 
 const MANIFEST = `${CONTEXT_INDEX}/manifest.yaml`;
@@ -16,7 +16,7 @@ export interface Modules {
 export async function readModules(read: ReadFile): Promise<Modules> {
   const bytes = await read(MANIFEST);
   const file = bytes && (await parseYamlFile(MANIFEST, bytes, "Correct the file and run this again."));
-  const { modules, heuristics } = isRecord(file?.value) ? file.value : {};
+  const { modules, heuristics } = asRecord(file?.value);
   const limit = Number((isRecord(heuristics) ? heuristics.injection_limit : null) ?? DEFAULT_INJECTION_LIMIT);
   if (file && !(Number.isInteger(limit) && limit >= 0)) {
     throw file.errorAt(["heuristics", "injection_limit"], "injection_limit must be a whole number, 0 or more");
@@ -27,7 +27,7 @@ export async function readModules(read: ReadFile): Promise<Modules> {
 /** Projects write them as a list of entries, or as a map by slug. */
 function modulesIn(value: unknown): Modules["modules"] {
   const listed = Array.isArray(value) ? value : [];
-  const mapped = Object.entries(isRecord(value) ? value : {}).map(([slug, entry]) =>
+  const mapped = Object.entries(asRecord(value)).map(([slug, entry]) =>
     isRecord(entry) ? { slug, ...entry } : { slug, paths: entry },
   );
   return [...listed, ...mapped]

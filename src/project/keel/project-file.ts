@@ -1,5 +1,5 @@
 import type { Config } from "../config-schema.ts";
-import { isRecord } from "../data-file.ts";
+import { asRecord } from "../data-file.ts";
 
 export const KEEL_FILE = ".keel/project.yaml";
 
@@ -8,8 +8,8 @@ export const KEEL_FILE = ".keel/project.yaml";
  * validated here: a mistake in a key that only `scan` reads must not stop `check`.
  */
 export function withKeelDefaults(config: Config, keel: unknown): Config {
-  const project = isRecord(keel) ? keel : {};
-  const knobs = isRecord(project.knobs) ? project.knobs : {};
+  const project = asRecord(keel);
+  const knobs = asRecord(project.knobs);
   const text = (value: unknown) => (typeof value === "string" ? value : undefined);
   return {
     ...config,

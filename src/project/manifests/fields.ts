@@ -1,4 +1,5 @@
 import { parse as parseToml } from "smol-toml";
+import { attempt } from "../../system/errors.ts";
 import { asRecord } from "../data-file.ts";
 
 /** What a package says of itself, in whichever language. */
@@ -22,13 +23,7 @@ export interface Manifest {
 export type Reader = (text: string) => Partial<Manifest> | null;
 
 export function fromToml(read: (data: Record<string, unknown>) => Partial<Manifest>): Reader {
-  return (text) => {
-    try {
-      return read(parseToml(text));
-    } catch {
-      return null;
-    }
-  };
+  return (text) => attempt(() => read(parseToml(text))) ?? null;
 }
 
 export function keysOf(table: unknown): string[] {

@@ -1,5 +1,5 @@
 import type { ReadFile } from "../config.ts";
-import { isRecord, parseJsonFile } from "../data-file.ts";
+import { asRecord, isRecord, parseJsonFile } from "../data-file.ts";
 
 export const ACCEPTED_FILE = ".shadowrepo/accepted.json";
 const FORMAT_VERSION = 1;
@@ -47,7 +47,7 @@ export function withAcceptances(stored: Acceptances, added: Map<string, Acceptan
   for (const [id, acceptance] of added) {
     const earlier = specs.get(id);
     if (!acceptance) specs.delete(id);
-    else specs.set(id, { ...(isRecord(earlier) ? earlier : {}), ...acceptance });
+    else specs.set(id, { ...asRecord(earlier), ...acceptance });
   }
   const sorted = Object.fromEntries([...specs].sort(([a], [b]) => (a < b ? -1 : 1)));
   return `${JSON.stringify({ ...stored, specs: sorted }, null, 2)}\n`;

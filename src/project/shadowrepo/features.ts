@@ -1,5 +1,5 @@
 import { foldersAbove, isUnder } from "../../text/paths.ts";
-import { asList, text } from "./specs.ts";
+import { asList, textIn } from "../data-file.ts";
 
 export interface Feature {
   feature_id: string;
@@ -12,14 +12,14 @@ export interface Feature {
 }
 
 export function readFeature(item: Record<string, unknown>): Feature {
-  const id = text(item.feature_id) ?? text(item.id) ?? text(item.name) ?? "";
+  const id = textIn(item.feature_id) ?? textIn(item.id) ?? textIn(item.name) ?? "";
   return {
     feature_id: id,
-    name: text(item.name) ?? id,
-    type: text(item.type) ?? "",
-    description: text(item.description) ?? "",
-    key_files: asList(item.key_files).flatMap((path) => text(path) ?? []),
-    parent: text(item.parent),
+    name: textIn(item.name) ?? id,
+    type: textIn(item.type) ?? "",
+    description: textIn(item.description) ?? "",
+    key_files: asList(item.key_files).flatMap((path) => textIn(path) ?? []),
+    parent: textIn(item.parent),
   };
 }
 

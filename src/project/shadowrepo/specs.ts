@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { ReadFile } from "../config.ts";
-import { type DataFile, isRecord, type KeyPath, parseJsonFile } from "../data-file.ts";
+import { asList, asRecord, type DataFile, isRecord, type KeyPath, parseJsonFile, textIn } from "../data-file.ts";
 
 export const SPECS_FILE = ".shadowrepo/specs.json";
 export const META_FILE = ".shadowrepo/meta.json";
@@ -60,18 +60,18 @@ export async function readShadowRepo(
     return { missing, hasOtherFiles: !!(specs ?? features ?? meta) };
   }
   if (meta && !isRecord(meta.value)) throw meta.errorAt([], "expected an object");
-  const { last_commit_hash: hash, repo_path: builtIn } = isRecord(meta?.value) ? meta.value : {};
+  const { last_commit_hash: hash, repo_path: builtIn } = asRecord(meta?.value);
   if (meta && hash != null && typeof hash !== "string")
     throw meta.errorAt(["last_commit_hash"], "expected a commit id");
   const [list, keys] = listIn(specs, "specs");
   const locate = (written: string) => {
-    const path = repositoryPath(written, text(builtIn));
+    const path = repositoryPath(written, textIn(builtIn));
     // macOS and git may spell one accent in two ways.
     return [path, path.normalize("NFC"), path.normalize("NFD")].find(exists) ?? path;
   };
   return {
     specs: list.map((item, index) => readSpec(specs, item, [...keys, index], locate)),
-    baseCommit: text(hash),
+    baseCommit: textIn(hash),
   };
 }
 
@@ -93,40 +93,34 @@ export function listIn(file: DataFile, key: string): [unknown[], KeyPath] {
   throw file.errorAt([key], `expected a list of ${key}`);
 }
 
-export function text(value: unknown): string | null {
-  return typeof value === "string" && value.trim() !== "" ? value.trim() : null;
-}
-
-export const asList = (value: unknown): unknown[] => (value == null ? [] : [value].flat());
-
 function readSpec(file: DataFile, item: unknown, keys: KeyPath, locate: (written: string) => string): Spec {
   if (!isRecord(item)) throw file.errorAt(keys, "expected a spec, which is an object");
-  const id = text(item.spec_id) ?? text(item.id);
+  const id = textIn(item.spec_id) ?? textIn(item.id);
   if (!id) throw file.errorAt(keys, "this spec has no spec_id");
   const anchors = asList(item.anchors).map((anchor, index) => {
-    const path = text(isRecord(anchor) ? anchor.file : anchor);
+    const path = textIn(isRecord(anchor) ? anchor.file : anchor);
     if (!path) throw file.errorAt([...keys, "anchors", index], `an anchor of ${id} names no file`);
-    const { symbols, line_range: range } = isRecord(anchor) ? anchor : {};
+    const { symbols, line_range: range } = asRecord(anchor);
     return {
       file: locate(path),
-      symbols: asList(symbols).flatMap((symbol) => text(symbol) ?? []),
+      symbols: asList(symbols).flatMap((symbol) => textIn(symbol) ?? []),
       lines: lineRange(range),
     };
   });
   return {
     id,
-    feature: text(item.feature_name) ?? text(item.feature),
-    type: (text(item.type) ?? id.split("/").at(-2) ?? "").toLowerCase(),
-    summary: text(item.summary) ?? text(item.title) ?? "",
-    detail: text(item.detail) ?? text(item.why),
-    evidence: text(item.evidence),
+    feature: textIn(item.feature_name) ?? textIn(item.feature),
+    type: (textIn(item.type) ?? id.split("/").at(-2) ?? "").toLowerCase(),
+    summary: textIn(item.summary) ?? textIn(item.title) ?? "",
+    detail: textIn(item.detail) ?? textIn(item.why),
+    evidence: textIn(item.evidence),
     confidence: typeof item.confidence === "number" ? item.confidence : null,
-    isStale: text(item.state)?.toLowerCase() === "stale",
+    isStale: textIn(item.state)?.toLowerCase() === "stale",
     anchors,
     relations: asList(item.relations).flatMap((relation) => {
       const fields = isRecord(relation) ? relation : { target: relation };
-      const target = text(fields.target_spec_id) ?? text(fields.target);
-      return target ? { type: text(fields.type) ?? "relates_to", target } : [];
+      const target = textIn(fields.target_spec_id) ?? textIn(fields.target);
+      return target ? { type: textIn(fields.type) ?? "relates_to", target } : [];
     }),
   };
 }

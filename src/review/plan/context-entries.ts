@@ -1,5 +1,4 @@
-import { isRecord, parseJsonFile } from "../../project/data-file.ts";
-import { asList, text as textIn } from "../../project/shadowrepo/specs.ts";
+import { asList, asRecord, isRecord, parseJsonFile, textIn } from "../../project/data-file.ts";
 import { mapLimited, unique } from "../../system/collections.ts";
 import { bodyOf, findSection, outlineOf } from "../../text/outline.ts";
 import { isUnder, joinInside } from "../../text/paths.ts";
@@ -91,7 +90,7 @@ async function readGenerated(rules: Rules, folder: string): Promise<Context> {
   const texts = (list: unknown) => asList(list).flatMap((item) => textIn(item) ?? []);
   return {
     entries: rows("entries").flatMap(({ id, content, markers }) => {
-      const { statement, why, applies, bullets } = isRecord(content) ? content : {};
+      const { statement, why, applies, bullets } = asRecord(content);
       if (typeof id !== "string" || typeof statement !== "string") return [];
       const details = [
         ...texts(why).map((one) => `Why: ${one}`),

@@ -1,6 +1,7 @@
 import { isProse } from "../../project/file-roles.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { hasWord } from "../../text/names.ts";
+import { firstFew } from "../../text/terminal.ts";
 import type { Arguments } from "./arguments.ts";
 import { linesOf } from "./changes.ts";
 import type { Concern } from "./concerns.ts";
@@ -86,12 +87,8 @@ export function selectDirections(
 }
 
 function because(causes: RatedFile[], what: string): Call {
-  const [first, ...others] = causes.map(({ path }) => path);
-  if (first === undefined) return null;
-  return {
-    why: `${what} in ${first}${others.length > 0 ? ` and ${others.length} more` : ""}`,
-    causes: [first, ...others],
-  };
+  const paths = causes.map(({ path }) => path);
+  return paths.length > 0 ? { why: `${what} in ${firstFew(paths, 1)}`, causes: paths } : null;
 }
 
 function byConcern(files: RatedFile[], wanted: Concern[]): Call {

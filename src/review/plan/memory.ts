@@ -4,7 +4,7 @@ import { lessonsFor } from "../../project/lessons.ts";
 import { type LedgerEntry, readLedger } from "../../project/review-ledger.ts";
 import { readShadowRepo, type Spec } from "../../project/shadowrepo/specs.ts";
 import { digest } from "../../runs/keys.ts";
-import { SignalboxError } from "../../system/errors.ts";
+import { onError, SignalboxError } from "../../system/errors.ts";
 import { readInside } from "../../system/files.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
 import { isUnder } from "../../text/paths.ts";
@@ -44,10 +44,7 @@ async function readRejections({ rules, rounds, pull, head }: Sources): Promise<L
   const onDisk = () => readLedger(() => readInside(rounds.folder, LEDGER_FILE), path);
   if (!pull) return onDisk();
   // The working tree may be the pull request's own. Only rows that it does not bring along were written here.
-  const planted = await readLedger(head.read, path).catch((error) => {
-    if (error instanceof SignalboxError) return null;
-    throw error;
-  });
+  const planted = await readLedger(head.read, path).catch(onError(SignalboxError, () => null));
   const isLinked = head.entries.has(path) && (await head.read(path)) === null;
   const atBase = await readLedger(rules.read, path);
   const known = new Set([...(planted ?? []), ...atBase].map(digest));

@@ -4,7 +4,7 @@ import { commitWorkingTree, uncommittedPaths } from "../../git/working-tree.ts";
 import { isOwnRecord } from "../../project/file-roles.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
-import { count } from "../../text/terminal.ts";
+import { count, firstFew } from "../../text/terminal.ts";
 import type { PullRequest } from "../pull-request/fetch.ts";
 import type { Rounds } from "../rounds.ts";
 import type { ScopeArgument } from "./arguments.ts";
@@ -107,9 +107,8 @@ async function takeSnapshot(repository: Repository, { folder, isRecord, notes }:
     leaveOut: isRecord,
   });
   if (conflicted.length > 0) {
-    const more = conflicted.length > 1 ? ` and ${conflicted.length - 1} more` : "";
     throw new SignalboxError(
-      `A merge or rebase is in progress, with conflicts in ${conflicted[0]}${more}. Resolve and stage them, or review what is committed with --scope branch.`,
+      `A merge or rebase is in progress, with conflicts in ${firstFew(conflicted, 1)}. Resolve and stage them, or review what is committed with --scope branch.`,
     );
   }
   for (const path of unreadable) notes.notChecked(path, "it cannot be read. Check its permissions");

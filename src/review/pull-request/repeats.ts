@@ -1,12 +1,9 @@
+import { overlap } from "../../text/names.ts";
 import type { Marked } from "./marker.ts";
 
 const wordsOf = (claim: string) => new Set(claim.toLowerCase().match(/[\p{L}\p{N}_]{3,}/gu));
 
-function soundAlike(a: string, b: string): boolean {
-  const [first, second] = [wordsOf(a), wordsOf(b)];
-  const shared = [...first].filter((word) => second.has(word)).length;
-  return shared > 0 && 3 * shared >= first.size + second.size - shared;
-}
+const soundAlike = (a: string, b: string) => overlap(wordsOf(a), wordsOf(b)) >= 1 / 3;
 
 const sameCode = (a: Marked, b: Marked) =>
   !!a.fingerprint &&

@@ -1,11 +1,11 @@
 import { type FilesNow, type Fingerprint, isNearby, isSameFingerprint } from "../../findings/fingerprint.ts";
 import type { ScanMarker } from "../../github/scan-marker.ts";
 import { unique } from "../../system/collections.ts";
-import { escapeRegExp } from "../../text/names.ts";
+import { escapeRegExp, overlap } from "../../text/names.ts";
 import { baseName } from "../../text/paths.ts";
 import type { Scan } from "../context.ts";
 import type { Candidate, Claim } from "../finding.ts";
-import { isDuplicateByRule, type RuleIssue, similarity, wordsOf } from "./rule.ts";
+import { isDuplicateByRule, type RuleIssue, wordsOf } from "./rule.ts";
 
 /** What a finding is compared with. */
 export interface Comparable extends RuleIssue {
@@ -96,7 +96,7 @@ export class Recogniser {
     };
     if (!signs.file && !signs.definition) return 0;
     const present = Object.entries(WEIGHTS).filter(([sign]) => signs[sign as keyof typeof signs]);
-    return present.reduce((sum, [, weight]) => sum + weight, similarity(this.#words, wordsOf(text.slice(0, 500))));
+    return present.reduce((sum, [, weight]) => sum + weight, overlap(this.#words, wordsOf(text.slice(0, 500))));
   }
 }
 

@@ -2,11 +2,12 @@ import { isNearby, isSameFingerprint } from "../../findings/fingerprint.ts";
 import { Git } from "../../git/git.ts";
 import { type LedgerEntry, rejectedInReviews } from "../../project/review-ledger.ts";
 import { readerOf } from "../../system/files.ts";
+import { overlap } from "../../text/names.ts";
 import type { Scan } from "../context.ts";
 import { type Claim, isCandidate, setAside } from "../finding.ts";
 import { askMatcher, SHOWN_TO_MATCHER } from "./matcher.ts";
 import { Recogniser } from "./recogniser.ts";
-import { similarity, wordsOf } from "./rule.ts";
+import { wordsOf } from "./rule.ts";
 
 type Rejection = LedgerEntry & { ledger: string };
 
@@ -44,7 +45,7 @@ async function compareWithLedgers(scan: Scan, { finding, files }: Recogniser, al
   // A review's directions are not a scan's classes, so the same code is mostly for the matcher to judge.
   const words = wordsOf(finding.claim);
   const closeness = ({ fingerprint, claim }: Rejection) =>
-    Number(fingerprint?.code === finding.fingerprint.code) + similarity(words, wordsOf(claim ?? ""));
+    Number(fingerprint?.code === finding.fingerprint.code) + overlap(words, wordsOf(claim ?? ""));
   const isNear = ({ fingerprint, file }: Rejection) =>
     file !== null && (finding.paths.includes(file) || isNearby(fingerprint ?? { file }, finding.fingerprint, files));
   const nearby = all

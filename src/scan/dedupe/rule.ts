@@ -1,3 +1,5 @@
+import { overlap } from "../../text/names.ts";
+
 /* The regression procedure's duplicate rule: the same paths, the same type and nearly the same words. */
 
 const OPENING_LENGTH = 200;
@@ -26,7 +28,7 @@ export function isDuplicateByRule(finding: RuleFinding, issue: RuleIssue, thresh
   const needed = finding.paths.flatMap(pathTokens);
   if (needed.length === 0 || !needed.every((token) => tokens.has(token))) return false;
   if (!hasType(finding.type, issue.labels, opening)) return false;
-  const likeness = similarity(wordsOf(firstSentence(finding.claim)), wordsOf(text));
+  const likeness = overlap(wordsOf(firstSentence(finding.claim)), wordsOf(text));
   // Texts with nothing in common never match, whatever the threshold.
   return likeness > 0 && likeness >= threshold;
 }
@@ -44,12 +46,6 @@ export function firstSentence(text: string): string {
 export function wordsOf(text: string): Set<string> {
   const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   return new Set(plain.match(/[\p{L}\p{N}]+/gu)?.filter((word) => !STOP_WORDS.has(word)));
-}
-
-/** Jaccard's index. It is 0 for two empty sets. */
-export function similarity(a: Set<string>, b: Set<string>): number {
-  const shared = [...a].filter((word) => b.has(word)).length;
-  return shared === 0 ? 0 : shared / (a.size + b.size - shared);
 }
 
 /** The punctuation of a sentence around a token is no part of it. */

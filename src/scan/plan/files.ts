@@ -88,10 +88,3 @@ function shortened(skipped: Omission[]): Omission[] {
     );
   });
 }
-
-/** A partial clone would fetch each missing file in a request of its own. A diff over all of them makes that one. */
-export async function fetchMissingFiles(git: Git, commit: string): Promise<void> {
-  if (!(await git.ask(["config", "--get-regexp", "^remote\\..*\\.promisor$"]))) return;
-  const emptyTree = (await git.run(["hash-object", "-t", "tree", "--stdin"], "")).trim();
-  await git.run(["diff-tree", "-r", "--shortstat", emptyTree, commit]);
-}

@@ -1,6 +1,7 @@
 import type { Git } from "../../git/git.ts";
 import { listFiles } from "../../git/tree.ts";
 import { digest } from "../../runs/keys.ts";
+import { fetchAllFiles } from "../../runs/run-objects.ts";
 import { groupBy, unique } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import type { Omission } from "../../system/outcome.ts";
@@ -8,7 +9,7 @@ import { isUnder } from "../../text/paths.ts";
 import { type Shard, WHOLE } from "../options.ts";
 import type { AreaSummary } from "../result.ts";
 import { mapAreas } from "./areas.ts";
-import { fetchMissingFiles, readSourceFiles, type SourceFile } from "./files.ts";
+import { readSourceFiles, type SourceFile } from "./files.ts";
 import { matcherOf, type PathTest, type Policy } from "./policy.ts";
 import { splitArea } from "./split.ts";
 
@@ -47,7 +48,7 @@ export async function planJobs(git: Git, commit: string, policy: Policy, selecti
   checkAreaNames(selection.areas ?? [], unique([...policy.areas.map(({ name }) => name), ...usedAreas]));
   const isSelected = await selectionTest(selection, [...tree.keys()], (path) => areaOf.get(path) ?? "");
 
-  await fetchMissingFiles(git, commit);
+  if (await git.ask(["config", "--get-regexp", "^remote\\..*\\.promisor$"])) await fetchAllFiles(git, commit);
   const { files, skipped } = await readSourceFiles(
     git,
     [...tree].filter(([path]) => isSelected(path)),

@@ -30,8 +30,7 @@ export async function planScan(options: PlanOptions = {}): Promise<ScanPlan> {
   const { repository, policy, consent, notes } = orientation;
   const { target, selection } = await aim(orientation, options);
   const { jobs, skipped, warnings } = await planJobs(repository.git, target.commit, policy, selection);
-  for (const { what, why } of skipped) notes.skipped(what, why);
-  for (const warning of warnings) notes.warn(warning);
+  notes.add({ skipped, warnings });
   return {
     contract: {
       schema_version: "keel.command-contract.v1",
