@@ -1,12 +1,28 @@
 import { aboutCommand, affectedCommand, checkCommand, judgeCommand, proseCommand } from "./commands/check.ts";
-import { libraryFunction } from "./commands/command.ts";
-import { lessonsCommand } from "./commands/context-index.ts";
+import { libraryFunction, withChecks } from "./commands/command.ts";
+import { lessonsCommand, preflightCommand } from "./commands/context-index.ts";
 import { recheckCommand } from "./commands/recheck.ts";
-import { recoverCommand } from "./commands/recover.ts";
-import { fixCommand, loopCommand, reviewCommand, reviewPlanCommand } from "./commands/review.ts";
-import { scanCommand, scanFixCommand, scanPlanCommand, scanRejectCommand } from "./commands/scan.ts";
-import { initCommand } from "./commands/setup.ts";
+import { outcomeCommand, recoverCommand } from "./commands/recover.ts";
+import {
+  fixCommand,
+  loopCommand,
+  postCommand,
+  probeCommand,
+  rejectCommand,
+  reviewCommand,
+  reviewPlanCommand,
+  routeCommand,
+} from "./commands/review.ts";
+import { cleanCommand } from "./commands/runs.ts";
+import { scanCommand, scanFixCommand, scanPlanCommand, scanRejectCommand, validateCommand } from "./commands/scan.ts";
+import { doctorCommand, initCommand } from "./commands/setup.ts";
 import { acceptCommand, buildCommand, renderCommand, showCommand, updateCommand } from "./commands/specs.ts";
+import type { RecoveryOutcome } from "./project/context-index/categories.ts";
+import * as candidates from "./recover/candidates.ts";
+import { runPreflight as preflight } from "./recover/preflight/preflight.ts";
+import * as gate from "./review/loop/gate.ts";
+import { probeFinding as probeStored } from "./review/loop/probe.ts";
+import { postReview as postStored } from "./review/pull-request/post.ts";
 
 /** Finds the docs and specs that the code has left behind. */
 export const check = libraryFunction(checkCommand);
@@ -52,6 +68,29 @@ export const renderSpecs = libraryFunction(renderCommand);
 export const listHeuristics = libraryFunction(lessonsCommand);
 /** Writes a first config and the skills. It replaces nothing. */
 export const init = libraryFunction(initCommand);
+/** Looks at all that the commands depend on. It asks a model only with `live`. */
+export const doctor = libraryFunction(doctorCommand);
+/** Removes old runs with all they hold. A run that is running is never removed. */
+export const cleanRuns = libraryFunction(cleanCommand);
+/** Checks the repository's config files, or those named. */
+export const validateScanConfig = libraryFunction(validateCommand);
+/** Turns a review's finding down for good. */
+export const rejectFinding = withChecks(rejectCommand, gate.rejectFinding, "id");
+/** Says who mends a review's finding. */
+export const routeFinding = withChecks(routeCommand, gate.routeFinding, "id", "route");
+/** Runs a finding's stored probe on the working tree. No model is asked. */
+export const probeFinding = withChecks(probeCommand, probeStored, "id");
+/** Publishes a stored `review.json` as one review of its pull request. */
+export const postReview = withChecks(postCommand, postStored, "file");
+/** Checks the variables, tools and services that a spec and its plan declare. */
+export const runPreflight = withChecks(preflightCommand, preflight);
+/** The blockers that agents have written lately. */
+export const listBlockers = withChecks({ options: candidates.listOptions }, candidates.listBlockers);
+/** The recent Claude Code and Codex transcripts of this repository. */
+export const listTranscripts = withChecks({ options: candidates.listOptions }, candidates.listTranscripts);
+/** Says how a recovery turned out. */
+export const setRecoveryOutcome = (record: string, outcome: RecoveryOutcome, cwd?: string) =>
+  libraryFunction(outcomeCommand)({ record, outcome, cwd });
 
 export type { AgentJob } from "./agents/agent.ts";
 export type { CheckOptions } from "./check/options.ts";
@@ -69,35 +108,29 @@ export type { Lesson } from "./project/lessons.ts";
 export type { RecheckProgress } from "./recheck/judge.ts";
 export type { RecheckOptions } from "./recheck/options.ts";
 export type { Decision, IssueResult, RecheckResult, Signal } from "./recheck/result.ts";
-export {
-  type BlockerList,
-  type ListOptions,
-  listBlockers,
-  listTranscripts,
-  type TranscriptList,
-} from "./recover/candidates.ts";
+export type { BlockerList, ListOptions, TranscriptList } from "./recover/candidates.ts";
 export type { RecoverPhase } from "./recover/context.ts";
 export { type HeuristicsOptions, type HeuristicsResult, writeHeuristic } from "./recover/heuristics.ts";
 export type { RecoverControls } from "./recover/library.ts";
 export type { Dialogue, RecoverOptions } from "./recover/options.ts";
-export { type PreflightOptions, runPreflight } from "./recover/preflight/preflight.ts";
+export type { PreflightOptions } from "./recover/preflight/preflight.ts";
 export type { PreflightReport } from "./recover/preflight/report.ts";
-export { type OutcomeResult, setRecoveryOutcome } from "./recover/record.ts";
+export type { OutcomeResult } from "./recover/record.ts";
 export type { Diagnosis, RecoverResult } from "./recover/result.ts";
 export type { ReviewFinding, Route as ReviewRoute } from "./review/finding.ts";
 export type { FixOptions, FixResult } from "./review/loop/fix.ts";
-export { type DecisionResult, type RejectOptions, rejectFinding, routeFinding } from "./review/loop/gate.ts";
+export type { DecisionResult, RejectOptions } from "./review/loop/gate.ts";
 export type { LoopResult } from "./review/loop/loop.ts";
-export { type ProbeOptions, type ProbeRunResult, probeFinding } from "./review/loop/probe.ts";
+export type { ProbeOptions, ProbeRunResult } from "./review/loop/probe.ts";
 export type { LoopOptions } from "./review/loop/start-loop.ts";
 export type { ReviewOptions } from "./review/options.ts";
 export type {
   PlanOptions as ReviewPlanOptions,
   PlanPreview as ReviewPlanPreview,
 } from "./review/plan/preview.ts";
-export { type PostOptions, type PostResult, postReview } from "./review/pull-request/post.ts";
+export type { PostOptions, PostResult } from "./review/pull-request/post.ts";
 export type { ReviewPlan, ReviewResult } from "./review/result.ts";
-export { type CleanOptions, type CleanResult, cleanRuns } from "./runs/clean.ts";
+export type { CleanOptions, CleanResult } from "./runs/clean.ts";
 export { giveUpJob, type HostJob, type SubmitResult, showJob, submitAnswer } from "./runs/host.ts";
 export { listRuns, type RunDetail, type RunList, type RunSummary, showRun, waitForRun } from "./runs/inspect.ts";
 export type { Progress, RunEvent, RunUsage } from "./runs/progress.ts";
@@ -108,9 +141,9 @@ export { type IssuePayload, renderIssueBody } from "./scan/filing/body.ts";
 export type { ScanFinding } from "./scan/finding.ts";
 export type { PlanOptions as ScanPlanOptions, ScanOptions } from "./scan/options.ts";
 export type { ScanPlan } from "./scan/plan/plan.ts";
-export { type ScanValidation, validateScanConfig } from "./scan/plan/validate.ts";
+export type { ScanValidation } from "./scan/plan/validate.ts";
 export type { Handoff, ScanIssue, ScanResult } from "./scan/result.ts";
-export { type DoctorCheck, type DoctorOptions, type DoctorResult, doctor } from "./setup/doctor.ts";
+export type { DoctorCheck, DoctorOptions, DoctorResult } from "./setup/doctor.ts";
 export type { InitOptions, InitResult } from "./setup/init.ts";
 export type { AcceptOptions, AcceptResult } from "./specs/accept.ts";
 export type { SpecUpdate } from "./specs/apply-update.ts";

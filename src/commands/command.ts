@@ -49,12 +49,23 @@ export function defineCommand<
 
 /** Checks the options, and then does the command's work. */
 export function libraryFunction<Run>(command: Omit<Command, "run"> & { run: Run }): Run {
-  const row = command as Command;
-  return (async (options: object = {}) => row.run?.(await checked(row, options))) as Run;
+  return withChecks(command, command.run);
+}
+
+/** For a function that is not the row's `run`. `leading` names the row's options that it takes before its own object. */
+export function withChecks<Call>(row: Omit<Command, "run" | "name">, call: Call, ...leading: string[]): Call {
+  return (async (...args: unknown[]) => {
+    const named = Object.fromEntries(leading.map((key, index) => [key, args[index]]));
+    const options = await checked(row, { ...(args[leading.length] as object), ...named });
+    return (call as (...args: unknown[]) => unknown)(...args.slice(0, leading.length), options);
+  }) as Call;
 }
 
 /** Refuses all that can be refused without a look at the project. */
-export async function checked<Options extends object>(command: Command, given: Options): Promise<Options> {
+export async function checked<Options extends object>(
+  command: Omit<Command, "run" | "name">,
+  given: Options,
+): Promise<Options> {
   const options = checkOptions(command, given) as Options;
   if (command.workflow && ("model" in options || "effort" in options)) {
     const { requireKnownRoles } = await import("../runs/settings.ts");

@@ -2,8 +2,7 @@ import { CONFIDENCES } from "../project/context-index/heuristic-file.ts";
 import { loadSkillExtensions } from "../project/context-index/skill-extensions.ts";
 import { heuristicsResultSchema, listHeuristics, writeHeuristic } from "../recover/heuristics.ts";
 import { lessonReport, lessonsReport } from "../recover/lessons-report.ts";
-import { preflightOptions } from "../recover/options.ts";
-import { runPreflight } from "../recover/preflight/preflight.ts";
+import { preflightRunOptions, runPreflight } from "../recover/preflight/preflight.ts";
 import { formatPreflight, preflightReportSchema } from "../recover/preflight/report.ts";
 import { messageOf } from "../system/errors.ts";
 import { flag, required } from "../system/options.ts";
@@ -14,14 +13,12 @@ import { defineCommand } from "./command.ts";
 
 // Skills call these, and read their output by its exact words.
 
-const preflightCommand = defineCommand({
+export const preflightCommand = defineCommand({
   name: "preflight run",
   summary: "check the declared variables and tools, and run the probes",
   examples: ["preflight run --spec .context-index/specs/features/cart/totals.spec.md"],
   options: {
-    spec: required(flag.text("--spec <path>", "the spec")),
-    plan: flag.text("--plan <path>", "its plan, whose declarations win"),
-    ...preflightOptions,
+    ...preflightRunOptions,
     format: flag.choice("--format <format>", "how to print, by default as JSON", ["json", "text", "markdown"]),
     json: flag.on("--json", "short for --format json"),
   },

@@ -34,7 +34,7 @@ export const recoverCommand = defineCommand({
   attend,
 });
 
-const outcomeCommand = defineCommand({
+export const outcomeCommand = defineCommand({
   name: "recover outcome",
   summary: "say how a recovery turned out",
   examples: ["recover outcome 2026-05-01-sum-lines resolved"],

@@ -101,7 +101,7 @@ const storedFinding = {
   round: flag.whole("--round <n>", "an earlier round than the latest"),
 };
 
-const rejectCommand = defineCommand({
+export const rejectCommand = defineCommand({
   name: "review reject",
   summary: "turn a finding down, so that no later round raises it",
   examples: ["review reject critical-MAJ-2 --reason 'callers never pass an empty list'"],
@@ -115,7 +115,7 @@ const rejectCommand = defineCommand({
   run: (given) => rejectFinding(given.id, given),
 });
 
-const routeCommand = defineCommand({
+export const routeCommand = defineCommand({
   name: "review route",
   summary: "say who mends a finding",
   examples: ["review route critical-MAJ-2 human"],
@@ -143,7 +143,7 @@ export const fixCommand = defineCommand({
   run: fixFindings,
 });
 
-const probeCommand = defineCommand({
+export const probeCommand = defineCommand({
   name: "review probe",
   summary: "run a finding's stored probe on the working tree; exits 2 while it shows the defect",
   examples: ["review probe critical-MAJ-2"],
@@ -159,7 +159,7 @@ const probeCommand = defineCommand({
   run: (given) => probeFinding(given.id, given),
 });
 
-const postCommand = defineCommand({
+export const postCommand = defineCommand({
   name: "review post",
   summary: "publish a review.json on its pull request",
   examples: ["review post review/review.json --pr 7"],

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { MAX_ANSWER_BYTES } from "../agents/agent.ts";
 import { LOCATED_FORMATS } from "../report/render.ts";
 import { cleanReport, jobReport, runListReport, runReport, submitReport } from "../report/runs.ts";
-import { cleanResultSchema, cleanRuns } from "../runs/clean.ts";
+import { cleanOptions, cleanResultSchema, cleanRuns } from "../runs/clean.ts";
 import { followLog } from "../runs/detach.ts";
 import {
   callTool,
@@ -104,19 +104,14 @@ const waitCommand = defineCommand({
   },
 });
 
-const cleanCommand = defineCommand({
+export const cleanCommand = defineCommand({
   name: "runs clean",
   summary: "remove old runs, or the ones named",
   examples: ["runs clean --older-than 7 --dry-run"],
-  options: {
-    runIds: flag.list("[run...]", "these runs, whatever their age"),
-    olderThanDays: flag.number("--older-than <days>", "runs last touched longer ago than this (default: 14)"),
-    all: flag.on("--all", "every run that is not running, those that wait for their host too"),
-    dryRun: flag.on("--dry-run", "only say which"),
-  },
+  options: cleanOptions,
   results: { "runs-clean": cleanResultSchema },
   report: cleanReport,
-  run: (options) => cleanRuns(options.all ? { ...options, olderThanDays: 0 } : options),
+  run: cleanRuns,
 });
 
 const resumeCommand = defineCommand({

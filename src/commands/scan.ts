@@ -67,7 +67,7 @@ export const scanPlanCommand = defineCommand({
   run: planScan,
 });
 
-const validateCommand = defineCommand({
+export const validateCommand = defineCommand({
   name: "scan validate",
   summary: "check .keel/project.yaml and signalbox.yaml",
   examples: ["scan validate"],

@@ -1,7 +1,6 @@
-import { doctor, doctorResultSchema } from "../setup/doctor.ts";
+import { doctor, doctorOptions, doctorResultSchema } from "../setup/doctor.ts";
 import { init, initOptions, initResultSchema } from "../setup/init.ts";
 import { doctorReport, initReport } from "../setup/report.ts";
-import { flag, repo } from "../system/options.ts";
 import { defineCommand } from "./command.ts";
 
 export const initCommand = defineCommand({
@@ -16,17 +15,10 @@ export const initCommand = defineCommand({
   run: init,
 });
 
-const doctorCommand = defineCommand({
+export const doctorCommand = defineCommand({
   name: "doctor",
   examples: ["doctor", "doctor --live", "doctor --agent codex --repo owner/name"],
-  // What is wrong with these is one of its findings, so they are taken as text.
-  options: {
-    agent: flag.text("--agent <name>", "check this agent in place of the default one"),
-    agentCommand: flag.text("--agent-command <command>", "check this program as the agent"),
-    live: flag.on("--live", "also send one tiny job through the agent, to try its login, model and tools"),
-    model: flag.text("--model <name>", "the model for that job"),
-    repo,
-  },
+  options: doctorOptions,
   results: { doctor: doctorResultSchema },
   report: doctorReport,
   needsAttention: ({ checks }) => checks.some(({ status }) => status === "problem"),

@@ -2,14 +2,13 @@ import { resolve } from "node:path";
 import { PAGE_MARK } from "../project/file-roles.ts";
 import { agentOptions } from "../runs/options.ts";
 import { ofRun } from "../runs/result.ts";
-import { acceptResultSchema, acceptSpecs } from "../specs/accept.ts";
-import { buildSpecs, buildSpecsResultSchema, buildWorkflow } from "../specs/build.ts";
+import { acceptOptions, acceptResultSchema, acceptSpecs } from "../specs/accept.ts";
+import { buildOptions, buildSpecs, buildSpecsResultSchema, buildWorkflow } from "../specs/build.ts";
 import { guideReport } from "../specs/page.ts";
-import { renderSpecs, renderSpecsResultSchema, saveGuide } from "../specs/render.ts";
+import { renderOptions, renderSpecs, renderSpecsResultSchema, saveGuide } from "../specs/render.ts";
 import { acceptReport, buildReport, showReport, updateReport } from "../specs/report.ts";
-import { showSpecs, showSpecsResultSchema } from "../specs/show.ts";
+import { showOptions, showSpecs, showSpecsResultSchema } from "../specs/show.ts";
 import { updateSpecs, updateSpecsResultSchema, updateWorkflow } from "../specs/update.ts";
-import { flag, required } from "../system/options.ts";
 import { print, rendered } from "../terminal/print.ts";
 import { defineCommand } from "./command.ts";
 
@@ -17,7 +16,7 @@ export const buildCommand = defineCommand({
   name: "specs build",
   summary: "have an agent write this repository's specs",
   examples: ["specs build --max-cost 5"],
-  options: { force: flag.on("--force", "replace the specs that exist"), ...agentOptions },
+  options: { ...buildOptions, ...agentOptions },
   results: { "specs-build": ofRun(buildSpecsResultSchema) },
   report: buildReport,
   needsAttention: ({ gates }) => gates.some(({ level, passed }) => level === "enforced" && !passed),
@@ -41,7 +40,7 @@ export const acceptCommand = defineCommand({
   name: "specs accept",
   summary: "record that you read these specs and they still hold",
   examples: ["specs accept billing/constraint/whole-cents"],
-  options: { ids: required(flag.list("<ids...>", "the ids that `check` printed")) },
+  options: acceptOptions,
   results: { "specs-accept": acceptResultSchema },
   report: acceptReport,
   run: acceptSpecs,
@@ -51,7 +50,7 @@ export const showCommand = defineCommand({
   name: "specs show",
   summary: "print the specs that govern a file",
   examples: ["specs show src/money.ts"],
-  options: { path: required(flag.text("<file>", "a file or a folder")) },
+  options: showOptions,
   results: { "specs-show": showSpecsResultSchema },
   report: showReport,
   run: showSpecs,
@@ -63,10 +62,7 @@ export const renderCommand = defineCommand({
   name: "specs render",
   summary: "write a guide from the specs, with no model: Markdown, or a page with coverage and drift",
   examples: ["specs render billing -o docs/billing.md", "specs render -o specs.html"],
-  options: {
-    feature: flag.text("[feature]", "only this feature and those below it"),
-    output: flag.text("-o, --output <file>", "write to this file in place of stdout"),
-  },
+  options: renderOptions,
   results: { "specs-render": renderSpecsResultSchema },
   ...guideView,
   run: renderSpecs,

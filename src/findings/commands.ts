@@ -1,32 +1,30 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { z } from "zod";
 import type { CommitFiles } from "../git/commit-files.ts";
 import type { Config } from "../project/config-schema.ts";
 import { packageManagerOf, readManifest } from "../project/manifest.ts";
 import { findExecutable } from "../system/executables.ts";
-import { flag, group } from "../system/options.ts";
+import { flag, group, type OptionsOf } from "../system/options.ts";
 import { isUnder, joinInside } from "../text/paths.ts";
 import { findVirtualEnvironment, installedTrees } from "./installed.ts";
 
 export type Stage = "setup" | "build" | "test";
 
-export interface ProjectCommand {
-  /** A shell line. */
-  line: string;
-  /** From the repository's root. */
-  folder: string;
-  source: "flag" | "config" | "detected";
-}
+/** Each is a shell line, with its folder from the repository's root. */
+const stageSchema = z.array(
+  z.object({ line: z.string(), folder: z.string(), source: z.enum(["flag", "config", "detected"]) }),
+);
 
-/** How to make a checkout run. It is JSON data. */
-export interface ProjectCommands extends Record<Stage, ProjectCommand[]> {
-  setup_network: boolean;
-}
-
-export interface CommandChoices extends Partial<Record<Stage, string | undefined>> {
-  /** Lets the set-up download. */
-  setupNetwork?: boolean | undefined;
-}
+/** How to make a checkout run. */
+export const projectCommandsSchema = z.object({
+  setup: stageSchema,
+  build: stageSchema,
+  test: stageSchema,
+  setup_network: z.boolean(),
+});
+export type ProjectCommands = z.infer<typeof projectCommandsSchema>;
+export type ProjectCommand = ProjectCommands[Stage][number];
 
 export const DEFAULT_TEST_TIMEOUT = 300;
 
@@ -42,6 +40,8 @@ export const commandOptions = group("Build and tests:", {
   ),
 });
 
+export type CommandOptions = Omit<OptionsOf<typeof commandOptions>, "cwd" | "testTimeout">;
+
 export interface CommandSources {
   /** The top of the user's working tree, where dependencies are installed. */
   root: string;
@@ -55,16 +55,16 @@ export interface CommandSources {
  * Flags outrank config, and config outranks detection. An empty flag turns its stage off. A set-up is never detected:
  * what is installed is linked.
  */
-export async function resolveCommands(sources: CommandSources, choices: CommandChoices = {}): Promise<ProjectCommands> {
+export async function resolveCommands(sources: CommandSources, choices: CommandOptions = {}): Promise<ProjectCommands> {
   const chosen = (stage: Stage): ProjectCommand[] => {
-    const line = choices[stage];
+    const line = choices[`${stage}Command`];
     if (line === "") return [];
     return line ? [{ line, folder: "", source: "flag" }] : configured(stage, sources);
   };
   const setup = chosen("setup");
   const detected = await detectCommands(sources, setup.length > 0);
   const orDetected = (stage: "build" | "test"): ProjectCommand[] => {
-    const line = choices[stage] === undefined && detected[stage];
+    const line = choices[`${stage}Command`] === undefined && detected[stage];
     return chosen(stage).length > 0 || !line ? chosen(stage) : [{ line, folder: "", source: "detected" }];
   };
   return { setup, build: orDetected("build"), test: orDetected("test"), setup_network: choices.setupNetwork ?? false };

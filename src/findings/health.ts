@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { z } from "zod";
 import type { Checkout } from "../runs/checkout.ts";
 import { digest } from "../runs/keys.ts";
 import { readStored, writeAtomically, writeStored } from "../runs/stored.ts";
@@ -12,15 +13,19 @@ import { type Cause, findCause } from "./failures.ts";
 import { type Ending, runCommands, setUpOnce, withDependencies } from "./prepare.ts";
 import { excerpt } from "./run-probe.ts";
 
-export interface Check {
-  status: "passed" | "failed" | "skipped";
-  detail: string;
-  output: string | null;
-}
+const checkSchema = z.object({
+  status: z.enum(["passed", "failed", "skipped"]),
+  detail: z.string().describe("The command, or why it was skipped."),
+  output: z.string().nullable().describe("The end of what a failure printed."),
+});
+export type Check = z.infer<typeof checkSchema>;
+
+export const healthSchema = z.object({ build: checkSchema, tests: checkSchema });
+export type Health = z.infer<typeof healthSchema>;
 
 /** How a commit's build and tests end. */
 export interface Examined {
-  health: { build: Check; tests: Check };
+  health: Health;
   /** Of the first command that did not pass. */
   cause: (Cause & { log: string }) | null;
 }

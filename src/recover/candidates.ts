@@ -4,6 +4,7 @@ import { readBlockers } from "../project/context-index/blocker.ts";
 import { CATEGORIES } from "../project/context-index/categories.ts";
 import { findProject } from "../project/context-index/folder.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
+import { flag, type OptionsOf } from "../system/options.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { sentencesOf } from "./terms.ts";
@@ -12,12 +13,10 @@ import { NotATranscriptError, readTranscript } from "./transcript/read-transcrip
 import { type TranscriptSummary, transcriptSummarySchema } from "./transcript/summary.ts";
 import { excerpt } from "./transcript/text.ts";
 
-export interface ListOptions {
-  cwd?: string | undefined;
-  /** How far back to look. The default is 7. */
-  days?: number | undefined;
-  signal?: AbortSignal | undefined;
-}
+export const listOptions = {
+  days: flag.number("--days <n>", "how far back blockers and transcripts are listed (default: 7)"),
+};
+export type ListOptions = OptionsOf<typeof listOptions> & { signal?: AbortSignal | undefined };
 
 export const blockerListSchema = outcomeSchema.extend({
   blockers: z

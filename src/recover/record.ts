@@ -125,9 +125,6 @@ export async function setRecoveryOutcome(
   outcome: RecoveryOutcome,
   cwd = process.cwd(),
 ): Promise<OutcomeResult> {
-  if (!RECOVERY_OUTCOMES.includes(outcome)) {
-    throw new SignalboxError(`There is no outcome ${outcome}. Choose one of ${RECOVERY_OUTCOMES.join(", ")}.`);
-  }
   const { root } = await findProject(cwd);
   const path =
     (await findProjectFile(root, cwd, record)) ??

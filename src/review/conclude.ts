@@ -1,7 +1,8 @@
+import type { Health } from "../findings/health.ts";
 import { fixtureOf, ruleOf } from "../findings/rule-probe.ts";
 import { isProse } from "../project/file-roles.ts";
 import { isAtLeast, isOpen, placeOf, type ReviewFinding, SEVERITIES, stands } from "./finding.ts";
-import type { Health, ReviewResult, RoundFacts } from "./result.ts";
+import type { ReviewResult, RoundFacts } from "./result.ts";
 
 /** Works out all that follows from a round's facts. Call it again after changing a finding. */
 export function conclude(facts: RoundFacts): ReviewResult {

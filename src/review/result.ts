@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { projectCommandsSchema } from "../findings/commands.ts";
+import { healthSchema } from "../findings/health.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { DISPOSITIONS, findingSchema, type ReviewFinding, ROUTES, SEVERITIES } from "./finding.ts";
 import { DEPTHS } from "./options.ts";
@@ -8,16 +10,6 @@ export const REVIEW_VERSION = 1;
 const text = z.string().nullable();
 const whole = z.number().int();
 const reasons = z.array(z.object({ finding_id: z.string(), reason: z.string() }));
-const commands = z.array(
-  z.object({ line: z.string(), folder: z.string(), source: z.enum(["flag", "config", "detected"]) }),
-);
-
-const check = z.object({
-  status: z.enum(["passed", "failed", "skipped"]),
-  detail: z.string().describe("The command, or why it was skipped."),
-  output: text.describe("The end of what a failure printed."),
-});
-export const healthSchema = z.object({ build: check, tests: check });
 
 export const planSchema = z.object({
   scope: z.enum(["branch", "wip", "all"]),
@@ -47,7 +39,7 @@ export const planSchema = z.object({
   chunks: z.array(z.object({ name: z.string(), files: z.array(z.string()), lines: whole, note: text })),
   spec: text.describe("Where the spec and the standards come from."),
   standards: z.array(z.string()),
-  commands: z.object({ setup: commands, build: commands, test: commands, setup_network: z.boolean() }),
+  commands: projectCommandsSchema,
   refute_level: z.enum(SEVERITIES).nullable(),
   jobs: whole.describe("The lanes. Groupers, refuters and the station are started only for what they find."),
 });
@@ -154,7 +146,7 @@ export const resultSchema = factsSchema.extend({
 });
 
 export type ReviewPlan = z.infer<typeof planSchema>;
-export type Health = z.infer<typeof healthSchema>;
+
 export type RoundFacts = z.infer<typeof factsSchema> & { run_id?: string };
 
 /** A round's result, which is also its `review.json`. */

@@ -6,6 +6,7 @@ import { mapLimited } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { namesIn, removeFolder, removeUnused } from "../system/folders.ts";
 import { isLocked, tryLock } from "../system/lock.ts";
+import { flag, type OptionsOf } from "../system/options.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { cacheFolder } from "../system/state-folder.ts";
@@ -24,13 +25,13 @@ export async function clearAbandonedCheckouts(): Promise<void> {
   });
 }
 
-export interface CleanOptions {
-  /** Only these runs, whatever their age. */
-  runIds?: string[];
-  /** Runs last touched longer ago than this; 14 by default. */
-  olderThanDays?: number;
-  dryRun?: boolean;
-}
+export const cleanOptions = {
+  runIds: flag.list("[run...]", "these runs, whatever their age"),
+  olderThanDays: flag.number("--older-than <days>", "runs last touched longer ago than this (default: 14)"),
+  all: flag.on("--all", "every run that is not running, those that wait for their host too"),
+  dryRun: flag.on("--dry-run", "only say which"),
+};
+export type CleanOptions = OptionsOf<typeof cleanOptions>;
 
 export const cleanResultSchema = outcomeSchema.extend({
   removed: z.array(z.string()),
@@ -42,11 +43,8 @@ export const cleanResultSchema = outcomeSchema.extend({
 export type CleanResult = z.infer<typeof cleanResultSchema>;
 
 /** Removes old runs with all they hold. A run that is running is never removed. */
-export async function cleanRuns({
-  runIds = [],
-  olderThanDays = 14,
-  dryRun = false,
-}: CleanOptions = {}): Promise<CleanResult> {
+export async function cleanRuns({ runIds = [], dryRun = false, ...age }: CleanOptions = {}): Promise<CleanResult> {
+  const olderThanDays = age.all ? 0 : (age.olderThanDays ?? 14);
   const folders = await runFolders();
   const unknown = runIds.find((id) => !folders.some((folder) => basename(folder) === id));
   if (unknown) throw new SignalboxError(`There is no run ${unknown}. \`signalbox runs\` lists them.`);

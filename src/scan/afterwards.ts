@@ -89,11 +89,8 @@ export async function fixScanFindings(
   const findings = named.length > 0 ? named : newFindings(scan).filter(({ finding_id }) => !rejected.has(finding_id));
 
   return withTreeRequest(repository, null, async (request) => {
-    const { setupCommand: setup, buildCommand: build, testCommand: test, setupNetwork } = options;
     const sources = { root, config: request.config, paths: findings.flatMap(({ paths }) => paths) };
-    const commands = await withCommitFiles(git, head, (files) =>
-      resolveCommands({ ...sources, files }, { setup, build, test, setupNetwork }),
-    );
+    const commands = await withCommitFiles(git, head, (files) => resolveCommands({ ...sources, files }, options));
     const task = { ...mannerOf(commands, options), scanned: scan.commit, findings, areNamed: named.length > 0 };
     if (task.commit) await requireCommittable(git, head, request.commit);
     return startRun(scanFixWorkflow, { ...request, options: task, identity: [task, request.commit] }, options);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { consentOptions } from "../project/keel/consent.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { amended, appended, type Conflicts, flag, group, type OptionsOf, repo } from "../system/options.ts";
 
@@ -21,14 +22,7 @@ export const planOptions = {
       expects: '"2/4", or { index: 2, count: 4 }',
     }),
   }),
-  ...group("Filing:", {
-    live: flag.on("--live", "file issues; this needs consent"),
-    dryRun: flag.on("--dry-run", "file nothing (the default)"),
-    approveScope: flag.list("--approve-scope <scopes>", "consent: filesystem,git,github"),
-    operator: flag.text("--operator <name>", "who gives the consent"),
-    consentMode: flag.text("--consent-mode <mode>", "explicit, standing or agent"),
-    repo,
-  }),
+  ...group("Filing:", { ...consentOptions, repo }),
 };
 export type PlanOptions = OptionsOf<typeof planOptions>;
 

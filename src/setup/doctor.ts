@@ -4,9 +4,11 @@ import { openRepository } from "../git/repository.ts";
 import { loadConfig, type ReadFile } from "../project/config.ts";
 import { loadUserConfig } from "../project/user-config.ts";
 import type { AgentOptions } from "../runs/options.ts";
+import { agentOptions } from "../runs/options.ts";
 import { resolveSettings } from "../runs/settings.ts";
 import { onError, SignalboxError } from "../system/errors.ts";
 import { readInside } from "../system/files.ts";
+import { amended, flag, type OptionsOf, repo } from "../system/options.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { type Checkup, checkupSchema, ok, problemFrom } from "./checkup.ts";
@@ -23,14 +25,20 @@ import {
 } from "./project-checks.ts";
 import { checkPrograms, checkSandbox } from "./sandbox-checks.ts";
 
-export interface DoctorOptions extends Pick<AgentOptions, "agent" | "agentCommand" | "model"> {
-  /** Any folder of the repository. The current one by default. */
-  cwd?: string | undefined;
-  /** `owner/name` on GitHub. */
-  repo?: string | undefined;
-  /** Also send one tiny job through the agent, which may cost a few cents. */
-  live?: boolean | undefined;
-}
+export const doctorOptions = {
+  // What is wrong with these is one of its findings, so any text passes.
+  agent: flag.text("--agent <name>", "check this agent in place of the default one"),
+  agentCommand: flag.of(
+    "--agent-command <command>",
+    "check this program as the agent",
+    z.string().or(z.array(z.string())),
+    { expects: "a command" },
+  ),
+  live: flag.on("--live", "also send one tiny job through the agent, to try its login, model and tools"),
+  model: amended(agentOptions.model, { usage: "--model <name>", help: "the model for that job", group: undefined }),
+  repo,
+};
+export type DoctorOptions = OptionsOf<typeof doctorOptions>;
 
 const doctorCheckSchema = checkupSchema.extend({
   name: z.string(),

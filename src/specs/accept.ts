@@ -9,13 +9,12 @@ import type { Spec } from "../project/shadowrepo/specs.ts";
 import { groupBy, unique } from "../system/collections.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { writeInside } from "../system/files.ts";
+import { flag, type OptionsOf, required } from "../system/options.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 
-export interface AcceptOptions {
-  cwd?: string | undefined;
-  ids: string[];
-}
+export const acceptOptions = { ids: required(flag.list("<ids...>", "the ids that `check` printed")) };
+export type AcceptOptions = OptionsOf<typeof acceptOptions>;
 
 export const acceptResultSchema = outcomeSchema.extend({
   accepted: z.array(z.string()),

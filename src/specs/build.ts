@@ -11,6 +11,7 @@ import type { RunOptions } from "../runs/start.ts";
 import type { RunEnd, Workflow } from "../runs/workflow.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { namesIn } from "../system/folders.ts";
+import { flag, type OptionsOf } from "../system/options.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { admit, type Dropped, droppedSchema } from "./drafts.ts";
 import { applyGates, bareFeatures, ENOUGH_COVERAGE, gateSchema, measureCoverage } from "./gates.ts";
@@ -22,11 +23,8 @@ import { type Assignment, askWriter, type Written } from "./writer.ts";
 
 const MOST_ROUNDS = 3;
 
-export interface BuildSpecsOptions {
-  cwd?: string | undefined;
-  /** Replace the specs that exist. They stay until the new ones are complete. */
-  force?: boolean | undefined;
-}
+export const buildOptions = { force: flag.on("--force", "replace the specs that exist") };
+export type BuildSpecsOptions = OptionsOf<typeof buildOptions>;
 
 export const buildSpecsResultSchema = outcomeSchema.extend({
   written: z.array(z.string()).describe("The files that were written."),

@@ -10,6 +10,7 @@ import { openRecords } from "../project/shadowrepo/records.ts";
 import { only } from "../system/collections.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { writeInside } from "../system/files.ts";
+import { flag, type OptionsOf } from "../system/options.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { redact } from "../text/redact.ts";
@@ -18,13 +19,11 @@ import { GUIDE_MARK, writeGuide } from "./guide.ts";
 import { overviewOf, specsOverviewSchema } from "./overview.ts";
 import { withDrift } from "./show.ts";
 
-export interface RenderSpecsOptions {
-  cwd?: string | undefined;
-  /** A feature's id or name. By default, the whole project. */
-  feature?: string | undefined;
-  /** A file to write the guide to, relative to `cwd`. It may replace only an earlier guide. */
-  output?: string | undefined;
-}
+export const renderOptions = {
+  feature: flag.text("[feature]", "only this feature and those below it"),
+  output: flag.text("-o, --output <file>", "write to this file in place of stdout"),
+};
+export type RenderSpecsOptions = OptionsOf<typeof renderOptions>;
 
 export const renderSpecsResultSchema = outcomeSchema.extend({
   format: z.enum(["onboarding", "feature-detail"]),

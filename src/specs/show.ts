@@ -7,15 +7,13 @@ import { namedPaths, type View, withView } from "../git/view.ts";
 import { ownerOf, readFeature } from "../project/shadowrepo/features.ts";
 import { openRecords } from "../project/shadowrepo/records.ts";
 import { SPEC_TYPES, type Spec } from "../project/shadowrepo/specs.ts";
+import { flag, type OptionsOf, required } from "../system/options.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { outcomeSchema } from "../system/outcome-schema.ts";
 import { isUnder } from "../text/paths.ts";
 
-export interface ShowSpecsOptions {
-  cwd?: string | undefined;
-  /** A file or a folder, relative to `cwd`. */
-  path: string;
-}
+export const showOptions = { path: required(flag.text("<file>", "a file or a folder")) };
+export type ShowSpecsOptions = OptionsOf<typeof showOptions>;
 
 export const shownSpecSchema = z.object({
   spec_id: z.string(),

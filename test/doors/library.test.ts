@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { commandOfWorkflow } from "../../src/commands/table.ts";
+import * as library from "../../src/index.ts";
 import { check, recheck, recover, resume, review, SignalboxError, scan } from "../../src/index.ts";
 import { createProject, REPORTS } from "../recover/project.ts";
 import { AGREEABLE, regression } from "../review/round/support.ts";
@@ -72,4 +73,21 @@ const WORKFLOWS = "check-judge specs-build specs-update review review-fix review
 
 test.each(WORKFLOWS.split(" "))("the table has the command that resumes a run of %s", async (name) => {
   expect((await commandOfWorkflow(name)).workflow.name).toBe(name);
+});
+
+test.each([
+  ["doctor", [{ live: "yes" }], '--live "yes" is not understood. Give true or false.'],
+  ["cleanRuns", [{ olderThanDays: "7" }], '--older-than "7" is not understood. Give a number, 0 or more.'],
+  ["validateScanConfig", [{ files: 3 }], "files 3 is not understood. Give a list."],
+  ["rejectFinding", ["critical-MAJ-1"], "--reason is missing. Give text."],
+  ["routeFinding", ["critical-MAJ-1", "bot"], 'route "bot" is not understood. Give human, auto-fix or runner-fix.'],
+  ["probeFinding", ["critical-MAJ-1", { round: 0 }], "--round 0 is not understood. Give a whole number, 1 or more."],
+  ["postReview", [], "file is missing. Give text."],
+  ["runPreflight", [{}], "--spec is missing. Give text."],
+  ["listBlockers", [{ days: -1 }], "--days -1 is not understood. Give a number, 0 or more."],
+  ["listTranscripts", [{ days: "7" }], '--days "7" is not understood. Give a number, 0 or more.'],
+  ["setRecoveryOutcome", ["a", "done"], 'outcome "done" is not understood. Give resolved, escalated or deferred.'],
+])("%s checks its options as its command does", async (name, args, message) => {
+  const functions: object = library;
+  await expect(functions[name](...args)).rejects.toEqual(new SignalboxError(message));
 });

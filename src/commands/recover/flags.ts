@@ -1,3 +1,4 @@
+import { listOptions } from "../../recover/candidates.ts";
 import { recoverOptions, STUCK } from "../../recover/options.ts";
 import { agentOptions } from "../../runs/options.ts";
 import { amended, type Conflicts, flag, group, type OptionsOf } from "../../system/options.ts";
@@ -8,7 +9,7 @@ export const recoverFlags = {
   ...recoverOptions,
   ...group(STUCK, {
     list: flag.on("--list", "this repository's recent transcripts, stalled ones first"),
-    days: flag.number("--days <n>", "how far back blockers and transcripts are listed (default: 7)"),
+    ...listOptions,
   }),
   dispatch: flag.text(
     "--dispatch <command>",

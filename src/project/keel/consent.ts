@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { SignalboxError } from "../../system/errors.ts";
+import { flag, type OptionsOf } from "../../system/options.ts";
 
 export const SCOPES = ["filesystem", "git", "github", "secrets", "release", "production-adjacent"] as const;
 export const CONSENT_MODES = ["explicit", "standing", "agent"] as const;
@@ -9,13 +10,14 @@ export type ConsentMode = (typeof CONSENT_MODES)[number];
 
 const NEEDED: ConsentScope[] = ["filesystem", "git", "github"];
 
-export interface ConsentFlags {
-  live?: boolean;
-  /** Each item is a scope, or several with commas between them. */
-  approveScope?: string[];
-  operator?: string;
-  consentMode?: string;
-}
+export const consentOptions = {
+  live: flag.on("--live", "file issues; this needs consent"),
+  dryRun: flag.on("--dry-run", "file nothing (the default)"),
+  approveScope: flag.list("--approve-scope <scopes>", "consent: filesystem,git,github"),
+  operator: flag.text("--operator <name>", "who gives the consent"),
+  consentMode: flag.text("--consent-mode <mode>", "explicit, standing or agent"),
+};
+export type ConsentFlags = OptionsOf<typeof consentOptions>;
 
 /** What keel's project file says of consent. */
 export interface StandingConsent {

@@ -4,22 +4,20 @@ import { findProject, findProjectFile } from "../../project/context-index/folder
 import { type InfraRequirements, type InfraSystem, readInfraRequirements } from "../../project/context-index/infra.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { findExecutable } from "../../system/executables.ts";
+import { flag, type OptionsOf, required } from "../../system/options.ts";
 import { runProcess } from "../../system/process.ts";
 import { withoutSecrets } from "../../text/redact.ts";
 import { printable } from "../../text/terminal.ts";
+import { preflightOptions } from "../options.ts";
 import { loadEnvFile } from "./env-file.ts";
 import { type PreflightReport, type SystemReport, systemPassed } from "./report.ts";
 
-export interface PreflightOptions {
-  cwd?: string | undefined;
-  spec: string;
-  plan?: string | undefined;
-  /** Seconds for a probe whose system sets none. The default is 10. */
-  timeout?: number | undefined;
-  /** False skips every check. Only the user may ask for that. */
-  infra?: boolean | undefined;
-  signal?: AbortSignal | undefined;
-}
+export const preflightRunOptions = {
+  spec: required(flag.text("--spec <path>", "the spec")),
+  plan: flag.text("--plan <path>", "its plan, whose declarations win"),
+  ...preflightOptions,
+};
+export type PreflightOptions = OptionsOf<typeof preflightRunOptions> & { signal?: AbortSignal | undefined };
 
 interface Checks extends Pick<PreflightOptions, "timeout" | "signal"> {
   root: string;

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import type { commandOptions } from "../../findings/commands.ts";
 import {
   FIX_ROLES,
   type FixManner,
   type FixSource,
   fixAll,
+  type fixOptions,
   fixReportSchema,
   mannerOf,
 } from "../../findings/fix/fix-all.ts";
@@ -16,10 +18,11 @@ import { storedRuns } from "../../runs/store.ts";
 import type { RunEnd, Workflow } from "../../runs/workflow.ts";
 import { unique } from "../../system/collections.ts";
 import { SignalboxError } from "../../system/errors.ts";
+import type { OptionsOf } from "../../system/options.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
 import { isOpen, type ReviewFinding, stands } from "../finding.ts";
 import type { Rounds } from "../rounds.ts";
-import { type CommandOptions, commandsFor, withWorkingTree } from "./request.ts";
+import { commandsFor, withWorkingTree } from "./request.ts";
 import {
   amendFinding,
   notOpen,
@@ -29,16 +32,10 @@ import {
   type StoredRound,
 } from "./stored-round.ts";
 
-export interface FixChoices extends CommandOptions {
-  /** Commits each fix by itself. The working tree must have no other changes. */
-  commit?: boolean | undefined;
-  /** Also adds a regression test for each fix. */
-  keepTest?: boolean | undefined;
-  /** The seconds that a build or the tests may take. With 0, neither is run. */
-  testTimeout?: number | undefined;
-}
-
-export interface FixOptions extends Omit<RoundOptions, "round">, FixChoices, RunOptions {
+export interface FixOptions
+  extends Omit<RoundOptions, "round">,
+    OptionsOf<typeof fixOptions & typeof commandOptions>,
+    RunOptions {
   /** By default, every standing finding that is confirmed and not routed to a person. */
   ids?: string[] | undefined;
 }

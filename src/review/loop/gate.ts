@@ -3,7 +3,7 @@ import { addToLedger } from "../../project/review-ledger.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { OutcomeNotes } from "../../system/outcome.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
-import { isOpen, type ReviewFinding, ROUTES, type Route } from "../finding.ts";
+import { isOpen, type ReviewFinding, type Route } from "../finding.ts";
 import type { ReviewResult } from "../result.ts";
 import { knownFindingSchema, resultSchema } from "../result.ts";
 import { LEDGER_FILE } from "../rounds.ts";
@@ -42,7 +42,6 @@ export async function rejectFinding(id: string, options: RejectOptions): Promise
 
 /** Says who mends a finding, in place of the route that the station chose. */
 export async function routeFinding(id: string, route: Route, options: RoundOptions = {}): Promise<DecisionResult> {
-  if (!ROUTES.includes(route)) throw new SignalboxError(`${route} is no route. Choose from ${ROUTES.join(", ")}.`);
   const { rounds, round } = await openRound(options);
   const amended = await amendFinding(rounds, { round: round.round, id }, (finding) => {
     if (!isOpen(finding)) throw notOpen(finding);

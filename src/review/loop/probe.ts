@@ -1,12 +1,12 @@
 import { z } from "zod";
-import type { ProjectCommands } from "../../findings/commands.ts";
+import type { CommandOptions, ProjectCommands } from "../../findings/commands.ts";
 import { sight, sightingSchema } from "../../findings/fix/verify.ts";
 import type { Probe } from "../../findings/probe.ts";
 import { type RunOptions, startRun } from "../../runs/start.ts";
 import type { RunEnd, Workflow } from "../../runs/workflow.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
-import { type CommandOptions, commandsFor, withWorkingTree } from "./request.ts";
+import { commandsFor, withWorkingTree } from "./request.ts";
 import { openRound, type RoundOptions, requireFinding } from "./stored-round.ts";
 
 export interface ProbeOptions extends RoundOptions, CommandOptions, Pick<RunOptions, "sandbox" | "signal"> {}

@@ -1,12 +1,8 @@
-import type { ProjectCommands } from "../../findings/commands.ts";
+import type { CommandOptions, ProjectCommands } from "../../findings/commands.ts";
 import { type TreeRequest, withTreeRequest } from "../../findings/fix/request.ts";
 import { isAncestor } from "../../git/repository.ts";
 import { SignalboxError } from "../../system/errors.ts";
-import type { ReviewChoices } from "../options.ts";
 import type { OpenRound, StoredRound } from "./stored-round.ts";
-
-/** These outrank the commands that the round ran with. */
-export type CommandOptions = Pick<ReviewChoices, "setupCommand" | "buildCommand" | "testCommand" | "setupNetwork">;
 
 /** A round's file may have come from elsewhere, so only the caller can allow the network. */
 export function commandsFor({ round }: Pick<OpenRound, "round">, options: CommandOptions): ProjectCommands {

@@ -19,8 +19,7 @@ export async function chooseCommands(
   choices: ReviewChoices,
   { sides, isForeign, ...sources }: Sources,
 ): Promise<Record<keyof Sides, ProjectCommands>> {
-  const { setupCommand: setup, buildCommand: build, testCommand: test, setupNetwork } = choices;
-  const at = (files: CommitFiles) => resolveCommands({ ...sources, files }, { setup, build, test, setupNetwork });
+  const at = (files: CommitFiles) => resolveCommands({ ...sources, files }, choices);
   const within = ({ entries }: CommitFiles, commands: ProjectCommands): ProjectCommands => {
     const paths = [...entries.keys()];
     const possible = (list: ProjectCommand[]) =>

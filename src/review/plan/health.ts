@@ -3,6 +3,7 @@ import {
   type Check,
   type Examined,
   examineCommit,
+  type Health,
   NOT_INSTALLED,
   noCommand,
   skipped,
@@ -12,7 +13,6 @@ import type { Run } from "../../runs/run.ts";
 import type { Workspace } from "../../runs/workspace.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import type { OutcomeNotes } from "../../system/outcome.ts";
-import type { Health } from "../result.ts";
 import type { Checks, Subject } from "./prepared.ts";
 
 /** Builds and tests the base. A red one stops the review, unless that was expected. */

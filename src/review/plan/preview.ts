@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { healthSchema } from "../../findings/health.ts";
 import { withLooseWorkspace } from "../../runs/loose-workspace.ts";
 import type { Workspace } from "../../runs/workspace.ts";
 import { OutcomeNotes } from "../../system/outcome.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
 import type { ReviewOptions } from "../options.ts";
-import { healthSchema, planSchema } from "../result.ts";
+import { planSchema } from "../result.ts";
 import { baseHealth, noteRedBase, unrunnable } from "./health.ts";
 import { withPreparedReview } from "./prepare.ts";
 import { laneSchema, stackedBranchSchema } from "./prepared.ts";

@@ -1,5 +1,5 @@
+import type { Health } from "../../findings/health.ts";
 import { checkBaseHealth } from "../plan/health.ts";
-import type { Health } from "../result.ts";
 import { type AffectedDoc, findAffectedDocs } from "./affected-docs.ts";
 import type { Round } from "./context.ts";
 import { type Earlier, readEarlier } from "./earlier.ts";

@@ -1,4 +1,5 @@
 import { provingProbe, statementOf } from "../../findings/finding.ts";
+import type { Health } from "../../findings/health.ts";
 import { BadProbeError, type Probe } from "../../findings/probe.ts";
 import { describeSeverities } from "../../findings/refute.ts";
 import { observe } from "../../findings/run-probe.ts";
@@ -7,7 +8,7 @@ import { blocks, codeBlock } from "../../text/markdown.ts";
 import { fillTemplate } from "../../text/template.ts";
 import { truncate } from "../../text/terminal.ts";
 import { isOpen } from "../finding.ts";
-import type { Health, RoundFacts } from "../result.ts";
+import type { RoundFacts } from "../result.ts";
 import type { BriefedRound } from "./briefing.ts";
 import type { Claim } from "./claims.ts";
 import { awaitsVerdict } from "./claims.ts";
