@@ -120,9 +120,8 @@ export type { Diagnosis, RecoverResult } from "./recover/result.ts";
 export type { ReviewFinding, Route as ReviewRoute } from "./review/finding.ts";
 export type { FixOptions, FixResult } from "./review/loop/fix.ts";
 export type { DecisionResult, RejectOptions } from "./review/loop/gate.ts";
-export type { LoopResult } from "./review/loop/loop.ts";
+export type { LoopOptions, LoopResult } from "./review/loop/loop.ts";
 export type { ProbeOptions, ProbeRunResult } from "./review/loop/probe.ts";
-export type { LoopOptions } from "./review/loop/start-loop.ts";
 export type { ReviewOptions } from "./review/options.ts";
 export type {
   PlanOptions as ReviewPlanOptions,

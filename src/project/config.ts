@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Config } from "./config-schema.ts";
-import { isRecord, type KeyPath, parseYamlFile } from "./data-file.ts";
+import { isRecord, parseYamlFile, requireValid } from "./data-file.ts";
 import { KEEL_FILE, withKeelDefaults } from "./keel/project-file.ts";
 
 /** Reads a file by its path from the repository's root: from the working tree, or from a commit. Null when absent. */
@@ -27,17 +27,11 @@ export async function parseConfig<T>(
   warn: (message: string) => void,
 ): Promise<T> {
   const file = await parseYamlFile(path, bytes, REMEDY);
-  const parsed = schema.safeParse(file.value ?? {});
-  if (!parsed.success) {
-    const [issue] = parsed.error.issues;
-    const keys = (issue?.path ?? []) as KeyPath;
-    const problem = issue?.message.replace(/^Invalid input: /, "");
-    throw file.errorAt(keys, keys.length > 0 ? `${keys.join(".")}: ${problem}` : `the file must hold keys and values`);
-  }
-  for (const keys of unknownKeys(schema, parsed.data)) {
-    warn(`${path}: unknown key ${keys.join(".")} is ignored.`);
-  }
-  return parsed.data;
+  const config = requireValid(file, schema, (key, problem) =>
+    key ? `${key}: ${problem.replace(/^Invalid input: /, "")}` : "the file must hold keys and values",
+  );
+  for (const keys of unknownKeys(schema, config)) warn(`${path}: unknown key ${keys.join(".")} is ignored.`);
+  return config;
 }
 
 function unknownKeys(schema: z.core.$ZodType, value: unknown): string[][] {

@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import { attempt, SignalboxError } from "../system/errors.ts";
 import { decode } from "../text/decode.ts";
 import { lineFinder } from "../text/lines.ts";
@@ -9,6 +10,18 @@ export interface DataFile {
   value: unknown;
   /** An error of the form `file:line: problem`, at the value or the nearest parent that exists. */
   errorAt(keys: KeyPath, problem: string): SignalboxError;
+}
+
+/** The value as the schema reads it. Else an error at the first mistake, which `describe` puts in words. */
+export function requireValid<T>(
+  file: DataFile,
+  schema: z.ZodType<T>,
+  describe: (key: string, message: string) => string,
+): T {
+  const { data, error } = schema.safeParse(file.value ?? {});
+  const [issue] = error?.issues ?? [];
+  if (issue) throw file.errorAt(issue.path as KeyPath, describe(issue.path.join("."), issue.message));
+  return data as T;
 }
 
 function textOf(path: string, bytes: Buffer, remedy: string): string {

@@ -6,7 +6,7 @@ import type { Config } from "../project/config-schema.ts";
 import type { UserConfig } from "../project/run-config-schema.ts";
 import { loadUserConfig } from "../project/user-config.ts";
 import { attempt, SignalboxError } from "../system/errors.ts";
-import type { SandboxAccess } from "../system/sandbox-access.ts";
+import type { SandboxAccess } from "../system/sandbox.ts";
 import { splitWords } from "../text/words.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import type { AgentOptions } from "./options.ts";

@@ -5,7 +5,7 @@ import { FIX_ROLES, type FixManner, fixAll, fixOptions, fixReportSchema, mannerO
 import { requireCommittable, withTreeRequest } from "../findings/fix/request.ts";
 import { withCommitFiles } from "../git/commit-files.ts";
 import { findCommit, openRepository, type Repository } from "../git/repository.ts";
-import { parseJsonFile } from "../project/data-file.ts";
+import { parseJsonFile, requireValid } from "../project/data-file.ts";
 import { addToLedger, readLedger } from "../project/review-ledger.ts";
 import { type RunOptions, readResult, startRun } from "../runs/start.ts";
 import { storedRuns } from "../runs/store.ts";
@@ -128,10 +128,7 @@ async function openScan({ root, prefix }: Repository, given: string | undefined)
   const bytes = given && (await readNamedFile(resolve(root, prefix, given)));
   if (bytes) {
     const file = await parseJsonFile(given, bytes, "Give what `signalbox scan --json` printed.");
-    const parsed = scanResultSchema.safeParse(file.value);
-    if (parsed.success) return parsed.data;
-    const keys = (parsed.error.issues[0]?.path ?? []) as (string | number)[];
-    throw file.errorAt(keys, `${keys.join(".") || "the scan"} is missing or wrong`);
+    return requireValid(file, scanResultSchema, (key) => `${key || "the scan"} is missing or wrong`);
   }
   const run = (await storedRuns()).find(({ id, record }) => {
     const hasEnded = record.status === "complete" || record.status === "incomplete";

@@ -1,5 +1,4 @@
-import { appliedCount, fixTable } from "../report/fixes.ts";
-import { probeShown } from "../report/probe.ts";
+import { appliedCount, fixTable, probeShown } from "../report/findings.ts";
 import {
   badge,
   bullets,

@@ -15,7 +15,7 @@ import { readRejections } from "./dedupe/rejected.ts";
 import { fanOut } from "./fanout.ts";
 import { Filer } from "./filing/filer.ts";
 import { handOff } from "./filing/handoff.ts";
-import { applyMaxIssues, holdSecurity } from "./filing/limits.ts";
+import { applyMaxIssues, holdSecurity } from "./filing/issue.ts";
 import { type Claim, fromJson } from "./finding.ts";
 import type { ScanOptions } from "./options.ts";
 import { Phases } from "./phases.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { asRecord, parseJsonFile } from "../project/data-file.ts";
+import { asRecord, parseJsonFile, requireValid } from "../project/data-file.ts";
 import { writeAtomically } from "../runs/stored.ts";
 import { messageOf, SignalboxError } from "../system/errors.ts";
 import { readNamedFile } from "../system/files.ts";
@@ -109,8 +109,5 @@ async function readShard(path: string): Promise<SavedShard> {
       `${path} has format version ${JSON.stringify(version)}. Merge it with the release that wrote it.`,
     );
   }
-  const parsed = shardSchema.safeParse(file.value);
-  if (parsed.success) return { ...parsed.data, path };
-  const keys = (parsed.error.issues[0]?.path ?? []) as (string | number)[];
-  throw file.errorAt(keys, `${keys.join(".")} is missing or damaged`);
+  return { ...requireValid(file, shardSchema, (key) => `${key} is missing or damaged`), path };
 }

@@ -5,8 +5,10 @@ import { attempt } from "./errors.ts";
 import { findExecutable, pathFolders } from "./executables.ts";
 import { isInside } from "./files.ts";
 import { withScratchFolder } from "./folders.ts";
-import { type ProcessResult, runProcess } from "./process.ts";
-import { bubblewrapArguments, type Confinement, seatbeltArguments } from "./sandbox-platforms.ts";
+import type { ProcessResult } from "./process.ts";
+import { runProcess } from "./process.ts";
+import type { Confinement } from "./sandbox-platforms.ts";
+import { bubblewrapArguments, seatbeltArguments } from "./sandbox-platforms.ts";
 import { knownStateFolders, realPathOrNull, userConfigFolder } from "./state-folder.ts";
 import { toolchainPaths, toolchainRoots } from "./toolchains.ts";
 
@@ -154,5 +156,25 @@ function environment(options: SandboxOptions, home: string, temporary: string): 
     CI: "true",
     NO_COLOR: "1",
     ...options.env,
+  };
+}
+
+/** What the user's own config adds to the sandbox. */
+export interface SandboxAccess {
+  /** `NAME` passes our own value on, and `NAME=value` sets one. */
+  variables?: string[] | null | undefined;
+  /** Absolute, or from `~`. */
+  readable?: string[] | null | undefined;
+}
+
+/** The values are read as each command starts, so that no run stores them. */
+export function grantedBy({ variables, readable }: SandboxAccess): { env: Record<string, string>; readable: string[] } {
+  const pairs = (variables ?? []).flatMap((variable) => {
+    const [, name = "", value = process.env[name]] = /^([^=]*)(?:=(.*))?$/s.exec(variable) ?? [];
+    return value === undefined ? [] : [[name, value]];
+  });
+  return {
+    env: Object.fromEntries(pairs),
+    readable: (readable ?? []).map((path) => (path.startsWith("~") ? join(homedir(), path.slice(1)) : path)),
   };
 }

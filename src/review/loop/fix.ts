@@ -22,14 +22,15 @@ import type { OptionsOf } from "../../system/options.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
 import { isOpen, type ReviewFinding, stands } from "../finding.ts";
 import type { Rounds } from "../rounds.ts";
-import { commandsFor, withWorkingTree } from "./request.ts";
 import {
   amendFinding,
+  commandsFor,
   notOpen,
   openRound,
   type RoundOptions,
   requireFinding,
   type StoredRound,
+  withWorkingTree,
 } from "./stored-round.ts";
 
 export interface FixOptions

@@ -1,15 +1,24 @@
+import { join } from "node:path";
 import { z } from "zod";
-import { type FixReport, fixReportSchema } from "../../findings/fix/fix-all.ts";
+import type { FixReport } from "../../findings/fix/fix-all.ts";
+import { fixReportSchema, requireTests } from "../../findings/fix/fix-all.ts";
+import { requireCommittable } from "../../findings/fix/request.ts";
 import type { Run } from "../../runs/run.ts";
 import type { RunRequest } from "../../runs/start.ts";
-import type { Workflow } from "../../runs/workflow.ts";
+import { startRun } from "../../runs/start.ts";
+import type { RunEnd, Workflow } from "../../runs/workflow.ts";
+import { SignalboxError } from "../../system/errors.ts";
+import type { OptionsOf } from "../../system/options.ts";
 import { blockers, looksForBugs } from "../conclude.ts";
-import type { ReviewChoices } from "../options.ts";
+import type { loopOptions, ReviewChoices, ReviewOptions } from "../options.ts";
+import { DEFAULT_MAX_ROUNDS, scopeText } from "../options.ts";
 import { withPreparedReview } from "../plan/prepare.ts";
 import type { ReviewResult } from "../result.ts";
 import { reviewWorkflow } from "../review.ts";
 import { NOT_FOR_APPROVAL } from "../wording.ts";
-import { type FixResult, fixWorkflow, whyLeft, withFixRequest } from "./fix.ts";
+import type { FixResult } from "./fix.ts";
+import { fixWorkflow, whyLeft, withFixRequest } from "./fix.ts";
+import { withWorkingTree } from "./stored-round.ts";
 
 /** Why a loop ended. `reason` is a sentence for a person. */
 const stopSchema = z.object({
@@ -110,4 +119,35 @@ async function fixBlockers(run: Run, task: LoopTask, pass: number): Promise<FixR
 async function adopt<Options>(run: Run, { options, commit = run.commit, identity, extraObjects }: RunRequest<Options>) {
   await run.workspace.objects.prepare(extraObjects);
   return { options, commit, identity };
+}
+
+export interface LoopOptions extends ReviewOptions, OptionsOf<typeof loopOptions> {}
+
+/**
+ * Reviews and fixes in turn, until the change is approved or needs a person. A loop whose rounds could not see its fixes
+ * is refused before any job is paid for.
+ */
+export async function reviewLoop(options: LoopOptions = {}): Promise<RunEnd<LoopResult>> {
+  const { maxRounds = DEFAULT_MAX_ROUNDS, commit = false, keepTest, signal, onProgress: _, ...given } = options;
+  const named = scopeText(given.scope);
+  const isCommittedOnly = /^\s*branch/i.test(named ?? "");
+  const scope = isCommittedOnly && !commit ? named?.replace(/branch/i, "all") : named;
+  return withPreparedReview({ ...given, scope, signal }, async (request) => {
+    const { repository } = request;
+    const snapshot = await withWorkingTree({ repository, rounds: request.options.rounds }, async (tree) => tree.commit);
+    if (keepTest) requireTests(request.options.plan.commands, request.options.test_timeout);
+    if (commit) await requireCommittable(repository.git, repository.head, snapshot);
+    if (isCommittedOnly && snapshot !== repository.head) {
+      throw new SignalboxError(
+        "--loop works on the working tree, whose changes --scope branch leaves out. Commit them, or use --scope all.",
+      );
+    }
+    const choices = { ...given, scope, cwd: join(repository.root, repository.prefix) };
+    // Each round gives its own warnings.
+    return startRun(
+      loopWorkflow,
+      { ...request, warnings: [], options: { choices, maxRounds, commit, keepTest } },
+      options,
+    );
+  });
 }

@@ -6,8 +6,7 @@ import { type RunOptions, startRun } from "../../runs/start.ts";
 import type { RunEnd, Workflow } from "../../runs/workflow.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import { outcomeSchema } from "../../system/outcome-schema.ts";
-import { commandsFor, withWorkingTree } from "./request.ts";
-import { openRound, type RoundOptions, requireFinding } from "./stored-round.ts";
+import { commandsFor, openRound, type RoundOptions, requireFinding, withWorkingTree } from "./stored-round.ts";
 
 export interface ProbeOptions extends RoundOptions, CommandOptions, Pick<RunOptions, "sandbox" | "signal"> {}
 

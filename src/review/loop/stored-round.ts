@@ -1,9 +1,14 @@
-import { openRepository, type Repository } from "../../git/repository.ts";
+import type { CommandOptions, ProjectCommands } from "../../findings/commands.ts";
+import type { TreeRequest } from "../../findings/fix/request.ts";
+import { withTreeRequest } from "../../findings/fix/request.ts";
+import type { Repository } from "../../git/repository.ts";
+import { isAncestor, openRepository } from "../../git/repository.ts";
 import { SignalboxError } from "../../system/errors.ts";
 import type { ReviewFinding } from "../finding.ts";
 import type { RoundsOptions } from "../options.ts";
 import type { ReviewResult } from "../result.ts";
-import { findRounds, type Rounds, readRounds, withRoundsLock, writeRound } from "../rounds.ts";
+import type { Rounds } from "../rounds.ts";
+import { findRounds, readRounds, withRoundsLock, writeRound } from "../rounds.ts";
 
 export interface RoundOptions extends RoundsOptions {
   /** By default, the latest. */
@@ -60,4 +65,33 @@ export async function amendFinding(
     Object.assign(finding, await amend(finding, round));
     return { finding, round: await writeRound(rounds, round) };
   });
+}
+
+/** A round's file may have come from elsewhere, so only the caller can allow the network. */
+export function commandsFor({ round }: Pick<OpenRound, "round">, options: CommandOptions): ProjectCommands {
+  const chosen = (line: string | undefined) => {
+    if (line === undefined) return null;
+    return line ? [{ line, folder: "", source: "flag" as const }] : [];
+  };
+  const { setup, build, test } = round.plan.commands;
+  return {
+    setup: chosen(options.setupCommand) ?? setup,
+    build: chosen(options.buildCommand) ?? build,
+    test: chosen(options.testCommand) ?? test,
+    setup_network: options.setupNetwork ?? false,
+  };
+}
+
+/** Lends the makings of a run on the working tree as it is now, for the length of `use`. */
+export async function withWorkingTree<T>(
+  { repository, rounds, round }: Omit<OpenRound, "round"> & { round?: StoredRound },
+  use: (request: TreeRequest) => Promise<T>,
+): Promise<T> {
+  const pull = round?.pull_request?.number;
+  if (pull && !(await isAncestor(repository.git, round.head_commit, repository.head))) {
+    throw new SignalboxError(
+      `The working tree is not that of pull request ${pull}. Check it out first: gh pr checkout ${pull}`,
+    );
+  }
+  return withTreeRequest(repository, rounds.path, use);
 }

@@ -1,4 +1,4 @@
-import { appliedCount, describeFix, fixTable } from "../../report/fixes.ts";
+import { appliedCount, describeFix, fixTable } from "../../report/findings.ts";
 import { type Content, code, output, type Report, reportOf, stack, table } from "../../report/report.ts";
 import type { Outcome } from "../../system/outcome.ts";
 import { count } from "../../text/terminal.ts";

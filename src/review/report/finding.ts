@@ -1,4 +1,4 @@
-import { probeShown } from "../../report/probe.ts";
+import { probeShown } from "../../report/findings.ts";
 import {
   badge,
   type Content,

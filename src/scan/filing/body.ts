@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { type Probe, probeSchema } from "../../findings/probe.ts";
 import { MAX_BODY_LENGTH } from "../../github/issues.ts";
-import { parseJsonFile } from "../../project/data-file.ts";
+import { isRecord, parseJsonFile, requireValid } from "../../project/data-file.ts";
 import { codeBlock, markdownCode } from "../../text/markdown.ts";
 import { redact } from "../../text/redact.ts";
 import { oneLine, printable, truncate } from "../../text/terminal.ts";
@@ -35,15 +35,11 @@ export async function parsePayload(
   warn: (message: string) => void,
 ): Promise<IssuePayload> {
   const file = await parseJsonFile(path, bytes, "Give one JSON object with the finding's fields.");
-  const parsed = payloadSchema.safeParse(file.value);
-  if (parsed.success) {
-    const unknown = Object.keys(file.value as object).filter((key) => !Object.hasOwn(payloadSchema.shape, key));
-    for (const key of unknown) warn(`${path}: unknown key ${key} is ignored.`);
-    return parsed.data;
-  }
-  const [issue] = parsed.error.issues;
-  const keys = (issue?.path ?? []).map(String);
-  throw file.errorAt(keys, keys.length > 0 ? `${keys.join(".")}: ${issue?.message}` : "this is not an object");
+  if (!isRecord(file.value)) throw file.errorAt([], "this is not an object");
+  const payload = requireValid(file, payloadSchema, (key, problem) => `${key}: ${problem}`);
+  const unknown = Object.keys(file.value).filter((key) => !Object.hasOwn(payloadSchema.shape, key));
+  for (const key of unknown) warn(`${path}: unknown key ${key} is ignored.`);
+  return payload;
 }
 
 /** keel's fixed body. Its values cannot leave their sections, mention anyone or show a secret of a known shape. */

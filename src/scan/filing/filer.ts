@@ -13,8 +13,7 @@ import { connect } from "../dedupe/dedupe.ts";
 import { type KnownIssue, type KnownIssues, readKnownIssues } from "../dedupe/known-issues.ts";
 import { Recogniser } from "../dedupe/recogniser.ts";
 import { byPriority, type Candidate, type Claim, isCandidate, placeOf, setAside } from "../finding.ts";
-import { issueFor, labelNamed } from "./issue.ts";
-import { overLimit } from "./limits.ts";
+import { issueFor, labelNamed, overLimit } from "./issue.ts";
 
 /** How long GitHub is given to list an issue whose creation it did not confirm. */
 const SETTLE_MS = 1000;

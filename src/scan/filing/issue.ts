@@ -2,9 +2,10 @@ import type { Label } from "../../github/repository.ts";
 import { writeScanMarker } from "../../github/scan-marker.ts";
 import { unique } from "../../system/collections.ts";
 import { oneLine, truncate } from "../../text/terminal.ts";
-import type { Scan } from "../context.ts";
+import type { Scan, ScanBrief } from "../context.ts";
 import { firstSentence } from "../dedupe/rule.ts";
-import { type Candidate, placeOf } from "../finding.ts";
+import type { Candidate, Claim } from "../finding.ts";
+import { byPriority, isCandidate, placeOf, setAside } from "../finding.ts";
 import type { IssueText } from "../result.ts";
 import { renderIssueBody } from "./body.ts";
 
@@ -50,4 +51,24 @@ export function issueFor({ run, brief }: Scan, finding: Candidate): IssueText {
 export function labelNamed(name: string): Label {
   const [, color = "ededed", description = ""] = LABEL_LOOKS.find(([prefix]) => name.startsWith(prefix)) ?? [];
   return { name, color, description };
+}
+
+/** Filing a vulnerability in a public repository would disclose it. */
+export function holdSecurity(findings: Claim[], { publishSecurity }: ScanBrief, isPublic: boolean): Claim[] {
+  const why = "the repository is public. Report it privately, or pass --publish-security";
+  return findings.map((finding) =>
+    isPublic && !publishSecurity && isCandidate(finding) && finding.type === "security"
+      ? setAside(finding, "security_held", why)
+      : finding,
+  );
+}
+
+export function overLimit(finding: Claim, { maxIssues }: ScanBrief): Claim {
+  return setAside(finding, "max_issues", `the scan reached --max-issues ${maxIssues}. The next one files it`);
+}
+
+/** What a live scan would leave for the next one. */
+export function applyMaxIssues(findings: Claim[], brief: ScanBrief): Claim[] {
+  const left = new Set<Claim>(findings.filter(isCandidate).sort(byPriority).slice(brief.maxIssues));
+  return findings.map((finding) => (left.has(finding) ? overLimit(finding, brief) : finding));
 }

@@ -1,6 +1,16 @@
 import type { FixReport } from "../findings/fix/fix-all.ts";
+import type { Edit, Probe } from "../findings/probe.ts";
 import { count } from "../text/terminal.ts";
-import { type Content, table } from "./report.ts";
+import { joinWords } from "../text/words.ts";
+import type { Content } from "./report.ts";
+import { code, details, edit, excerpt, pair, stack, table } from "./report.ts";
+
+/** A probe with what it printed. `fix` is left out for one that proved nothing. */
+export function probeShown({ command, files }: Probe, outputs: Content[], fix: Edit[] = []): Content {
+  const sources = files.map(({ path, content }) => excerpt({ caption: path, file: path, text: content, firstLine: 1 }));
+  const probe = details(["Probe ", code(joinWords(command))], stack(...sources), { look: "probe" });
+  return stack(probe, pair(...outputs), ...fix.map(edit));
+}
 
 export function describeFix({ reason, made_by, checked_by, files, commit, test }: FixReport): string {
   if (reason !== null) return reason;
