@@ -13,7 +13,11 @@ const DOORS: Record<string, Entry> = {
     group: SETTING_UP,
     load: () => import("../hooks/command.ts"),
   },
-  mcp: { summary: "serve the jobs as MCP tools on stdio", group: SETTING_UP, load: () => import("../mcp/server.ts") },
+  mcp: {
+    summary: "serve the commands as MCP tools on stdio",
+    group: SETTING_UP,
+    load: () => import("../mcp/server.ts"),
+  },
 };
 
 const EXAMPLES = [

@@ -3,7 +3,7 @@ import { type Edit, type Probe, probeSchema } from "./probe.ts";
 
 const line = z.number().int().nullable();
 
-/** Each job's JSON is a view of these fields, with more of its own. */
+/** A review's JSON and a scan's are each a view of these fields, with more of its own. */
 export const findingSchema = z.object({
   finding_id: z.string(),
   file: z.string(),
@@ -21,11 +21,11 @@ export const findingSchema = z.object({
   probe: probeSchema.nullable().describe('It is a proof only with `proof: "executed"`.'),
 });
 
-/** A defect that someone claims, in a review or a scan. Its id stays the same for as long as the job works on it. */
+/** A defect that someone claims, in a review or a scan. Its id stays the same while that works on it. */
 export interface Finding extends z.infer<typeof findingSchema> {
   /** `claimed` until code or a second reader has given a verdict. */
   stage: "claimed" | "judged";
-  /** On the scale of its job. */
+  /** On the scale of the command that found it. */
   severity: string;
 }
 

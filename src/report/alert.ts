@@ -13,7 +13,7 @@ export interface Place {
   column?: number;
 }
 
-/** A finding of any job, as SARIF and GitHub's annotations show it. */
+/** A finding of any command, as SARIF and GitHub's annotations show it. */
 export interface Alert {
   rule: Rule;
   level: "error" | "warning" | "note";

@@ -51,7 +51,7 @@ export const doctorResultSchema = outcomeSchema.extend({
 });
 export type DoctorResult = z.infer<typeof doctorResultSchema>;
 
-/** Looks at all that the jobs depend on. It asks a model only with `live`, and runs no build or test. */
+/** Looks at all that the commands depend on. It asks a model only with `live`, and runs no build or test. */
 export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
   const cwd = resolve(options.cwd ?? ".");
   const notes = new OutcomeNotes();
@@ -80,10 +80,10 @@ export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult>
   const inRepository = ["git", "repository"];
   const configured = [...inRepository, "config"];
 
-  await examine("git", "every job", [], checkGit);
-  await examine("repository", "every job", ["git"], async () => ok((await opening).root));
+  await examine("git", "every command", [], checkGit);
+  await examine("repository", "every command", ["git"], async () => ok((await opening).root));
   await examine("history", "check, recheck and review", inRepository, async () => checkHistory(await opening));
-  await examine("config", "every job", [], () => checkConfig(read));
+  await examine("config", "every command", [], () => checkConfig(read));
   await examine("base branch", "review and scan", configured, async () => checkBaseBranch(await opening, config));
   await examine("commands", "review", configured, async () => checkCommands(await opening, config));
   await examine("state", "review, scan and specs", [], checkState);

@@ -28,7 +28,7 @@ export function initReport(result: InitResult): Report {
       code("signalbox init --ignore-rounds"),
     ],
     ["to find stale docs: ", code("signalbox check")],
-    ["to see what the other jobs need: ", code("signalbox doctor")],
+    ["to see what the other commands need: ", code("signalbox doctor")],
   ]);
   const body = stack(
     table(

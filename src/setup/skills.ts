@@ -13,8 +13,8 @@ export const SKILL_HOSTS = Object.keys(SKILL_FOLDERS) as SkillHost[];
 
 export function skillFiles(hosts: readonly SkillHost[]): { path: string; text: string }[] {
   return hosts.flatMap((host) =>
-    Object.entries({ check, recheck, recover, review, scan }).map(([job, text]) => ({
-      path: `${SKILL_FOLDERS[host]}/signalbox-${job}/SKILL.md`,
+    Object.entries({ check, recheck, recover, review, scan }).map(([command, text]) => ({
+      path: `${SKILL_FOLDERS[host]}/signalbox-${command}/SKILL.md`,
       text,
     })),
   );

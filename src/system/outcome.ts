@@ -4,7 +4,7 @@ import type { outcomeSchema } from "./outcome-schema.ts";
 export type Outcome = z.infer<typeof outcomeSchema>;
 export type Omission = Outcome["skipped"][number];
 
-/** Collects what a job left out as it goes, once each. */
+/** Collects what a command left out as it goes, once each. */
 export class OutcomeNotes {
   readonly #notChecked = new Map<string, Omission>();
   readonly #skipped = new Map<string, Omission>();

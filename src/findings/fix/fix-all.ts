@@ -34,7 +34,7 @@ export const fixReportSchema = z.object({
 });
 export type FixReport = z.infer<typeof fixReportSchema>;
 
-/** How findings are fixed, whichever job found them. It is JSON data. */
+/** How findings are fixed, whichever command found them. It is JSON data. */
 export interface FixManner {
   commands: ProjectCommands;
   commit: boolean;
@@ -42,7 +42,7 @@ export interface FixManner {
   testTimeout?: number | undefined;
 }
 
-/** What the job that found them adds. */
+/** What the command that found them adds. */
 export interface FixSource<F extends Fixable> extends Pick<Setting, "reviewed" | "records"> {
   findings: F[];
   /** Why a finding is not tried, or null. */

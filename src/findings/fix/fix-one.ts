@@ -72,8 +72,8 @@ async function whyNotNow(run: Run, finding: Fixable, { current, checks }: Settin
   if (seen || (finding.side ?? "head") !== "head" || finding.line === null) return null;
   const text = await withCommitFiles(run.git, current, (files) => files.text(finding.file));
   if (findQuote(text ?? "", finding.quote, finding.line)) return null;
-  const job = finding.side ? "review" : "scan";
-  return { status: "left", reason: `its code has changed since the ${job}. Run \`signalbox ${job}\` again` };
+  const finder = finding.side ? "review" : "scan";
+  return { status: "left", reason: `its code has changed since the ${finder}. Run \`signalbox ${finder}\` again` };
 }
 
 /** A fixer that tried the probe may have left it behind. */

@@ -39,7 +39,7 @@ export function render({ command, alerts = [], outcome }: Report): string {
     runs: [
       {
         tool: { driver: { name: "signalbox", semanticVersion: manifest.version, rules: rules.map(describeRule) } },
-        // The category. Without it, one job's upload would close the alerts of another.
+        // The category. Without it, one command's upload would close the alerts of another.
         automationDetails: { id: `signalbox/${command}/` },
         columnKind: "utf16CodeUnits",
         invocations: [{ executionSuccessful: outcome.complete, toolExecutionNotifications: notifications }],
