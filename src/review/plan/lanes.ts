@@ -10,6 +10,9 @@ const LANES_OF_SMALL_CHANGE = 7;
 /** Leaves room for refuters under the default `--max-jobs`. */
 const LANES_OF_ANY_CHANGE = 150;
 
+/** In changed lines of a chunk. One reader gets to the end of less. */
+const WORTH_A_FOLLOW_UP = 100;
+
 /** A small change can do without these. */
 const DISPENSABLE: Direction[] = ["code-style", "tests", "contracts", "data-integrity"];
 /** The order in which directions give up their second lane. */
@@ -68,7 +71,7 @@ export function layOutLanes(
   return { directions: shares.map(({ name, lanes, why }) => ({ name, lanes, why })), dropped: left, lanes };
 }
 
-/** One lane for each chunk takes every direction. Only high risk in a change that is not small earns a second reader. */
+/** One lane for each chunk takes every direction. Only high risk in a change that is not small earns a second from the start. */
 export function layOutBroadLanes(
   { selected, dropped }: Selection,
   { files, chunks }: { files: PlannedFile[]; chunks: ReviewPlan["chunks"] },
@@ -78,6 +81,7 @@ export function layOutBroadLanes(
   const risky = new Set(files.filter(({ risk }) => risk === "high" && !isSmall).map(({ path }) => path));
   const parts = chunks.length > 0 ? chunks : [{ name: null, files: files.map(({ path }) => path) }];
   const lanes = parts.flatMap(({ name: chunk, files: all }) => {
+    const size = files.reduce((sum, file) => sum + (all.includes(file.path) ? linesOf(file) : 0), 0);
     const shares = count ? Array.from({ length: count }, () => all) : [all, all.filter((path) => risky.has(path))];
     return shares.flatMap((files, index): Lane[] => {
       const called = selected.filter(({ causes }) => causes?.some((path) => files.includes(path)) ?? true);
@@ -86,7 +90,8 @@ export function layOutBroadLanes(
       if (!direction || files.length === 0) return [];
       const id = ["broad", chunk, `lane${index + 1}`].filter(Boolean).join("-");
       const why = index > 0 && !count ? { why: "a second reader, for the files of high risk" } : {};
-      return [{ id, direction, directions, lane: index + 1, chunk, files, model, effort, ...why }];
+      const more = index === 0 && !count && size >= WORTH_A_FOLLOW_UP ? { may_follow_up: true } : {};
+      return [{ id, direction, directions, lane: index + 1, chunk, files, model, effort, ...why, ...more }];
     });
   });
   return { directions: selected.map(({ name, why }) => ({ name, lanes: count ?? 1, why })), dropped, lanes };

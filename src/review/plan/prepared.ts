@@ -33,6 +33,7 @@ export const laneSchema = z.object({
   direction: z.enum(DIRECTIONS).describe("For a broad lane, that of a claim which names none."),
   directions: z.array(z.enum(DIRECTIONS)).optional().describe("Only for a broad lane, which takes all of these."),
   why: z.string().optional().describe("The reason for a second broad lane."),
+  may_follow_up: z.boolean().optional().describe("If its chunk shows several defects, another lane looks for more."),
   lane: z.number().describe("From 1, within its direction and chunk."),
   chunk: z.string().nullable().describe("Null when the change is not partitioned, and for `contracts`."),
   files: z.array(z.string()).describe("Paths of `plan.files`, never none."),

@@ -111,12 +111,14 @@ function setting(plan: PlanPreview): [name: string, value: string][] {
   return rows.filter(([, value]) => value);
 }
 
-function describeJobs({ jobs, definition_of_done }: PlanPreview): string {
+function describeJobs({ jobs, lanes, definition_of_done }: PlanPreview): string {
   const later =
     definition_of_done.length > 0
       ? "One more, the station, follows; groupers and refuters"
       : "Groupers, refuters and the station";
-  return `${count(jobs, "job")} for the lanes. ${later} start only for what the lanes find.`;
+  const further = lanes.filter(({ may_follow_up }) => may_follow_up).length;
+  const more = further > 0 ? `, and up to ${further} more if they find several defects` : "";
+  return `${count(jobs, "job")} for the lanes${more}. ${later} start only for what the lanes find.`;
 }
 
 function leftOut({ excluded }: PlanPreview): Content {

@@ -12,6 +12,7 @@ import broadPrompt from "./broad-lane.md";
 import { runningCode } from "./compare.ts";
 import { diffsText } from "./diff-text.ts";
 import { checklistOf, goalOf, isAboutBehaviour } from "./directions.ts";
+import { followUpOf } from "./follow-up.ts";
 import { gatesSection } from "./gates.ts";
 import lanePrompt from "./lane.md";
 import { type Reading, type Reported, reportedSchema, sortedSchema, words } from "./reading.ts";
@@ -43,10 +44,20 @@ export async function askLanes(round: BriefedRound): Promise<Reading[]> {
       `${lane.id} left ${count(unread.length, "file")} unread. Review again, with smaller --chunks if it recurs`,
     );
   }
-  return readings;
+  return [...readings, ...(await askFollowUps(round, readings))];
 }
 
-async function askLane(round: BriefedRound, lane: Lane): Promise<Reading> {
+/** The files have been read, so a follow-up that fails or skips one leaves no gap. */
+async function askFollowUps(round: BriefedRound, readings: Reading[]): Promise<Reading[]> {
+  const due = round.prepared.lanes.flatMap((lane) => followUpOf(lane, readings, round.earlier) ?? []);
+  const further = await round.run.all(due.map(({ lane, brief }) => askLane(round, lane, brief)));
+  for (const { lane } of further.filter(({ answered }) => !answered)) {
+    round.run.notes.warn(`${lane.id} was to look for further defects, and gave no answer.`);
+  }
+  return further.flatMap((reading) => (reading.answered ? { ...reading, unread: [] } : []));
+}
+
+async function askLane(round: BriefedRound, lane: Lane, followUp = ""): Promise<Reading> {
   const { run, prepared } = round;
   const { direction, directions, files, chunk } = lane;
   const shell = round.canRunCode && isAboutBehaviour(direction);
@@ -54,11 +65,12 @@ async function askLane(round: BriefedRound, lane: Lane): Promise<Reading> {
   const result = await run.ask({
     id: `lane/${lane.id}`,
     role: directions ? broadRole : narrowRole,
-    prompt: promptFor(round, lane, shell),
+    prompt: promptFor(round, lane, shell, followUp),
     input: { direction, lane: lane.lane, files, chunk, ...(directions && { directions }) },
     model: lane.model,
     effort: lane.effort,
     retries: 1,
+    ...(followUp && { optional: true }),
     ...(shell && runningCode(round)),
     ...(isCrowded && { prepare: undefined }),
   });
@@ -104,7 +116,7 @@ const BAR =
 const COMPARE =
   "Running beats reasoning. For behaviour that existed before, give the `compare` helper one script that prints the results of many inputs, odd ones above all: it shows where the old and the new code differ. Keep scratch files out of the checkout. ";
 
-function promptFor(round: BriefedRound, lane: Lane, canRunCode: boolean): string {
+function promptFor(round: BriefedRound, lane: Lane, canRunCode: boolean, followUp: string): string {
   const { prepared, change, neighbours, gateReport, earlier } = round;
   const { direction, directions } = lane;
   const files = sections.changedFiles(round, lane.files);
@@ -131,6 +143,7 @@ function promptFor(round: BriefedRound, lane: Lane, canRunCode: boolean): string
       gatesSection(gateReport),
       sections.ledgerSection(prepared),
       directions && sections.earlierSection(earlier, lane.files),
+      followUp,
     ),
     severities: describeSeverities(sections.SEVERITY_MEANINGS).replaceAll("\n", "\n  "),
   };

@@ -10,6 +10,7 @@ import { isOpen, SEVERITIES, stands } from "../finding.ts";
 import type { Claim } from "./claims.ts";
 import { awaitsVerdict } from "./claims.ts";
 import { isAboutBehaviour, kindOf } from "./directions.ts";
+import { isFollowUp } from "./follow-up.ts";
 import grouperPrompt from "./grouper.md";
 
 const group = z.object({ survivor_id: z.string(), member_ids: z.array(z.string()) });
@@ -19,9 +20,10 @@ export type Group = z.infer<typeof group>;
 
 /** Merges all readers' claims of the same defect. Without the grouper's answer they stay apart, which loses nothing. */
 export async function mergeClaims(run: Run, said: Claim[]): Promise<Claim[]> {
-  const findings = applyGroups(said, groupsByPlace(said));
+  const blind = (claims: Claim[]) => claims.filter(({ raised_by }) => !isFollowUp(raised_by));
+  const findings = applyGroups(said, groupsByPlace(blind(said)));
   const open = findings.filter(isOpen);
-  if (!mayRepeat(findings)) return findings;
+  if (!mayRepeat(blind(findings))) return findings;
   const claims = open.map((one) => ({ ...statementOf(one), fix: one.fix }));
   const { backend, model, effort } = run.agentFor(role.name);
   const result = await run.ask({

@@ -76,6 +76,44 @@ describe("a standard review", () => {
     });
   });
 
+  describe("follows up", () => {
+    const LONG = { "src/more.js": "exports.more = 1;\n".repeat(100) };
+    const three = [claim(), halfClaim(), halfClaim({ claim: "half takes a string.", severity: "MINOR" })];
+    const further = claim({ claim: "mean overflows.", trigger: "mean([1e308, 1e308])" });
+    const isLater = ({ prompt }) => prompt.includes("## Reported already");
+    const reader =
+      (first, later = () => [further]) =>
+      (job) => ({ files_reviewed: job.input.files, findings: isLater(job) ? later() : first });
+
+    it("on a long change with several defects, once, and keeps a new claim on the same lines apart", async () => {
+      const repo = regression().write(LONG);
+      const { agent, roles, said } = await review(repo, { lane: reader(three) }, DEFAULTS);
+      const [, { prompt }, ...rest] = agent.asked("lane");
+      expect(prompt).toContain("- src/stats.js:6 half gives a third.");
+      expect(prompt).toContain("it has nothing on `src/more.js`");
+      expect([rest, roles.includes("grouper")]).toEqual([[], false]);
+      expect([said("overflows").disposition, said("NaN").disposition]).toEqual(["confirmed", "confirmed"]);
+
+      const again = await review(repo, { lane: reader([...three, further]) }, DEFAULTS);
+      expect(again.agent.asked("lane")).toHaveLength(1);
+    });
+
+    it.each([
+      ["a short change", {}, three, DEFAULTS],
+      ["two defects", LONG, three.slice(1), DEFAULTS],
+      ["a given number of lanes", LONG, three, ["--depth", "standard", "--lanes", "1"]],
+    ])("not on %s", async (_, files, first, flags) => {
+      const { agent } = await review(regression().write(files), { lane: reader(first) }, flags);
+      expect(agent.asked("lane")).toHaveLength(1);
+    });
+
+    it("and is complete, with a warning, if that reader fails", async () => {
+      const { result } = await review(regression().write(LONG), { lane: reader(three, () => "no list") }, DEFAULTS);
+      expect([result.complete, result.coverage_gaps]).toEqual([true, []]);
+      expect(result.warnings.join()).toContain("was to look for further defects");
+    });
+  });
+
   it("gives the files that a lane skipped to a second reader", async () => {
     const repo = regression().write({ "src/new.js": "exports.one = 1;\n" });
     const lane = ({ input }) => ({ files_reviewed: input.files.slice(0, 1), findings: [] });
