@@ -4,6 +4,7 @@ import { isOwnRecord, roleOf } from "../project/file-roles.ts";
 import { globMatcher } from "../project/globs.ts";
 import { mapLimited } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
+import { nextTurn } from "../system/turns.ts";
 import { decode } from "../text/decode.ts";
 import { escapeRegExp } from "../text/names.ts";
 import { folderOf, isUnder, joinInside } from "../text/paths.ts";
@@ -122,6 +123,7 @@ export async function readDoc({ facts, history }: Context, doc: Doc, notes: Outc
     const bytes = await history.objects.bytes(doc.id);
     const text = bytes && decode(bytes);
     if (text === null) return bytes ? "it is not text" : `it is ${TOO_LARGE}`;
+    await nextTurn();
     const outline = await OUTLINE.make(text, doc.path);
     // Kept now, so that a link into the page does not have it parsed again.
     await facts.keep(SIGNPOSTS, doc.id + doc.path, async () => signpostsOf(outline));

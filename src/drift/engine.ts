@@ -25,7 +25,7 @@ import { RULES, RULES_FOR_ANY_TEXT } from "./rules/rules.ts";
 import type { Since } from "./since.ts";
 
 /** The tables whose keys name every object that their values were read from. */
-const OF_NAMED_OBJECTS = /^(?:changes|lost-words|words|uses|offers|definitions|mentions|links|outline)$/;
+const OF_NAMED_OBJECTS = /^(?:changes|words|uses|offers|definitions|mentions|links|outline)$/;
 const PAGES_AT_ONCE = 64;
 const QUESTIONS_AT_ONCE = 32;
 
@@ -60,19 +60,20 @@ export async function withEngine<T>(
   options: EngineOptions,
   work: (engine: Engine) => Promise<T>,
 ): Promise<T> {
-  const { notes, since = null, onRead } = options;
+  const { notes, since = null, excludeSource = [], onRead } = options;
   const cache = new Cache(options.cache === false ? null : repository.commonDirectory);
   try {
     const context = createContext(history, cache);
     const listed = since ? Promise.resolve(since.window) : listCommits(history.git, history.tip);
-    const [timeline, isExcluded] = await Promise.all([
+    // A fault in reading ahead is met again by whoever asks for that doc.
+    if (options.expected && !since && !repository.promisor) readAhead(context, options.expected).catch(() => {});
+    const [timeline, matches] = await Promise.all([
       listed.then((commits) => Timeline.read(history, commits, cache)),
-      globMatcher(options.excludeSource ?? []),
-      options.expected && !since && !repository.promisor && readAhead(context, options.expected),
+      globMatcher(excludeSource),
     ]);
     const names = new Names(context, timeline, {
       notes,
-      isExcluded,
+      excluded: { globs: excludeSource, matches },
       onRead: onRead && ((done, total) => onRead("history", done, total)),
     });
     if (repository.promisor) await fetchVersions(history, timeline, repository.promisor, notes);

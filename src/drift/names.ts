@@ -43,7 +43,7 @@ export interface Loss {
 export interface NamesOptions {
   notes: OutcomeNotes;
   /** Source files that the user has left out. */
-  isExcluded(path: string): boolean;
+  excluded: { globs: string[]; matches(path: string): boolean };
   onRead?: ((done: number, total: number) => void) | undefined;
 }
 
@@ -64,7 +64,7 @@ export class Names {
 
   isProduct(path: string): boolean {
     const decide = () =>
-      /^(?:source|config)$/.test(roleOf(path)) && !isWordList(path) && !this.#options.isExcluded(path);
+      /^(?:source|config)$/.test(roleOf(path)) && !isWordList(path) && !this.#options.excluded.matches(path);
     return remember(this.#isProduct, path, decide);
   }
 
@@ -108,8 +108,13 @@ export class Names {
 
   losses(): Promise<Losses> {
     const { history, facts } = this.#context;
-    const reading = { objects: history.objects, cache: facts.cache, onRead: this.#options.onRead };
-    this.#losses ??= Losses.read(this.#timeline, (path) => this.isProduct(path), reading);
+    this.#losses ??= Losses.read(this.#timeline, {
+      objects: history.objects,
+      cache: facts.cache,
+      isProduct: (path) => this.isProduct(path),
+      productKey: JSON.stringify(this.#options.excluded.globs),
+      onRead: this.#options.onRead,
+    });
     return this.#losses;
   }
 

@@ -1,13 +1,19 @@
-import type { FileDiff } from "./diffs.ts";
 import type { Git } from "./git.ts";
+import type { Entry } from "./tree.ts";
 
 export interface GraphCommit {
   id: string;
   parents: string[];
 }
 
-/** A file that a commit changed: its path, then mode and id afterwards, then the same in each parent. "" for no file. */
-export type RawChange = [path: string, after: string, ...before: string[]];
+/**
+ * A file that a commit changed, against one parent. `sides` is its mode and id before and then after, with zeros for no
+ * file. A long history has too many of these to make objects of all.
+ */
+export type RawChange = [path: string, parent: number, sides: string];
+
+/** The mode of a side that has no file. */
+export const NO_FILE = "000000";
 
 /** The commits behind `tip` that none of `except` has, each before its parents. */
 export async function listCommits(git: Git, tip: string, except: string[] = []): Promise<GraphCommit[]> {
@@ -31,16 +37,15 @@ export async function listChanges(git: Git, commits: string[]): Promise<Map<stri
       current = changes.get(field);
       continue;
     }
+    const path = fields[++index] as string;
     const parts = field.slice(field.lastIndexOf(":") + 1).split(" ");
-    const sides = (parts.length - 1) / 2;
-    const side = (place: number) => (parts[place] === "000000" ? "" : `${parts[place]}${parts[sides + place]}`);
-    const change: RawChange = [fields[++index] as string, side(sides - 1)];
-    for (let parent = 0; parent < sides - 1; parent++) change.push(side(parent));
-    current?.push(change);
+    const parents = (parts.length - 3) / 2;
+    const side = (place: number) => `${parts[place]}${parts[parents + 1 + place]}`;
+    for (let parent = 0; parent < parents; parent++) current?.push([path, parent, side(parent) + side(parents)]);
   }
   return changes;
 }
 
-export function entryOf(side: string | undefined): FileDiff["after"] {
-  return side ? { mode: side.slice(0, 6), id: side.slice(6) } : undefined;
+export function entryOf(side: string): Entry | undefined {
+  return side.startsWith(NO_FILE) ? undefined : { mode: side.slice(0, 6), id: side.slice(6) };
 }

@@ -1,22 +1,26 @@
 import type { Codec } from "../../system/cache.ts";
 import { isWordCharacter } from "../../text/names.ts";
 import type { Fact } from "./facts.ts";
+import { Tally } from "./tally.ts";
 
 // Words are kept as hashes. They only choose which files and commits get a closer look, so a collision costs a look.
 
 const HYPHEN = 45;
 const SPACE = 32;
-const SEED = 0x811c9dc5;
+const SEED = 0x811c9dc5 | 0;
 
 const step = (hash: number, code: number) => Math.imul(hash ^ code, 0x01000193);
 const join = (first: number, second: number) => Math.imul(step(first, 1) ^ second, 0x9e3779b1) ^ (first >>> 15);
 
 /** Of a word, of words joined by hyphens, of a flag with its dashes, or of three words with spaces between. */
 export function hashOf(word: string): number {
-  if (word.includes(" ")) return word.split(" ").map(hashOf).reduce(join) >>> 0;
+  return (word.includes(" ") ? word.split(" ").map(hashOf).reduce(join) : hashOfSpan(word, 0, word.length)) >>> 0;
+}
+
+function hashOfSpan(text: string, start: number, end: number): number {
   let hash = SEED;
-  for (let index = 0; index < word.length; index++) hash = step(hash, word.charCodeAt(index));
-  return hash >>> 0;
+  for (let index = start; index < end; index++) hash = step(hash, text.charCodeAt(index));
+  return hash;
 }
 
 /** The part of a name by which it is indexed: itself, or the longest word of one such as `@scope/kit` or `valid?`. */
@@ -27,10 +31,14 @@ export function indexedPart(name: string): string {
 
 /**
  * Visits each word, each whole that hyphens join (with and without two leading dashes), and each run of three plain
- * words that follows a quotation mark on its line.
+ * words that follows a quotation mark on its line. The hash is that of `hashOf` as a signed number, which needs no boxing.
  */
 export function forEachWord(text: string, visit: (hash: number, start: number, end: number) => void): void {
-  let [whole, first, second, run, lastEnd] = [-1, 0, 0, 0, -2];
+  let whole = -1;
+  let first = 0;
+  let second = 0;
+  let run = 0;
+  let lastEnd = -2;
   let isQuoted = false;
   for (let index = 0; index < text.length; index++) {
     let code = text.charCodeAt(index);
@@ -45,12 +53,11 @@ export function forEachWord(text: string, visit: (hash: number, start: number, e
       hash = step(hash, code);
       code = ++index < text.length ? text.charCodeAt(index) : 0;
     } while (isWordCharacter(code));
-    hash >>>= 0;
     visit(hash, start, index);
 
     if (isQuoted) {
       run = start === lastEnd + 1 && text.charCodeAt(lastEnd) === SPACE ? run + 1 : 1;
-      if (run >= 3) visit(join(join(first, second), hash) >>> 0, start, start);
+      if (run >= 3) visit(join(join(first, second), hash), start, start);
       first = second;
       second = hash;
     }
@@ -58,9 +65,9 @@ export function forEachWord(text: string, visit: (hash: number, start: number, e
 
     if (whole < 0) whole = start;
     if (code !== HYPHEN || index + 1 >= text.length || !isWordCharacter(text.charCodeAt(index + 1))) {
-      if (whole < start) visit(hashOf(text.slice(whole, index)), whole, index);
+      if (whole < start) visit(hashOfSpan(text, whole, index), whole, index);
       if (whole > 1 && text.charCodeAt(whole - 1) === HYPHEN && text.charCodeAt(whole - 2) === HYPHEN) {
-        visit(hashOf(text.slice(whole - 2, index)), whole - 2, index);
+        visit(hashOfSpan(text, whole - 2, index), whole - 2, index);
       }
       whole = -1;
     }
@@ -73,15 +80,15 @@ export const HASHES: Codec<Uint32Array> = {
   decode: (bytes) => new Uint32Array(new Uint8Array(bytes).buffer),
 };
 
+const tally = new Tally();
+
 /** Every word that a file spells anywhere. */
 export const WORDS: Fact<Uint32Array> = {
   name: "words",
   codec: HASHES,
   make(text) {
-    const hashes = new Set<number>();
-    // As signed numbers they need no boxing.
-    forEachWord(text, (hash) => hashes.add(hash | 0));
-    return Uint32Array.from(hashes);
+    forEachWord(text, tally.add);
+    return tally.take();
   },
 };
 

@@ -4,62 +4,95 @@ import type { Cache, Table } from "../../system/cache.ts";
 import { groupBy, mapLimited, remember } from "../../system/collections.ts";
 import { lostWords } from "../facts/lost-words.ts";
 import { HASHES, WordIndex } from "../facts/words.ts";
-import { type Edit, FEW_COMMITS, type Timeline } from "./timeline.ts";
+import type { Edit, Part, Timeline } from "./timeline.ts";
 
+/** For each edit of a stretch: how many words it lost, then those words. */
 const LOST: Table<Uint32Array> = { name: "lost-words", codec: HASHES };
-const NOTHING = Buffer.alloc(0);
-const EDITS_AT_ONCE = 48;
+const NO_FILE = Buffer.alloc(0);
+const NO_WORDS = new Uint32Array();
+const EDITS_AT_ONCE = 128;
 
 interface Reading {
   objects: ObjectStore;
   cache: Cache;
+  isProduct(path: string): boolean;
+  /** Tells this `isProduct` from any other, in the cache. */
+  productKey: string;
   onRead: ((done: number, total: number) => void) | undefined;
 }
 
 /** Which edits took a word out of the product's code. */
 export class Losses {
-  readonly #edits: Edit[];
+  readonly #timeline: Timeline;
   readonly #index: WordIndex;
   readonly #found = new Map<string, Edit[]>();
 
-  static async read(
-    timeline: Timeline,
-    isProduct: (path: string) => boolean,
-    { objects, cache, onRead }: Reading,
-  ): Promise<Losses> {
-    const edits = timeline.edits.filter(({ path, before }) => isRegular(before) && isProduct(path));
-    const isCached = timeline.commits.length >= FEW_COMMITS;
-    const keyOf = ({ path, before, after }: Edit) =>
-      `${before?.id.slice(0, 16)}${after?.id.slice(0, 16)}${path.slice(path.lastIndexOf(".") + 1)}`;
-    const lost = edits.map((edit) => (isCached ? cache.get(LOST, keyOf(edit)) : undefined));
-
-    // File by file: git stores a file's versions as differences from each other, and each serves two edits.
-    const unknown = [...edits.keys()].filter((place) => !lost[place]);
-    const inOrder = [...groupBy(unknown, (place) => edits[place]?.path).values()].flat();
-    let last = { id: "", bytes: Promise.resolve<Buffer | null>(null) };
-    const read = (id: string) => {
-      if (id !== last.id) last = { id, bytes: objects.bytes(id) };
-      return last.bytes;
-    };
-    let done = 0;
-    await mapLimited(inOrder, EDITS_AT_ONCE, async (place) => {
-      const edit = edits[place] as Edit;
-      const reading = [isRegular(edit.after) ? read(edit.after.id) : NOTHING, read(edit.before?.id as string)];
-      const [after, before] = await Promise.all(reading);
-      const words = before && after ? lostWords(edit.path, before, after) : new Uint32Array();
-      lost[place] = isCached ? cache.set(LOST, keyOf(edit), words) : words;
-      onRead?.(++done, inOrder.length);
-    });
-    return new Losses(edits, new WordIndex(lost as Uint32Array[]));
+  static async read(timeline: Timeline, reading: Reading): Promise<Losses> {
+    const { cache, productKey } = reading;
+    const lost = new Array<Uint32Array>(timeline.parts.at(-1)?.end ?? 0).fill(NO_WORDS);
+    const unknown: Part[] = [];
+    for (const part of timeline.parts) {
+      const { key } = part.stretch;
+      const kept = key && cache.get(LOST, key + productKey);
+      if (kept) unpack(kept, lost, part.start);
+      else unknown.push(part);
+    }
+    await readLostWords(timeline, unknown, reading, lost);
+    for (const { stretch, start, end } of unknown) {
+      if (stretch.key) cache.set(LOST, stretch.key + productKey, pack(lost.slice(start, end)));
+    }
+    return new Losses(timeline, new WordIndex(lost));
   }
 
-  private constructor(edits: Edit[], index: WordIndex) {
-    this.#edits = edits;
+  private constructor(timeline: Timeline, index: WordIndex) {
+    this.#timeline = timeline;
     this.#index = index;
   }
 
   /** The edits after which a file's code had fewer of the word, newest first. */
   of(word: string): Edit[] {
-    return remember(this.#found, word, () => this.#index.find(word).map((place) => this.#edits[place] as Edit));
+    return remember(this.#found, word, () => this.#index.find(word).map((number) => this.#timeline.edit(number)));
+  }
+}
+
+/** Fills in `lost` for the edits of these parts, by their numbers. */
+async function readLostWords(timeline: Timeline, parts: Part[], reading: Reading, lost: Uint32Array[]): Promise<void> {
+  const { objects, isProduct, onRead } = reading;
+  const numbers = parts
+    .flatMap((part) => timeline.numbersIn(part, isProduct))
+    .filter((number) => isRegular(timeline.edit(number).before));
+  // File by file: git stores a file's versions as differences from each other, and each serves two edits.
+  const inOrder = [...groupBy(numbers, (number) => timeline.edit(number).path).values()].flat();
+  let last = { id: "", bytes: Promise.resolve<Buffer | null>(null) };
+  const read = (id: string) => {
+    if (id !== last.id) last = { id, bytes: objects.bytes(id) };
+    return last.bytes;
+  };
+  let done = 0;
+  await mapLimited(inOrder, EDITS_AT_ONCE, async (number) => {
+    const edit = timeline.edit(number);
+    const versions = [isRegular(edit.after) ? read(edit.after.id) : NO_FILE, read(edit.before?.id as string)];
+    const [after, before] = await Promise.all(versions);
+    if (before && after) lost[number] = lostWords(edit.path, before, after);
+    onRead?.(++done, inOrder.length);
+  });
+}
+
+function pack(lists: Uint32Array[]): Uint32Array {
+  const packed = new Uint32Array(lists.reduce((sum, { length }) => sum + 1 + length, 0));
+  let at = 0;
+  for (const list of lists) {
+    packed[at] = list.length;
+    packed.set(list, at + 1);
+    at += 1 + list.length;
+  }
+  return packed;
+}
+
+function unpack(packed: Uint32Array, lists: Uint32Array[], first: number): void {
+  for (let at = 0, number = first; at < packed.length; number++) {
+    const length = packed[at++] as number;
+    if (length > 0) lists[number] = packed.subarray(at, at + length);
+    at += length;
   }
 }

@@ -1,9 +1,11 @@
 import type { Change, History } from "../../git/history.ts";
-import { entryOf, type GraphCommit, listChanges, type RawChange } from "../../git/log.ts";
+import { entryOf, type GraphCommit, NO_FILE } from "../../git/log.ts";
 import { PathIndex } from "../../git/path-index.ts";
 import type { Entry } from "../../git/tree.ts";
-import type { Cache, Table } from "../../system/cache.ts";
+import type { Cache } from "../../system/cache.ts";
 import { remember } from "../../system/collections.ts";
+import { partitionPoint } from "../../text/lines.ts";
+import { readStretches, type Stretch } from "./stretches.ts";
 
 /** What a commit did to a file. A merge makes one for each parent. */
 export interface Edit extends Change {
@@ -16,68 +18,95 @@ export interface Edit extends Change {
 /** Whether a version of a file has the thing being traced. */
 export type Holds = (entry: Entry) => boolean | Promise<boolean>;
 
-const CHANGES: Table<RawChange[]> = { name: "changes" };
+/** A stretch in its timeline, whose edits are numbered through from the newest. */
+export interface Part {
+  stretch: Stretch;
+  /** The age of its first commit. */
+  age: number;
+  /** The number of its first edit, and of the one after its last. */
+  start: number;
+  end: number;
+}
 
-/** Below this, asking git is quicker than opening the cache. */
-export const FEW_COMMITS = 40;
-
-/** The commits that a question is about, on every branch, with what each changed. */
+/** The commits that a question is about, on every branch, with what each changed. An edit is made when first asked for. */
 export class Timeline {
   /** Newest first. */
   readonly commits: readonly GraphCommit[];
-  readonly edits: Edit[] = [];
+  readonly parts: Part[] = [];
   /** Every file that one of the commits deleted or renamed. It may be back since. */
   readonly deleted = new PathIndex();
-  readonly #ages: Map<string, number>;
+  readonly #ages = new Map<string, number>();
+  readonly #numbersByPath = new Map<string, number[]>();
+  readonly #edits: (Edit | undefined)[];
   readonly #byPath = new Map<string, Edit[]>();
-  readonly #byCommit: Edit[][];
+  readonly #byAge = new Map<number, Edit[]>();
   readonly #landings = new Map<string, string>();
   readonly #descendants = new Map<number, Uint8Array>();
+  #all: Edit[] | undefined;
 
   static async read({ git }: History, commits: GraphCommit[], cache: Cache): Promise<Timeline> {
-    // At the edge of a shallow clone a commit has no parents, and so other changes.
-    const keyOf = ({ id, parents }: GraphCommit) => id + parents.length;
-    const isCached = commits.length >= FEW_COMMITS;
-    const known = commits.map((commit) => (isCached ? cache.get(CHANGES, keyOf(commit)) : undefined));
-    const unknown = commits.filter((_, age) => !known[age]);
-    const half = unknown.length < 1000 ? unknown.length : unknown.length >> 1;
-    const halves = [unknown.slice(0, half), unknown.slice(half)].map((some) => some.map(({ id }) => id));
-    const [newer, older] = await Promise.all(halves.map((ids) => listChanges(git, ids)));
-    const changesOf = (commit: GraphCommit) => {
-      const changes = newer?.get(commit.id) ?? older?.get(commit.id) ?? [];
-      return isCached ? cache.set(CHANGES, keyOf(commit), changes) : changes;
-    };
-    return new Timeline(
-      commits,
-      commits.map((commit, age) => known[age] ?? changesOf(commit)),
-    );
+    return new Timeline(commits, await readStretches(git, commits, cache));
   }
 
-  private constructor(commits: GraphCommit[], changes: RawChange[][]) {
+  private constructor(commits: GraphCommit[], stretches: Stretch[]) {
     this.commits = commits;
-    this.#ages = new Map(commits.map(({ id }, age) => [id, age]));
-    this.#byCommit = commits.map(({ id: commit, parents }, age) => {
-      const start = this.edits.length;
-      for (const change of changes[age] as RawChange[]) {
-        const [path, after] = [change[0], entryOf(change[1])];
-        for (let side = 2; side < change.length; side++) {
-          const edit = { commit, path, before: entryOf(change[side]), after, parent: parents[side - 2], age };
-          this.edits.push(edit);
-          remember(this.#byPath, path, () => []).push(edit);
-        }
-        if (!after) this.deleted.add(path);
-      }
-      return this.edits.slice(start);
-    });
+    for (const { id } of commits) this.#ages.set(id, this.#ages.size);
+    let [age, start] = [0, 0];
+    for (const stretch of stretches) {
+      const part = { stretch, age, start, end: start + stretch.places.length / 3 };
+      this.parts.push(part);
+      this.#index(part);
+      [age, start] = [age + stretch.commits.length, part.end];
+    }
+    this.#edits = new Array(start);
+  }
+
+  #index({ stretch: { paths, places, sides }, start, end }: Part): void {
+    const numbers = paths.map((path) => remember(this.#numbersByPath, path, () => []));
+    const width = sides.length / (end - start);
+    for (let row = 0; row < end - start; row++) {
+      const path = places[row * 3 + 1] as number;
+      numbers[path]?.push(start + row);
+      if (sides.startsWith(NO_FILE, (row + 0.5) * width)) this.deleted.add(paths[path] as string);
+    }
+  }
+
+  /** All of them, newest first. Over a long history that is dear. */
+  get edits(): readonly Edit[] {
+    this.#all ??= Array.from(this.#edits, (_, number) => this.edit(number));
+    return this.#all;
+  }
+
+  edit(number: number): Edit {
+    this.#edits[number] ??= editIn(this.parts[partitionPoint(this.parts, ({ end }) => end <= number)] as Part, number);
+    return this.#edits[number];
   }
 
   /** Newest first. */
   editsTo(path: string): readonly Edit[] {
-    return this.#byPath.get(path) ?? [];
+    const numbers = this.#numbersByPath.get(path);
+    return numbers ? remember(this.#byPath, path, () => numbers.map((number) => this.edit(number))) : [];
   }
 
   editsIn(commit: string): readonly Edit[] {
-    return this.#byCommit[this.#ages.get(commit) ?? -1] ?? [];
+    const age = this.#ages.get(commit);
+    if (age === undefined) return [];
+    return remember(this.#byAge, age, () => {
+      const part = this.parts[partitionPoint(this.parts, (one) => one.age <= age) - 1] as Part;
+      const edits: Edit[] = [];
+      for (let number = part.start; number < part.end; number++) {
+        if (part.stretch.places[(number - part.start) * 3] === age - part.age) edits.push(this.edit(number));
+      }
+      return edits;
+    });
+  }
+
+  /** The numbers of a part's edits to the paths that are wanted. */
+  numbersIn({ stretch: { paths, places }, start, end }: Part, isWanted: (path: string) => boolean): number[] {
+    const wanted = paths.map(isWanted);
+    const numbers: number[] = [];
+    for (let row = 0; row < end - start; row++) if (wanted[places[row * 3 + 1] as number]) numbers.push(start + row);
+    return numbers;
   }
 
   /** The newest edit after which the file no longer held something. */
@@ -123,4 +152,19 @@ export class Timeline {
     });
     return descendants[age] === 1;
   }
+}
+
+function editIn({ stretch: { commits, paths, places, sides }, age, start, end }: Part, number: number): Edit {
+  const row = number - start;
+  const width = sides.length / (end - start);
+  const place = places[row * 3] as number;
+  const { id, parents } = commits[place] as GraphCommit;
+  return {
+    commit: id,
+    path: paths[places[row * 3 + 1] as number] as string,
+    before: entryOf(sides.slice(row * width, (row + 0.5) * width)),
+    after: entryOf(sides.slice((row + 0.5) * width, (row + 1) * width)),
+    parent: parents[places[row * 3 + 2] as number],
+    age: age + place,
+  };
 }
