@@ -8,8 +8,7 @@ const args = process.argv.slice(2);
 if (args.length === 1 && args[0] === "--version") {
   process.stdout.write(`${version}\n`);
 } else {
-  // Optimising a grammar's huge lexer costs a second and seldom pays, and counting calls to decide on it slows every parse.
-  (await import("node:v8")).setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
+  (await import("./tune.ts")).tuneForShortRuns();
   // An agent waits for this after every tool call, and would take the exit code of a bad flag for a verdict.
   const isHook = args[0] === "hook" && !args.includes("--help") && !args.includes("-h");
   if (isHook) await (await import("../hooks/hook.ts")).runHook();

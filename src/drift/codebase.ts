@@ -9,6 +9,7 @@ export interface Codebase extends Context {
   timeline: Timeline;
   names: Names;
   layout: Layout;
+  remoteUrls: string[];
   /** The commits that the user asked about, or null for all. The timeline may reach further back. */
   since: Since | null;
   /** Whether every link that leads nowhere is wanted, and not only one that did lead somewhere or that a range adds. */

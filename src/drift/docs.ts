@@ -9,6 +9,7 @@ import { decode } from "../text/decode.ts";
 import { escapeRegExp } from "../text/names.ts";
 import { folderOf, isUnder, joinInside } from "../text/paths.ts";
 import { CLAIM_KINDS } from "./claims/claims.ts";
+import { leadsElsewhere } from "./claims/link.ts";
 import type { Codebase } from "./codebase.ts";
 import type { Context } from "./context.ts";
 import type { Fact, Version } from "./facts/facts.ts";
@@ -114,6 +115,9 @@ export async function docsTouched(codebase: Codebase, docs: Doc[]): Promise<Doc[
   return docs.filter((_, index) => touched[index]);
 }
 
+/** A changelog has thousands of links to commits and issues. */
+const mayLeadHere = ({ reference }: Mention) => reference.kind !== "link" || !leadsElsewhere(reference);
+
 /** Null, with a note, for a file that cannot be read. Of a record of the past only the links are read. */
 export async function readDoc({ facts, history }: Context, doc: Doc, notes: OutcomeNotes): Promise<Page | null> {
   const byPath = recordByPath(doc.unnamedPath);
@@ -127,7 +131,7 @@ export async function readDoc({ facts, history }: Context, doc: Doc, notes: Outc
     const outline = await OUTLINE.make(text, doc.path);
     // Kept now, so that a link into the page does not have it parsed again.
     await facts.keep(SIGNPOSTS, doc.id + doc.path, async () => signpostsOf(outline));
-    return isRecord ? readLinks(outline) : mentionsIn(text, outline);
+    return isRecord ? readLinks(outline).filter(mayLeadHere) : mentionsIn(text, outline);
   });
   if (typeof read === "string") {
     if (doc.unnamedPath) notes.skipped(doc.path, read);

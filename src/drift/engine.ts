@@ -5,7 +5,7 @@ import type { Repository } from "../git/repository.ts";
 import { roleOf } from "../project/file-roles.ts";
 import { globMatcher } from "../project/globs.ts";
 import { Cache } from "../system/cache.ts";
-import { groupBy, mapLimited, unique } from "../system/collections.ts";
+import { groupBy, mapLimited, remember, unique } from "../system/collections.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
 import { count } from "../text/terminal.ts";
 import type { Claim, Drift } from "./claim.ts";
@@ -84,6 +84,7 @@ export async function withEngine<T>(
           timeline,
           names,
           layout: new Layout(context, timeline.deleted),
+          remoteUrls: repository.remoteUrls,
           since,
           deadLinks: options.deadLinks ?? false,
         },
@@ -163,11 +164,7 @@ export class Engine {
   /** In the order of the pages, and of the places in each. */
   async judge(pages: Page[]): Promise<Stale[]> {
     const { codebase } = this;
-    const isSuspect = await this.#sift(pages);
-    const found = await mapLimited(pages, PAGES_AT_ONCE, async (page) => {
-      const claims = page.mentions
-        .filter(isSuspect)
-        .map(({ reference, offset }): Claim => ({ reference, offset, page }));
+    const found = await mapLimited(await this.#sift(pages), PAGES_AT_ONCE, async (claims) => {
       const ruled = claims.map(async (claim) => {
         const drift = await kindOf(claim.reference).explain(codebase, claim);
         return drift && this.#rule(claim, drift);
@@ -184,15 +181,22 @@ export class Engine {
     return claims.filter((_, index) => !holds[index]);
   }
 
-  async #sift(pages: Page[]): Promise<(mention: Mention) => boolean> {
-    const keyOf = ({ reference }: Mention) => kindOf(reference).sift?.keyOf(reference);
-    const questions = new Map<string | undefined, Reference>();
-    for (const page of pages) for (const mention of page.mentions) questions.set(keyOf(mention), mention.reference);
-    const suspects = new Set<string | undefined>([undefined]);
-    await mapLimited([...questions], QUESTIONS_AT_ONCE, async ([key, reference]) => {
-      if (await kindOf(reference).sift?.mayHaveDrifted(this.codebase, reference)) suspects.add(key);
+  /** For each page, the claims that may have drifted. */
+  async #sift(pages: Page[]): Promise<Claim[][]> {
+    const questions = new Map<string, { reference: Reference; isSuspect: boolean }>();
+    const questionOf = ({ reference }: Mention) => {
+      const key = kindOf(reference).sift?.keyOf(reference);
+      return key === undefined ? undefined : remember(questions, key, () => ({ reference, isSuspect: false }));
+    };
+    const asked = pages.map(({ mentions }) => mentions.map(questionOf));
+    await mapLimited([...questions.values()], QUESTIONS_AT_ONCE, async (question) => {
+      question.isSuspect = !!(await kindOf(question.reference).sift?.mayHaveDrifted(this.codebase, question.reference));
     });
-    return (mention) => suspects.has(keyOf(mention));
+    return pages.map((page, place) =>
+      page.mentions
+        .filter((_, index) => asked[place]?.[index]?.isSuspect ?? true)
+        .map(({ reference, offset }) => ({ reference, offset, page })),
+    );
   }
 
   async #rule(claim: Claim, drift: Drift): Promise<Stale | null> {

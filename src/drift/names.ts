@@ -5,18 +5,14 @@ import { mapLimited, remember, unique } from "../system/collections.ts";
 import type { OutcomeNotes } from "../system/outcome.ts";
 import { escapeRegExp } from "../text/names.ts";
 import type { Context } from "./context.ts";
-import type { Fact, Version } from "./facts/facts.ts";
+import type { Version } from "./facts/facts.ts";
 import type { Offer, Offers } from "./facts/offer.ts";
+import { OFFERS } from "./facts/parsed.ts";
 import { GENERATED, USE, USES, usesIn } from "./facts/uses.ts";
 import { indexedPart, WORDS, WordIndex } from "./facts/words.ts";
 import { Losses } from "./history/losses.ts";
 import type { Edit, Timeline } from "./history/timeline.ts";
 import { mayOffer } from "./may-define.ts";
-
-const OFFERS: Fact<Offers> = {
-  name: "offers",
-  make: async (text, path) => (await import("./facts/offers/offers.ts")).readOffers(path, text),
-};
 
 const READS_AT_ONCE = 64;
 const MOST_EDITS_READ = 30;
@@ -53,6 +49,7 @@ export class Names {
   readonly #timeline: Timeline;
   readonly #options: NamesOptions;
   readonly #isProduct = new Map<string, boolean>();
+  readonly #uses = new WeakMap<Version, Promise<Uint32Array>>();
   #now: Promise<{ files: Version[]; index: WordIndex }> | undefined;
   #losses: Promise<Losses> | undefined;
 
@@ -77,9 +74,11 @@ export class Names {
 
   /** The files that have a name in their code now, one by one, so that a caller can stop at the first that will do. */
   async *users(name: string): AsyncGenerator<User> {
+    const word = usedAs(name);
     for (const file of await this.holders(name)) {
-      const use = await this.useIn(file, name);
-      if (use) yield { ...file, use, isGenerated: (await this.useIn(file, GENERATED)) > 0 };
+      const uses = await this.#usesOf(file);
+      const use = usesIn(uses, word);
+      if (use) yield { path: file.path, id: file.id, use, isGenerated: usesIn(uses, GENERATED) > 0 };
     }
   }
 
@@ -89,7 +88,14 @@ export class Names {
 
   /** A sum of `USE`, or 0 when the file's code does not have the name. */
   async useIn(file: Version, name: string): Promise<number> {
-    return usesIn(await this.#context.facts.of(USES, file), /[ <]/.test(name) ? name : indexedPart(name));
+    return usesIn(await this.#usesOf(file), usedAs(name));
+  }
+
+  /** The files of now are asked about for thousands of names, and are always the same objects. */
+  #usesOf(file: Version): Promise<Uint32Array> {
+    const uses = this.#uses.get(file) ?? this.#context.facts.of(USES, file);
+    this.#uses.set(file, uses);
+    return uses;
   }
 
   offersOf(file: Version): Promise<Offers> {
@@ -210,6 +216,8 @@ export class Names {
     return { files, index: new WordIndex(words) };
   }
 }
+
+const usedAs = (name: string) => (/[ <]/.test(name) ? name : indexedPart(name));
 
 /** The file before and after an edit, where it was a regular one. */
 export function versionsOf({ path, before, after }: Edit): { old: Version | undefined; now: Version | undefined } {

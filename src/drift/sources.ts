@@ -7,7 +7,8 @@ import { wordDefinitions, wordOutline, wordTokens } from "../syntax/words.ts";
 import { remember } from "../system/collections.ts";
 import { RecentCache } from "../system/recent-cache.ts";
 import { hasWord } from "../text/names.ts";
-import type { Fact, Facts, Version } from "./facts/facts.ts";
+import type { Facts, Version } from "./facts/facts.ts";
+import { DEFINITIONS } from "./facts/parsed.ts";
 import { productCode } from "./facts/uses.ts";
 import { mayDefine } from "./may-define.ts";
 
@@ -22,14 +23,6 @@ export interface Parsed {
   definitions: Definition[];
   grammar: Grammar | null;
 }
-
-const DEFINITIONS: Fact<Definition[]> = {
-  name: "definitions",
-  make(text, path) {
-    const grammar = languageOf(path, text)?.grammar;
-    return grammar ? withSyntaxTree(grammar, text, (root) => findDefinitions(grammar, root)) : [];
-  },
-};
 
 /** Reads and parses file versions, each at most once while it is in use. */
 export class Sources {

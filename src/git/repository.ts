@@ -16,6 +16,7 @@ export interface Repository {
   commonDirectory: string;
   /** The remote from which a partial clone fetches the objects that it lacks. */
   promisor: string | null;
+  remoteUrls: string[];
   /** The filter programs that .gitattributes can name. */
   filters: string[];
   /** The commits of a shallow clone whose parents were not fetched. */
@@ -38,7 +39,7 @@ export async function openRepository(folder: string): Promise<Repository> {
   const [located, head, settings] = await Promise.all([
     locate(here),
     findCommit(here, "HEAD"),
-    here.ask(["config", "--get-regexp", String.raw`^filter\.|^remote\..*\.promisor$|^extensions\.partialclone$`]),
+    here.ask(["config", "--get-regexp", String.raw`^filter\.|^remote\..*\.(promisor|url)$|^extensions\.partialclone$`]),
   ]);
   const [inWorkTree, gitDirectory = "", common = "", shallowFile = "", up = "", prefix = ""] = located;
   const bare = inWorkTree !== "true";
@@ -54,6 +55,7 @@ export async function openRepository(folder: string): Promise<Repository> {
     commonDirectory: await realpath(resolve(cwd, common)),
     promisor:
       /(?<=^remote\.).+(?=\.promisor true$)|(?<=^extensions\.partialclone ).+/m.exec(settings ?? "")?.[0] ?? null,
+    remoteUrls: settings?.match(/(?<=^remote\.\S+\.url ).+/gm) ?? [],
     filters: [...new Set(settings?.match(/^filter\.\S+(?=\.)/gm))],
     shallowEdge: new Set(shallow.match(/\w+/g)),
   };

@@ -51,6 +51,12 @@ interface Scope extends Span {
   name: string;
 }
 
+interface Around {
+  /** Where the last wrapper that has begun ends. */
+  wrappedUntil: number;
+  hasPrefixes: boolean;
+}
+
 export function qualifiedName({ owner, name }: Pick<Definition, "owner" | "name">): string {
   return owner ? `${owner}.${name}` : name;
 }
@@ -60,12 +66,19 @@ export function findDefinitions(grammar: Grammar, root: Node): Definition[] {
   const rules = RULES[grammar];
   const definitions: Definition[] = [];
   const scopes: Scope[] = [];
-  for (const node of root.descendantsOfType(Object.keys(rules))) {
-    if (!node.isNamed) continue;
+  // Asking a node for its parent or its sibling walks down from the root, so it is done only where there may be one.
+  const nodes = root.descendantsOfType([...Object.keys(rules), ...WRAPPERS, ...PREFIXES]);
+  const types = nodes.map(({ type }) => type);
+  const around: Around = { wrappedUntil: -1, hasPrefixes: types.some((type) => PREFIXES.has(type)) };
+  for (const [index, node] of nodes.entries()) {
+    const type = types[index] as string;
+    if (WRAPPERS.has(type)) around.wrappedUntil = Math.max(around.wrappedUntil, node.endIndex);
+    const rule = rules[type];
+    if (!rule || !node.isNamed) continue;
     while ((scopes.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= node.startIndex) scopes.pop();
-    const found = rules[node.type]?.(node) ?? [];
+    const found = rule(node, isFunction(scopes.at(-1)));
     for (const item of found) {
-      const definition = define(item, node, scopes);
+      const definition = define(item, node, scopes, around);
       if (definition) definitions.push(definition);
     }
     const [first] = found;
@@ -83,7 +96,7 @@ function opensScope({ kind }: Found, node: Node, scopes: Scope[]): boolean {
   return kind !== "attribute";
 }
 
-function define(found: Found, node: Node, scopes: Scope[]): Definition | null {
+function define(found: Found, node: Node, scopes: Scope[], around: Around): Definition | null {
   const { kind, name } = found;
   const enclosing = scopes.at(-1);
   if (kind === "closure" || !name || (kind === "variable" && isFunction(enclosing))) return null;
@@ -98,15 +111,15 @@ function define(found: Found, node: Node, scopes: Scope[]): Definition | null {
     local: kind !== "attribute" && scopes.some(isFunction),
     bases: (found.bases ?? []).flatMap((base) => baseNames(base?.text ?? "")),
     value: value && value.endIndex - value.startIndex <= LONGEST_VALUE ? value.text.trim() : null,
-    ...spanOf(found.extent ?? node),
+    ...spanOf(found.extent ?? node, around),
   };
 }
 
-function spanOf(node: Node): Span {
-  const { parent } = node;
+function spanOf(node: Node, { wrappedUntil, hasPrefixes }: Around): Span {
+  const parent = node.startIndex <= wrappedUntil ? node.parent : null;
   const whole = parent && WRAPPERS.has(parent.type) ? parent : node;
   let first = whole;
-  for (let before = whole.previousNamedSibling; before; before = before.previousNamedSibling) {
+  for (let before = hasPrefixes && whole.previousNamedSibling; before; before = before.previousNamedSibling) {
     if (PREFIXES.has(before.type)) first = before;
     else if (!before.type.endsWith("comment")) break;
   }

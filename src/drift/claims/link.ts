@@ -4,6 +4,7 @@ import { isAbsoluteUrl } from "../formats/outline.ts";
 import type { LinkReference } from "../reference.ts";
 import { type Arrival, follow, show, type View } from "../sites/follow.ts";
 import { github } from "../sites/github.ts";
+import { repositoryOf } from "../sites/repository-urls.ts";
 import { deadLink } from "./link/dead.ts";
 import { pagesThatNamedIt } from "./link/declarations.ts";
 import { isOwnUrl, linkMapOf } from "./link/link-map.ts";
@@ -18,7 +19,15 @@ type LinkClaim = Claim<LinkReference>;
 const works = (arrival: Arrival | null | undefined) => arrival?.missing === null;
 const isUrl = ({ by, target }: LinkReference) => by !== "label" && isAbsoluteUrl(target);
 
+/** An address that no repository could hold a file for, whatever its names. */
+export const leadsElsewhere = (link: LinkReference) => isUrl(link) && repositoryOf(link.target) === undefined;
+
 export const linkClaim: ClaimKind<LinkReference> = {
+  sift: {
+    keyOf: (link) => (isUrl(link) ? `into ${repositoryOf(link.target)}` : undefined),
+    mayHaveDrifted: (codebase, { target }) => isOwnUrl(codebase, target),
+  },
+
   async holds(codebase, claim) {
     const [view] = await ownViews(codebase, claim);
     return !view || works(await follow((await linkMapOf(codebase)).now, view, claim.reference));

@@ -25,6 +25,7 @@ function hashOfSpan(text: string, start: number, end: number): number {
 
 /** The part of a name by which it is indexed: itself, or the longest word of one such as `@scope/kit` or `valid?`. */
 export function indexedPart(name: string): string {
+  if (/^\w+$/.test(name)) return name;
   const words = name.match(/(?:^--)?[\w\u00c0-\u1fff]+(?:-[\w\u00c0-\u1fff]+)*/g) ?? [];
   return words.reduce((a, b) => (b.length > a.length ? b : a), "");
 }

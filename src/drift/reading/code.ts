@@ -28,7 +28,7 @@ export function symbol(
 
 /** Two words or more, as in `parseConfig` and `MAX_SIZE`. Such a name is code wherever it stands. */
 export function isCompound(name: string): boolean {
-  return wordsOfName(name).length > 1 && /[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[^_]_[^_]/.test(name);
+  return /[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[^_]_[^_]/.test(name) && wordsOfName(name).length > 1;
 }
 
 export function hasFileExtension(text: string): boolean {

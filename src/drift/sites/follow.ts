@@ -67,7 +67,13 @@ export function answersTo(
 async function hasAnchor(tree: Tree, site: Site, path: string, anchor: string): Promise<boolean> {
   if (ALWAYS_THERE.test(anchor)) return true;
   const page = await show(tree, site, path);
-  return !page || page.places.some(answersTo(site, anchor.replace(/(?::~:|\?).*/, "")));
+  if (!page) return true;
+  const { normalise = (name) => name } = site;
+  const names = tree.once(
+    `${site.name} anchors in ${path}`,
+    () => new Set(page.places.flatMap(({ names }) => names.map((name) => normalise(name)))),
+  );
+  return names.has(normalise(anchor.replace(/(?::~:|\?).*/, "")));
 }
 
 /** Null for what is no page. A folder is shown with its README. */

@@ -6,9 +6,10 @@ function kindOfValue(value: Node | null): Found["kind"] {
   return /^(arrow_function|function_expression|generator_function)$/.test(value?.type ?? "") ? "function" : "variable";
 }
 
-function variable(node: Node): Found[] {
-  const name = field(node, "name");
+function variable(node: Node, isLocal = false): Found[] {
   const value = field(node, "value");
+  if (isLocal && kindOfValue(value) === "variable") return [];
+  const name = field(node, "name");
   // An import in all but syntax: the name belongs to another module.
   if (!name || /^(?:require|await import)\(/.test(value?.text ?? "")) return [];
   const extent = node.parent?.namedChildCount === 1 ? node.parent : null;
@@ -17,10 +18,11 @@ function variable(node: Node): Found[] {
   return bound.map(({ text }) => ({ kind: "variable", name: text, extent }));
 }
 
-function property(node: Node): Found[] {
+function property(node: Node, isLocal = false): Found[] {
+  const value = field(node, "value");
+  if (isLocal && kindOfValue(value) === "variable") return [];
   const key = field(node, "name") ?? field(node, "property") ?? field(node, "key");
   const name = key?.text.replace(/^["'#]|["']$/g, "") ?? "";
-  const value = field(node, "value");
   return /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(name) ? [{ kind: kindOfValue(value), name, value }] : [];
 }
 

@@ -19,7 +19,8 @@ export interface Found {
   extent?: Node | null | undefined;
 }
 
-export type Rule = (node: Node) => Found[];
+/** `isLocal` says that it stands in a function, where a variable is no definition and so need not be given. */
+export type Rule = (node: Node, isLocal?: boolean) => Found[];
 
 /** Rules by node type. */
 export type Rules = Record<string, Rule>;

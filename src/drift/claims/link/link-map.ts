@@ -42,9 +42,8 @@ export function linkMapOf(codebase: Codebase): Promise<LinkMap> {
 export async function isOwnUrl(codebase: Codebase, url: string): Promise<boolean> {
   const repository = repositoryOf(url);
   if (repository === undefined) return false;
-  const names = await codebase.once(["repository names"], async () => {
-    const remotes = await codebase.history.git.ask(["config", "--get-regexp", String.raw`^remote\..*\.url$`]);
-    return repositoryNames((await linkMapOf(codebase)).now, remotes ?? "");
-  });
+  const names = await codebase.once(["repository names"], async () =>
+    repositoryNames((await linkMapOf(codebase)).now, codebase.remoteUrls.join("\n")),
+  );
   return names.has(repository);
 }

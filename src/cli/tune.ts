@@ -1,0 +1,10 @@
+import { setFlagsFromString } from "node:v8";
+
+/** V8's defaults suit a server. Only the command line calls this: a library leaves its host's settings alone. */
+export function tuneForShortRuns(): void {
+  // Optimising a grammar's huge lexer costs a second and seldom pays, and counting calls to decide on it slows every parse.
+  const flags = ["--no-wasm-dynamic-tiering", "--no-wasm-tier-up"];
+  // Node 20 has no middle tier, and spent a third of a check's CPU time on optimising code that was soon done with.
+  if (process.versions.v8.startsWith("11.")) flags.push("--interrupt-budget=1000000", "--semi-space-growth-factor=16");
+  setFlagsFromString(flags.join(" "));
+}
