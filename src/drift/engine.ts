@@ -19,7 +19,6 @@ import { Timeline } from "./history/timeline.ts";
 import { Layout } from "./layout.ts";
 import { Names } from "./names.ts";
 import { Page } from "./page.ts";
-import type { Mention, Reference } from "./reference.ts";
 import type { Timing } from "./rules/rule.ts";
 import { RULES, RULES_FOR_ANY_TEXT } from "./rules/rules.ts";
 import type { Since } from "./since.ts";
@@ -27,7 +26,6 @@ import type { Since } from "./since.ts";
 /** The tables whose keys name every object that their values were read from. */
 const OF_NAMED_OBJECTS = /^(?:changes|words|uses|offers|definitions|mentions|links|outline)$/;
 const PAGES_AT_ONCE = 64;
-const QUESTIONS_AT_ONCE = 32;
 
 /** A claim whose subject the project has lost, and what the rules make of that. */
 export interface Stale {
@@ -164,7 +162,9 @@ export class Engine {
   /** In the order of the pages, and of the places in each. */
   async judge(pages: Page[]): Promise<Stale[]> {
     const { codebase } = this;
-    const found = await mapLimited(await this.#sift(pages), PAGES_AT_ONCE, async (claims) => {
+    const answers = new Map<string, Promise<boolean>>();
+    const found = await mapLimited(pages, PAGES_AT_ONCE, async (page) => {
+      const claims = await this.#sift(page, answers);
       const ruled = claims.map(async (claim) => {
         const drift = await kindOf(claim.reference).explain(codebase, claim);
         return drift && this.#rule(claim, drift);
@@ -181,22 +181,19 @@ export class Engine {
     return claims.filter((_, index) => !holds[index]);
   }
 
-  /** For each page, the claims that may have drifted. */
-  async #sift(pages: Page[]): Promise<Claim[][]> {
-    const questions = new Map<string, { reference: Reference; isSuspect: boolean }>();
-    const questionOf = ({ reference }: Mention) => {
-      const key = kindOf(reference).sift?.keyOf(reference);
-      return key === undefined ? undefined : remember(questions, key, () => ({ reference, isSuspect: false }));
-    };
-    const asked = pages.map(({ mentions }) => mentions.map(questionOf));
-    await mapLimited([...questions.values()], QUESTIONS_AT_ONCE, async (question) => {
-      question.isSuspect = !!(await kindOf(question.reference).sift?.mayHaveDrifted(this.codebase, question.reference));
+  /** The claims that may have drifted. `answers` are those of the sifts, which all pages share. */
+  async #sift(page: Page, answers: Map<string, Promise<boolean>>): Promise<Claim[]> {
+    const asked = page.mentions.map(({ reference }) => {
+      const { sift } = kindOf(reference);
+      const key = sift?.keyOf(reference);
+      return sift && key !== undefined && remember(answers, key, () => sift.mayHaveDrifted(this.codebase, reference));
     });
-    return pages.map((page, place) =>
-      page.mentions
-        .filter((_, index) => asked[place]?.[index]?.isSuspect ?? true)
-        .map(({ reference, offset }) => ({ reference, offset, page })),
-    );
+    const distinct = unique(asked);
+    const given = await Promise.all(distinct);
+    const cleared = new Set(distinct.filter((answer, index) => answer && !given[index]));
+    return page.mentions
+      .filter((_, index) => !cleared.has(asked[index]))
+      .map(({ reference, offset }) => ({ reference, offset, page }));
   }
 
   async #rule(claim: Claim, drift: Drift): Promise<Stale | null> {

@@ -14,11 +14,14 @@ export interface Fact<T> extends Table<T> {
   make(text: string, path: string): T | Promise<T>;
 }
 
+/** Enough for the sources of a project of middling size, which many claims look through in turn. */
+const TEXTS_KEPT = 600;
+
 /** Works each fact out once, and keeps it for later runs. */
 export class Facts {
   readonly cache: Cache;
   readonly #objects: ObjectStore;
-  readonly #texts = new RecentCache<Promise<string>>(100);
+  readonly #texts = new RecentCache<Promise<string>>(TEXTS_KEPT);
   readonly #known = new Map<string, Map<string, Promise<unknown>>>();
 
   constructor(objects: ObjectStore, cache: Cache) {

@@ -1,3 +1,4 @@
+import { endianness } from "node:os";
 import type { Codec } from "../../system/cache.ts";
 import { isWordCharacter } from "../../text/names.ts";
 import type { Fact } from "./facts.ts";
@@ -7,6 +8,7 @@ import { Tally } from "./tally.ts";
 
 const HYPHEN = 45;
 const SPACE = 32;
+const IS_BIG_ENDIAN = endianness() === "BE";
 const SEED = 0x811c9dc5 | 0;
 
 const step = (hash: number, code: number) => Math.imul(hash ^ code, 0x01000193);
@@ -35,29 +37,32 @@ export function indexedPart(name: string): string {
  * words that follows a quotation mark on its line. The hash is that of `hashOf` as a signed number, which needs no boxing.
  */
 export function forEachWord(text: string, visit: (hash: number, start: number, end: number) => void): void {
+  const codes = codesOf(text);
+  const { length } = text;
   let whole = -1;
   let first = 0;
   let second = 0;
   let run = 0;
   let lastEnd = -2;
   let isQuoted = false;
-  for (let index = 0; index < text.length; index++) {
-    let code = text.charCodeAt(index);
-    if (!isWordCharacter(code)) {
+  for (let index = 0; index < length; ) {
+    let code = codes[index] as number;
+    if (!isInWord(code)) {
       if (code === 34 || code === 39 || code === 96) isQuoted = true;
       else if (code === 10) isQuoted = false;
+      index++;
       continue;
     }
     const start = index;
     let hash = SEED;
     do {
       hash = step(hash, code);
-      code = ++index < text.length ? text.charCodeAt(index) : 0;
-    } while (isWordCharacter(code));
+      code = codes[++index] as number;
+    } while (isInWord(code));
     visit(hash, start, index);
 
     if (isQuoted) {
-      run = start === lastEnd + 1 && text.charCodeAt(lastEnd) === SPACE ? run + 1 : 1;
+      run = start === lastEnd + 1 && codes[lastEnd] === SPACE ? run + 1 : 1;
       if (run >= 3) visit(join(join(first, second), hash), start, start);
       first = second;
       second = hash;
@@ -65,15 +70,32 @@ export function forEachWord(text: string, visit: (hash: number, start: number, e
     lastEnd = index;
 
     if (whole < 0) whole = start;
-    if (code !== HYPHEN || index + 1 >= text.length || !isWordCharacter(text.charCodeAt(index + 1))) {
+    if (code !== HYPHEN || !isInWord(codes[index + 1] as number)) {
       if (whole < start) visit(hashOfSpan(text, whole, index), whole, index);
-      if (whole > 1 && text.charCodeAt(whole - 1) === HYPHEN && text.charCodeAt(whole - 2) === HYPHEN) {
+      if (whole > 1 && codes[whole - 1] === HYPHEN && codes[whole - 2] === HYPHEN) {
         visit(hashOfSpan(text, whole - 2, index), whole - 2, index);
       }
       whole = -1;
     }
-    index--;
   }
+}
+
+const IN_WORD = new Uint8Array(0x80).map((_, code) => Number(isWordCharacter(code)));
+const isInWord = (code: number) => (code < 0x80 ? IN_WORD[code] === 1 : isWordCharacter(code));
+
+let room = new Uint16Array();
+let roomBytes = Buffer.alloc(0);
+
+/** The text's code units and a zero, until the next call. A loop over strings of mixed kinds is several times slower. */
+function codesOf(text: string): Uint16Array {
+  if (room.length <= text.length) {
+    room = new Uint16Array(2 * text.length + 1);
+    roomBytes = Buffer.from(room.buffer);
+  }
+  roomBytes.write(text, "utf16le");
+  if (IS_BIG_ENDIAN) roomBytes.subarray(0, 2 * text.length).swap16();
+  room[text.length] = 0;
+  return room;
 }
 
 export const HASHES: Codec<Uint32Array> = {
