@@ -22,7 +22,12 @@ export const bundling = {
 
 export default defineConfig({
   ...bundling,
-  entry: { cli: "src/cli/main.ts", index: "src/index.ts", action: "src/cli/action/main.ts", "parsing-thread": "src/drift/facts/parsing-thread.ts" },
+  entry: {
+    cli: "src/cli/main.ts",
+    index: "src/index.ts",
+    action: "src/cli/action/main.ts",
+    "parsing-thread": "src/drift/facts/parsing-thread.ts",
+  },
   plugins: [bundledLicences("THIRD-PARTY-LICENCES.txt")],
   dts: true,
 });

@@ -45,11 +45,11 @@ export async function check(options: CheckOptions & StepControls<CheckPhase> = {
 
 const NOTHING_CHECKED = { docs: [], possible: [], suppressed: [], docs_unread: [], fixed: [], docs_checked: null };
 
-async function checkView(
+export async function checkView(
   view: View,
   options: CheckOptions & StepControls<CheckPhase>,
   notes: OutcomeNotes,
-  step: StepReporter<CheckPhase>,
+  step: StepReporter<CheckPhase> = () => {},
 ): Promise<Omit<CheckResult, keyof Outcome>> {
   const config = await loadConfig(view.read, notes.warn);
   const paths = await namedPaths(view, options.paths ?? []);

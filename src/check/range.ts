@@ -12,7 +12,7 @@ export async function sinceCommit(
 ): Promise<string> {
   const { repository } = view;
   const { git } = repository;
-  if (revision === "HEAD") return repository.head;
+  if (revision === "HEAD" || revision === repository.head) return repository.head;
   if (revision !== "auto") return requireCommit(repository, revision, "--since");
   const named = await basesOfJob();
   for (const name of named) {

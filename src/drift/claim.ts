@@ -51,7 +51,10 @@ export interface ClaimKind<R extends Reference> {
    * For a kind that pages are full of. It is asked once for all the claims that share a key, and false promises that
    * `explain` would give null for them. A claim with no key is always explained.
    */
-  sift?: { keyOf(reference: R): string | undefined; mayHaveDrifted(codebase: Codebase, reference: R): Promise<boolean> };
+  sift?: {
+    keyOf(reference: R): string | undefined;
+    mayHaveDrifted(codebase: Codebase, reference: R): Promise<boolean>;
+  };
   /** Null when it holds, or when the timeline shows no loss of it. Most claims should be settled by a look-up. */
   explain(codebase: Codebase, claim: Claim<R>): Promise<Drift | null>;
   /** Whether it plainly resolves now. Asked only to tell what never resolved from what does. */

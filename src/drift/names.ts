@@ -6,10 +6,11 @@ import type { OutcomeNotes } from "../system/outcome.ts";
 import { escapeRegExp } from "../text/names.ts";
 import type { Context } from "./context.ts";
 import type { Version } from "./facts/facts.ts";
+import { NOTICE_ADDED } from "./facts/lost-words.ts";
 import type { Offer, Offers } from "./facts/offer.ts";
 import { OFFERS } from "./facts/parsed.ts";
 import { GENERATED, USE, USES, usesIn } from "./facts/uses.ts";
-import { indexedPart, WORDS, WordIndex } from "./facts/words.ts";
+import { forEachWord, indexedPart, WORDS, WordIndex } from "./facts/words.ts";
 import { Losses } from "./history/losses.ts";
 import type { Edit, Timeline } from "./history/timeline.ts";
 import { mayOffer } from "./may-define.ts";
@@ -175,6 +176,24 @@ export class Names {
       return { edit, offer, before: { ...before, offers: [...before.offers, offer] }, isGuess: true };
     }
     return undefined;
+  }
+
+  /**
+   * The words that an edit lost, where the file had each only as a member of something else. Then the edit has ended no
+   * offer, and that is known with no parsing. Null for any other edit.
+   */
+  async onlyUsesLostIn(edit: Edit): Promise<string[] | null> {
+    const losses = await this.losses();
+    const { old } = versionsOf(edit);
+    if (!old || losses.of(NOTICE_ADDED).includes(edit)) return null;
+    const lost = losses.in(edit);
+    const text = lost.size > 0 ? await this.#context.facts.text(old.id) : "";
+    const words = new Set<string>();
+    forEachWord(text, (hash, start, end) => {
+      if (start < end && lost.has(hash >>> 0)) words.add(text.slice(start, end));
+    });
+    for (const word of words) if ((await this.useIn(old, word)) & USE.unqualified) return null;
+    return [...words];
   }
 
   /** Whether a commit offered something that has been lost since. */

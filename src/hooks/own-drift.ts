@@ -1,11 +1,13 @@
-import { check } from "../check/check.ts";
-import { listAffected } from "../check/prose/affected.ts";
+import { checkView } from "../check/check.ts";
+import { affectedInView } from "../check/prose/affected.ts";
 import type { AffectedSection } from "../check/prose/result.ts";
 import type { CheckResult, DocFinding, SpecDrift } from "../check/result.ts";
 import { Git } from "../git/git.ts";
-import { findCommit, openRepository } from "../git/repository.ts";
+import { findCommit, openRepository, type Repository } from "../git/repository.ts";
+import { withView } from "../git/view.ts";
 import { uncommittedPaths } from "../git/working-tree.ts";
 import { logHookFault } from "../system/hook-log.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
 
 /** Each costs the agent a read, so it hears of few, and only of those that are closely tied to its changes. */
 const MOST_SECTIONS = 3;
@@ -31,7 +33,7 @@ export interface OwnDrift {
 export async function readStart(root: string): Promise<Start> {
   const repository = await openRepository(root);
   const [changed, moves] = await Promise.all([uncommittedPaths(repository), movesOfHead(repository.git)]);
-  const found = changed.length > 0 ? await checkSince(root, repository.head) : null;
+  const found = changed.length > 0 ? await checkSince(repository, repository.head) : null;
   const specs = found?.specs?.drifts.flatMap((drift) => drift.changes.map((change) => specIdentity(drift, change)));
   return {
     head: repository.head,
@@ -51,8 +53,9 @@ export async function ownDrift(
   isNew: (identity: string) => boolean,
 ): Promise<OwnDrift> {
   const git = new Git(root);
-  const since = (start && (await findCommit(git, start.head))) ?? "HEAD";
-  const { docs, specs, sections } = await checkSince(root, since);
+  const [repository, started] = await Promise.all([openRepository(root), start && findCommit(git, start.head)]);
+  const since = started ?? "HEAD";
+  const { docs, specs, sections } = await checkSince(repository, since);
   const causes = [
     ...docs,
     ...(specs?.drifts.flatMap(({ changes }) => changes) ?? []),
@@ -84,9 +87,16 @@ export async function ownDrift(
   };
 }
 
-async function checkSince(root: string, since: string): Promise<CheckResult & Pick<OwnDrift, "sections">> {
-  const [result, { sections }] = await Promise.all([check({ cwd: root, since }), listAffected({ cwd: root, since })]);
-  for (const { what, why } of result.not_checked) logHookFault(root, `Not checked: ${what}: ${why}.`);
+async function checkSince(
+  repository: Repository,
+  since: string,
+): Promise<Pick<CheckResult, "docs" | "specs"> & Pick<OwnDrift, "sections">> {
+  const notes = new OutcomeNotes();
+  const [result, { sections }] = await withView(repository, { notes }, (view) =>
+    Promise.all([checkView(view, { since }, notes), affectedInView(view, { since }, new OutcomeNotes())]),
+  );
+  for (const { what, why } of notes.outcome().not_checked)
+    logHookFault(repository.root, `Not checked: ${what}: ${why}.`);
   return { ...result, sections: sections.filter(({ score }) => score >= LEAST_SCORE) };
 }
 

@@ -18,15 +18,21 @@ import { readScope, sectionsIn, sectionsToRank, withCodebase } from "./scope.ts"
 export async function listAffected(options: AffectedOptions): Promise<AffectedResult> {
   const notes = new OutcomeNotes();
   const repository = await openRepository(options.cwd ?? process.cwd());
-  return withView(repository, { at: options.at, staged: options.staged, notes }, async (view) => {
-    const scope = await readScope(view, options, notes);
-    return withCodebase(view, scope, notes, async (codebase) => {
-      const all = await sectionsToRank(codebase, scope, notes);
-      const sections = await mapLimited(await findAffected(codebase, all), 8, (one) =>
-        affectedRow(view, codebase, one),
-      );
-      return { ...notes.outcome(), sections, sections_checked: all.length };
-    });
+  return withView(repository, { at: options.at, staged: options.staged, notes }, (view) =>
+    affectedInView(view, options, notes),
+  );
+}
+
+export async function affectedInView(
+  view: View,
+  options: AffectedOptions,
+  notes: OutcomeNotes,
+): Promise<AffectedResult> {
+  const scope = await readScope(view, options, notes);
+  return withCodebase(view, scope, notes, async (codebase) => {
+    const all = await sectionsToRank(codebase, scope, notes);
+    const sections = await mapLimited(await findAffected(codebase, all), 8, (one) => affectedRow(view, codebase, one));
+    return { ...notes.outcome(), sections, sections_checked: all.length };
   });
 }
 

@@ -2,9 +2,14 @@ import { unique } from "../../system/collections.ts";
 import { hasWord, wordsOfName } from "../../text/names.ts";
 import { baseName, isUnder } from "../../text/paths.ts";
 import type { Codebase } from "../codebase.ts";
+import { NOTICE_ADDED } from "../facts/lost-words.ts";
+import type { Offer } from "../facts/offer.ts";
 import { USE } from "../facts/uses.ts";
+import { indexedPart } from "../facts/words.ts";
+import { literalOf } from "../literals.ts";
 import { DERIVES_NAMES } from "../may-define.ts";
 import { type Loss, type User, versionsOf } from "../names.ts";
+import { isCompound } from "../reading/code.ts";
 
 // Whether a name is still there. These are generous, where the search for its loss is strict: a doubt must not become
 // a finding.
@@ -82,16 +87,24 @@ export function isDerived(codebase: Codebase, name: string): Promise<boolean> {
   });
 }
 
-/** The names whose offers an edit took away or changed. */
+/** The names whose offers an edit took away or changed, and perhaps a few more. */
 export function changedOffers(codebase: Codebase, edit: Loss["edit"]): Promise<string[]> {
   return codebase.once(["changed offers", edit.commit, edit.parent, edit.path], async () => {
     const { old, now } = versionsOf(edit);
     if (!old || !codebase.names.isProduct(edit.path)) return [];
+    const used = await codebase.names.onlyUsesLostIn(edit);
+    // An everyday word is on most pages, and reading those costs more than parsing the file.
+    if (used?.every(isCompound)) return used;
     const offersIn = async (file: typeof now) => (file ? (await codebase.names.offersOf(file)).offers : []);
     const [before, after] = await Promise.all([offersIn(old), offersIn(now)]);
-    const shape = ({ line: _, ...rest }: (typeof before)[number]) => JSON.stringify(rest);
+    const shape = ({ line: _, ...rest }: Offer) => JSON.stringify(rest);
     const kept = new Set(after.map(shape));
-    return unique(before.filter((offer) => !kept.has(shape(offer))).map(({ name }) => name));
+    const losses = await codebase.names.losses();
+    const lost = (word: string) => losses.of(word).includes(edit);
+    // The parameter `node` of a renamed function has changed too, but no loss is looked for without a lost word.
+    const mayBeFound = ({ name, value = "" }: Offer) =>
+      spellingsOf(name).map(indexedPart).some(lost) || literalOf(value) !== null || lost(NOTICE_ADDED);
+    return unique(before.filter((offer) => !kept.has(shape(offer)) && mayBeFound(offer)).map(({ name }) => name));
   });
 }
 

@@ -58,6 +58,7 @@ export class Tally {
     this.#hashes = doubled(this.#hashes);
     this.#counts = doubled(this.#counts);
     this.#slots = new Int32Array(this.#slots.length * 2);
-    for (let place = 0; place < this.#size; place++) this.#slots[this.#slotOf(this.#hashes[place] as number)] = place + 1;
+    for (let place = 0; place < this.#size; place++)
+      this.#slots[this.#slotOf(this.#hashes[place] as number)] = place + 1;
   }
 }

@@ -24,6 +24,7 @@ interface Reading {
 /** Which edits took a word out of the product's code. */
 export class Losses {
   readonly #timeline: Timeline;
+  readonly #lost: Uint32Array[];
   readonly #index: WordIndex;
   readonly #found = new Map<string, Edit[]>();
 
@@ -41,12 +42,18 @@ export class Losses {
     for (const { stretch, start, end } of unknown) {
       if (stretch.key) cache.set(LOST, stretch.key + productKey, pack(lost.slice(start, end)));
     }
-    return new Losses(timeline, new WordIndex(lost));
+    return new Losses(timeline, lost);
   }
 
-  private constructor(timeline: Timeline, index: WordIndex) {
+  private constructor(timeline: Timeline, lost: Uint32Array[]) {
     this.#timeline = timeline;
-    this.#index = index;
+    this.#lost = lost;
+    this.#index = new WordIndex(lost);
+  }
+
+  /** The hashes of the words that an edit lost. */
+  in({ number }: Edit): Set<number> {
+    return new Set(this.#lost[number]);
   }
 
   /** The edits after which a file's code had fewer of the word, newest first. */

@@ -1,10 +1,12 @@
 import type { Change } from "../../git/history.ts";
 import { type Definition, qualifiedName } from "../../syntax/definitions.ts";
+import { languageOf } from "../../syntax/languages.ts";
 import { tokensIn } from "../../syntax/tokens.ts";
 import { mapLimited, only, unique } from "../../system/collections.ts";
 import { hasWord, similarity } from "../../text/names.ts";
 import type { Context } from "../context.ts";
 import type { Version } from "../facts/facts.ts";
+import { mayDefine } from "../may-define.ts";
 import type { Located, Parsed, Sources } from "../sources.ts";
 import { areKin, findSubstitutions, sourceEdits, type VersionPair } from "./substitution.ts";
 import type { Holds } from "./timeline.ts";
@@ -69,7 +71,10 @@ async function findHeir(sources: Sources, edits: VersionPair[], lost: Located): 
   const uses = await findSubstitutions(sources, edits, lost.name, /^[\w$]+$/);
   const usedInstead = uses.filter(({ context }) => !definingLine(old, lost).includes(context)).map(({ name }) => name);
   const clues = [lost.name, ...telltaleLines(old, lost), ...unique(usedInstead)];
-  const candidates = (await mapLimited(edits, 8, (edit) => newcomers(sources, edit, lost, clues))).flat();
+  const gains = await mapLimited(edits, 8, async (edit) =>
+    (await onlyFollows(sources, edit, lost.name, unique(usedInstead))) ? [] : newcomers(sources, edit, lost, clues),
+  );
+  const candidates = gains.flat();
   const moved = only(candidates.filter(({ definition }) => qualifiedName(definition) === qualifiedName(lost)));
   if (moved && likeness(body, moved.body) >= ALIKE_IF_CALLERS_AGREE)
     return { definition: moved.definition, certain: true };
@@ -119,6 +124,14 @@ function telltaleLines({ text }: Parsed, { start, end, name }: Definition): stri
     .filter((piece) => piece.length > 8)
     .sort((a, b) => b.length - a.length)
     .slice(0, 5);
+}
+
+/** Whether the edit did nothing but use one of the new names for the old one, as each caller's does in a rename. */
+async function onlyFollows(sources: Sources, { before, after }: VersionPair, old: string, names: string[]) {
+  if (!before || !after || before.path !== after.path) return false;
+  const [oldText, newText] = [await sources.text(before.id), await sources.text(after.id)];
+  const name = names.find((one) => oldText.replaceAll(`.${old}(`, `.${one}(`) === newText);
+  return name !== undefined && !mayDefine(await sources.code(after), name, languageOf(after.path)?.grammar ?? null);
 }
 
 /** The definitions of the lost one's kind that an edit added. */

@@ -13,6 +13,8 @@ export interface Edit extends Change {
   parent: string | undefined;
   /** Its commit's place in the timeline. The newest is 0, and a parent's is higher than its child's. */
   age: number;
+  /** Its place among the timeline's edits. */
+  number: number;
 }
 
 /** Whether a version of a file has the thing being traced. */
@@ -166,5 +168,6 @@ function editIn({ stretch: { commits, paths, places, sides }, age, start, end }:
     after: entryOf(sides.slice((row + 0.5) * width, (row + 1) * width)),
     parent: parents[places[row * 3 + 2] as number],
     age: age + place,
+    number,
   };
 }

@@ -55,11 +55,11 @@ function affectedBy(section: Section, all: Tie[], base: string, isEdited: boolea
 /** A range starts from its diff: each change looks for the sections that speak of it. */
 async function inRange(codebase: Codebase, sections: Section[], base: string): Promise<Affected[]> {
   const changes = await changesSince(codebase, base);
-  const ranker = new Ranker(sections);
+  const ranker = new Ranker(sections, changes);
   const ties = new Map<Section, Tie[]>();
   for (const change of changes) {
-    const closest = ranker.tiesOf(change).slice(0, MOST_PER_CHANGE);
-    const least = Math.max(WEAKEST_TIE, SHARE_OF_BEST * (closest[0]?.[1].score ?? 0));
+    const closest = ranker.tiesOf(change, WEAKEST_TIE).slice(0, MOST_PER_CHANGE);
+    const least = SHARE_OF_BEST * (closest[0]?.[1].score ?? 0);
     for (const [section, tie] of closest) if (tie.score >= least) remember(ties, section, () => []).push(tie);
   }
   const found = await mapLimited([...ties], 8, async ([section, own]) => {

@@ -21,43 +21,60 @@ export interface Tie {
 
 /** Weighs the terms that sections share with changes, as a search engine does (BM25): a rare term tells more. */
 export class Ranker {
-  readonly #holders = new Map<string, Section[]>();
+  /** For each term, the sections that have it, with its weight there. */
+  readonly #holders = new Map<string, Map<Section, number>>();
   readonly #total: number;
   readonly #usualSize: number;
 
-  constructor(sections: Section[]) {
+  /** Given the changes that it will be asked about, it passes over all other terms. */
+  constructor(sections: Section[], changes?: CodeChange[]) {
+    for (const { terms } of changes ?? []) for (const [term] of terms) this.#holders.set(term, new Map());
     for (const section of sections) {
-      for (const term of section.terms.keys()) remember(this.#holders, term, () => []).push(section);
+      const terms = section.terms.split("\n");
+      for (let place = 0; place < section.weights.length; place++) {
+        const term = terms[place] as string;
+        const holders = changes ? this.#holders.get(term) : remember(this.#holders, term, () => new Map());
+        holders?.set(section, section.weights[place] as number);
+      }
     }
     // In a few sections no term looks rare, so they are taken for a part of a manual of common size.
     this.#total = sections.length + 20;
-    this.#usualSize = sections.reduce((sum, { terms }) => sum + terms.size, 0) / sections.length;
+    this.#usualSize = sections.reduce((sum, { weights }) => sum + weights.length, 0) / sections.length;
   }
 
-  /** The sections that share a term with the change, the closest first. */
-  tiesOf(change: CodeChange): [Section, Tie][] {
-    const shared = new Map<Section, Tie["shared"]>();
+  /** The sections whose tie with the change is at least so strong, the closest first. */
+  tiesOf(change: CodeChange, least: number): [Section, Tie][] {
+    // No score is above the plain sum of its terms, which rules most sections out.
+    const sums = new Map<Section, number>();
     for (const [term, weight] of change.terms) {
-      for (const section of this.#holders.get(term) ?? []) {
-        remember(shared, section, () => new Map()).set(term, weight * this.#worth(section, term));
-      }
+      const rarity = this.#rarity(term);
+      this.#holders.get(term)?.forEach((mentions, section) => {
+        sums.set(section, (sums.get(section) ?? 0) + weight * this.#worth(section, mentions, rarity));
+      });
     }
-    return [...shared]
-      .map(([section, terms]): [Section, Tie] => [section, { change, score: sumOf(terms), shared: terms }])
+    return [...sums.keys()]
+      .filter((section) => (sums.get(section) as number) >= least)
+      .map((section): [Section, Tie] => [section, this.tie(section, change)])
+      .filter(([, { score }]) => score >= least)
       .sort(([, a], [, b]) => b.score - a.score);
   }
 
   tie(section: Section, change: CodeChange): Tie {
-    const own = change.terms.filter(([term]) => section.terms.has(term));
-    const shared = new Map(own.map(([term, weight]) => [term, weight * this.#worth(section, term)]));
+    const shared: Tie["shared"] = new Map();
+    for (const [term, weight] of change.terms) {
+      const mentions = this.#holders.get(term)?.get(section);
+      if (mentions !== undefined) shared.set(term, weight * this.#worth(section, mentions, this.#rarity(term)));
+    }
     return { change, score: sumOf(shared), shared };
   }
 
+  #rarity(term: string): number {
+    return Math.log(this.#total / (this.#holders.get(term)?.size || 1)) / Math.log(this.#total);
+  }
+
   /** At most 1, for a term that no other section has and this one is about. */
-  #worth({ terms }: Section, term: string): number {
-    const mentions = terms.get(term) ?? 0;
-    const rarity = Math.log(this.#total / (this.#holders.get(term)?.length ?? 1)) / Math.log(this.#total);
-    return (rarity * mentions) / (mentions + 0.7 + (0.3 * terms.size) / this.#usualSize);
+  #worth({ weights }: Section, mentions: number, rarity: number): number {
+    return (rarity * mentions) / (mentions + 0.7 + (0.3 * weights.length) / this.#usualSize);
   }
 }
 

@@ -22,11 +22,13 @@ export interface Section extends Extent {
   /** Its own heading last. None for the text above a page's first heading. */
   headings: string[];
   text: string;
-  /** Each with the sum of its mentions, weighed by where they stand. */
-  terms: Terms;
+  /** One on each line. A manual has too many to make a map of each section's. */
+  terms: string;
+  /** For each term, the sum of its mentions, weighed by where they stand. */
+  weights: number[];
 }
 
-type Stored = Omit<Section, "page" | "terms"> & { terms: [string, number][] };
+type Stored = Omit<Section, "page">;
 
 const SECTIONS: Fact<Stored[]> = {
   name: "sections",
@@ -34,7 +36,7 @@ const SECTIONS: Fact<Stored[]> = {
 };
 
 export async function sectionsOf({ facts }: Context, page: Version): Promise<Section[]> {
-  return (await facts.of(SECTIONS, page)).map((stored) => ({ ...stored, page, terms: new Map(stored.terms) }));
+  return (await facts.of(SECTIONS, page)).map((stored) => ({ ...stored, page }));
 }
 
 /** The sections of the docs that describe the present. A record or a plan counts only when the user names it. */
@@ -75,7 +77,7 @@ function split({ text, outline, lineAt }: Contents, topic: string): Stored[] {
     const headings = above.map(({ label }) => label);
     const terms = weigh(text, regions, headings, [topic, outline.settings.title ?? ""]);
     const extent = { start: first.start, end: first.start + own.length };
-    return { ...extent, line: lineAt(extent.start), endLine: lineAt(extent.end - 1), headings, text: own, terms };
+    return { ...extent, line: lineAt(extent.start), endLine: lineAt(extent.end - 1), headings, text: own, ...terms };
   });
 }
 
@@ -105,7 +107,7 @@ function regionsThatFit(text: string, regions: Region[]): Region[] {
   });
 }
 
-function weigh(text: string, regions: Region[], headings: string[], pageNames: string[]): [string, number][] {
+function weigh(text: string, regions: Region[], headings: string[], pageNames: string[]) {
   const terms: Terms = new Map();
   const add = (words: string, weight: number) => {
     for (const term of termsIn(words)) terms.set(term, (terms.get(term) ?? 0) + weight);
@@ -118,5 +120,5 @@ function weigh(text: string, regions: Region[], headings: string[], pageNames: s
     add(gaps.join(", "), kind === "code" ? WEIGHTS.example : WEIGHTS.prose);
     for (const span of code) add(span.text, WEIGHTS.named);
   }
-  return [...terms];
+  return { terms: [...terms.keys()].join("\n"), weights: [...terms.values()] };
 }

@@ -1,3 +1,5 @@
+import { remember } from "../../system/collections.ts";
+
 // Code and prose spell one idea in different ways: `maxRetries`, `--max-retries`, "the max retry count". Both are
 // therefore compared by the stems of their words, and by each pair of neighbouring stems.
 
@@ -18,18 +20,31 @@ function stem(word: string): string {
   return single.replace(/(?<=...)(?:ation|ing|ion|ed|ate|e)$/, "").replace(/([^aeiou\d])\1$/, "$1");
 }
 
+/** A manual says the same few thousand words over and over. Null for an empty one. */
+const stems = new Map<string, string | null>();
+const MOST_STEMS_KEPT = 100_000;
+
 export function stemsOf(text: string): string[] {
-  return (text.match(WORD) ?? [])
-    .map((word) => word.toLowerCase())
-    .flatMap((word) => (EMPTY_WORDS.has(word) ? [] : stem(word)));
+  if (stems.size > MOST_STEMS_KEPT) stems.clear();
+  return (text.match(WORD) ?? []).map(stemOrNull).filter((one) => one !== null);
+}
+
+function stemOrNull(written: string): string | null {
+  return remember(stems, written, () => {
+    const word = written.toLowerCase();
+    return EMPTY_WORDS.has(word) ? null : stem(word);
+  });
 }
 
 /** In order, with repeats. */
 export function termsIn(text: string): string[] {
-  return (text.match(PHRASE) ?? []).flatMap((phrase) => {
-    const stems = stemsOf(phrase);
-    return [...stems, ...stems.slice(1).map((second, index) => `${stems[index]} ${second}`)];
-  });
+  const terms: string[] = [];
+  for (const phrase of text.match(PHRASE) ?? []) {
+    const own = stemsOf(phrase);
+    for (const one of own) terms.push(one);
+    for (let second = 1; second < own.length; second++) terms.push(`${own[second - 1]} ${own[second]}`);
+  }
+  return terms;
 }
 
 /** Raises each term of the text to at least `weight`. */
