@@ -1,21 +1,26 @@
 // What `signalbox hook` costs an agent, as multiples of Node's own start.
-// Usage: npm run bench -- hook [--repo DIR --name FUNCTION]. A clone of DIR has the documented FUNCTION renamed.
-import { execFileSync, spawnSync } from "node:child_process";
-import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+// Usage: npm run bench -- hook [--repo DIR --at COMMIT --name FUNCTION]. A clone of DIR has the documented FUNCTION renamed.
+import { spawnSync } from "node:child_process";
+import { appendFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { createScratchFolder } from "../src/system/files.ts";
+import { checkOut, refreshIndex, renameInCode } from "./support/checkouts.ts";
 import { generateRepository } from "./support/generated-repository.ts";
 import { CLI, printTarget } from "./support/measure.ts";
 
 const ROUNDS = 9;
-const { repo, name = "handleItem7Step1" } = parseArgs({
-  options: { repo: { type: "string" }, name: { type: "string" } },
+const {
+  repo,
+  at = "HEAD",
+  name = "handleItem7Step1",
+} = parseArgs({
+  options: { repo: { type: "string" }, at: { type: "string" }, name: { type: "string" } },
 }).values;
 const scratch = createScratchFolder();
 const cwd = join(scratch.path, "repository");
 const transcript_path = join(scratch.path, "transcript.jsonl");
-if (repo) execFileSync("git", ["clone", "--quiet", "--shared", repo, cwd]);
+if (repo) checkOut(resolve(repo), at, cwd);
 else generateRepository(cwd, { docs: 344, sources: 200 });
 
 function time(args: string[], input = "", expected = /^$/, state = "state"): number {
@@ -74,8 +79,7 @@ for (let megabytes = 10; megabytes <= 100; megabytes += 10) {
   hook("PostToolUse", "long", work());
 }
 
-// Until its index is refreshed, git reads every file of a new clone to see whether it changed.
-execFileSync("git", ["status", "--short"], { cwd });
+refreshIndex(cwd);
 
 console.log("| Hook | Seconds | Times Node's start |\n|-|-|-|");
 const [quiet = 0] = compare({
@@ -84,16 +88,21 @@ const [quiet = 0] = compare({
   "a quiet Stop": () => hook("Stop", "long"),
 });
 
-const sources = execFileSync("git", ["grep", "-lwF", name, "--", ":!*.md", ":!*.mdx"], { cwd, encoding: "utf8" });
-for (const path of sources.trim().split("\n")) {
-  const file = join(cwd, path);
-  writeFileSync(file, readFileSync(file, "utf8").replace(new RegExp(`\\b${name}\\b`, "g"), `${name}Anew`));
-}
+renameInCode(cwd, name);
 const stopAfterRename = (round: number, state?: string) =>
   hook("Stop", `stop${round}`, { transcript_path: null }, new RegExp(`${name}Anew`), state);
 const [stop = 0] = compare({
   "Stop after a rename": (round) => stopAfterRename(round),
   "the same, with an empty cache": (round) => stopAfterRename(round, `empty${round}`),
+});
+// With a name of its own in each round, the docs are in the cache and the change is not.
+let current = `${name}Anew`;
+compare({
+  "the same, when only the change is new to the cache": (round) => {
+    renameInCode(cwd, current, `${name}Anew${round}`);
+    current = `${name}Anew${round}`;
+    return stopAfterRename(ROUNDS + round, "empty0");
+  },
 });
 printTarget("\nA quiet PostToolUse", quiet, { most: 2.5 });
 printTarget("Stop after a rename", stop, { most: 10 });

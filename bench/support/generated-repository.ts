@@ -29,10 +29,10 @@ export function citingText(seed: number, paragraphs: number): string {
   }).join("\n");
 }
 
-/** A checked-out repository of that many docs and source files, with `COMMITS` commits a day apart. */
+/** A checked-out repository of that many docs and source files, with its commits a day apart. */
 export function generateRepository(
   folder: string,
-  size: { docs: number; sources: number },
+  size: { docs: number; sources: number; commits?: number },
   { deltas = true } = {},
 ): string {
   const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
@@ -49,7 +49,7 @@ export function generateRepository(
     ]),
   ];
   const edits = new Map<number, number[]>();
-  for (let number = 1; number < COMMITS; number++) {
+  for (let number = 1; number < (size.commits ?? COMMITS); number++) {
     const file = number % CITED_FILES;
     edits.set(file, [...(edits.get(file) ?? []), number]);
     stream.push(commit(number, [[sourcePath(file), source(file, edits.get(file) ?? [])]]));

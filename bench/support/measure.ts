@@ -1,5 +1,8 @@
 import { spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { createScratchFolder, type ScratchFolder } from "../../src/system/files.ts";
 import { markdownTable } from "../../src/text/markdown.ts";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
@@ -21,19 +24,44 @@ export interface Task {
   /** A first word of `node` stands for this Node. */
   command: string[];
   cwd?: string;
+  /** The state folder for a run, made before its time is taken. By default an empty one, and so an empty cache. */
+  home?: () => string;
+  input?: string;
   /** The exit codes of a run that did its work. */
   exits?: number[];
 }
 
-export function measureOnce({ command: [program = "", ...args], cwd, exits = [0, 2] }: Task): Sample {
+let homes: ScratchFolder | undefined;
+
+/** A new state folder, empty or a copy of another. It goes when the benchmark ends. */
+export function newHome(copyOf?: string): string {
+  homes ??= createScratchFolder();
+  const home = mkdtempSync(join(homes.path, "home-"));
+  if (copyOf) cpSync(copyOf, home, { recursive: true });
+  return home;
+}
+
+/** For a task's `home`: each run gets its own copy of the cache that `first` leaves. */
+export function cacheAfter(first: Task): () => string {
+  const home = newHome();
+  measureOnce({ ...first, home: () => home });
+  return () => newHome(home);
+}
+
+export function measureOnce(task: Task): Sample {
+  const { command, cwd, home = newHome, input = "", exits = [0, 2] } = task;
+  const [program = "", ...args] = command;
+  const env = { ...process.env, SIGNALBOX_HOME: home() };
   const [file, ...words] =
     program === "node" ? [process.execPath, "--import", REPORT_PEAK, ...args] : [program, ...args];
   const started = performance.now();
   const { status, output, error } = spawnSync(file as string, words, {
     cwd,
+    env,
+    input,
     encoding: "utf8",
     maxBuffer: 2 ** 30,
-    stdio: ["ignore", "pipe", "pipe", "pipe"],
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
   const seconds = (performance.now() - started) / 1000;
   if (!exits.includes(status ?? -1)) throw new Error(`${program} ended with ${status}: ${error ?? output[2]}`);

@@ -5,6 +5,8 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { check } from "../../src/index.ts";
 import { Cache, pruneCache } from "../../src/system/cache.ts";
+import { blocking } from "../recheck/support.ts";
+import { signalbox } from "../support/cli.ts";
 import { createRepo, tempFolder } from "../support/repo.ts";
 import { fn, renamedAfter, stale } from "./support.ts";
 
@@ -59,6 +61,84 @@ test("many small runs are joined without loss, and what is not used is pruned", 
   expect([pruneCache({}) > 0, cacheFiles()]).toEqual([true, []]);
 });
 
+test("over its size limit, the cache loses the repository that was used longest ago", () => {
+  const save = (shelf) => {
+    const cache = new Cache(shelf);
+    cache.set({ name: "numbers" }, "key", 1);
+    cache.save();
+  };
+  const isKept = (shelf) => new Cache(shelf).get({ name: "numbers" }, "key") === 1;
+  for (const [age, shelf] of ["old", "recent"].entries()) {
+    save(shelf);
+    const folder = readdirSync(cacheFolder())
+      .map((name) => join(cacheFolder(), name))
+      .find((one) => readdirSync(one).length === 1);
+    // A sparse file takes no room on the disk.
+    writeFileSync(join(folder, "large"), "");
+    truncateSync(join(folder, "large"), 300 * 2 ** 20);
+    utimesSync(folder, age + 1, age + 1);
+  }
+  save("new");
+  expect(["old", "recent", "new"].map(isKept)).toEqual([false, true, true]);
+});
+
+test("runs clean prunes the cache, and recheck --no-cache leaves it empty", async () => {
+  const repo = renamedAfter({ "README.md": "`parseConfig`\n" });
+  const clean = async (...args) =>
+    (await signalbox(repo.root, ["runs", "clean", "--json", ...args])).json().cache_bytes;
+  await stale(repo);
+  expect(await clean()).toBe(0);
+  utimesSync(join(cacheFolder(), readdirSync(cacheFolder())[0]), 0, 0);
+  expect([(await clean("--dry-run")) > 0, cacheFiles().length > 0]).toEqual([true, true]);
+  expect([(await clean()) > 0, cacheFiles()]).toEqual([true, []]);
+
+  const signals = ["symbol-missing parseConfig → loadConfig"];
+  expect([await blocking(repo, "`parseConfig` fails", { cache: false }), cacheFiles()]).toEqual([signals, []]);
+  expect([await blocking(repo, "`parseConfig` fails"), cacheFiles().length > 0]).toEqual([signals, true]);
+});
+
+/** Each of them changes a file. The dates are fixed, and so are the ids. */
+function addCommits(repo, count, first) {
+  const commits = Array.from({ length: count }, (_, n) => {
+    const text = `export const step = ${first + n};\n`;
+    const head = `commit refs/heads/main\ncommitter T <t@example.com> ${1772366400 + first + n} +0000\ndata 0\n`;
+    return `${head}${n === 0 ? "from refs/heads/main^0\n" : ""}M 100644 inline src/step.ts\ndata ${text.length}\n${text}`;
+  });
+  execFileSync("git", ["fast-import", "--quiet"], { cwd: repo.root, input: commits.join("") });
+  repo.git("reset", "--quiet", "--hard");
+}
+
+test("a long history that was cached gives the same result after it has grown, or with other sources left out", async () => {
+  const repo = createRepo({
+    "src/config.ts": fn("parseConfig"),
+    "lib/mail.ts": fn("sendMail", 2),
+    "README.md": "`parseConfig`\n\n`sendMail`\n",
+  });
+  addCommits(repo, 300, 0);
+  repo.edit("src/config.ts", "parseConfig", "loadConfig").commit("Split config loading");
+  addCommits(repo, 300, 300);
+  expect(await stale(repo)).toEqual(RENAMED);
+
+  repo.edit("lib/mail.ts", "sendMail", "postMail").commit("Post");
+  addCommits(repo, 300, 600);
+  repo.write({ "signalbox.yaml": "check:\n  exclude_source: [lib]\n" });
+  expect(await stale(repo)).toEqual(RENAMED);
+  repo.write({ "signalbox.yaml": null });
+  expect(await stale(repo)).toEqual([...RENAMED, "README.md:3 symbol sendMail → postMail"]);
+  expect(await check({ cwd: repo.root })).toEqual(await check({ cwd: repo.root, cache: false }));
+});
+
+test("enough code to be parsed on two threads gives each name its successor", async () => {
+  const parts = Array.from({ length: 12 }, (_, part) => part);
+  const filler = `// ${"padding ".repeat(20)}\n`.repeat(300);
+  const sources = (verb) =>
+    Object.fromEntries(parts.map((n) => [`src/part${n}.ts`, filler + fn(`${verb}Part${n}`, n)]));
+  const repo = createRepo({ ...sources("read"), "README.md": parts.map((n) => `\`readPart${n}\`\n`).join("") });
+  repo.commit("Rename", sources("load"));
+  const { docs } = (await signalbox(repo.root, ["check", "--json"])).json();
+  expect(docs.map(({ renamed_to }) => renamed_to)).toEqual(parts.map((n) => `loadPart${n}`));
+});
+
 const THINGS = 4;
 const thing = fc.nat(THINGS - 1);
 const move = fc.record({
@@ -108,12 +188,7 @@ test("over random histories, cached, uncached and ranged runs agree", async () =
   const agree = async (steps) => {
     const { repo, things, apply } = createWorld();
     // Enough for the history itself to be cached.
-    const input = Array.from(
-      { length: 40 },
-      (_, n) =>
-        `commit refs/heads/main\ncommitter T <t@example.com> ${1772366400 + n} +0000\ndata 0\n${n === 0 ? "from refs/heads/main^0\n" : ""}`,
-    ).join("");
-    execFileSync("git", ["fast-import", "--quiet"], { cwd: repo.root, input });
+    addCommits(repo, 40, 0);
     const all = ({ docs, possible, suppressed }) => [...docs, ...possible, ...suppressed];
     for (const { moves, beside } of steps) {
       const [base, before] = [repo.git("rev-parse", "HEAD"), structuredClone(things)];

@@ -10,6 +10,17 @@ const RENAMED = "README.md:1 symbol parseConfig → loadConfig";
 const documented = () => createRepo({ "src/config.ts": fn("parseConfig"), "README.md": "Call `parseConfig`.\n" });
 
 describe("--staged", () => {
+  test("a renamed method is followed, however many callers follow it too", async () => {
+    const files = (name) => ({
+      "src/store.ts": `export class Store {\n${fn(name).replace("export function ", "")}}\n`,
+      "src/first.ts": `export const first = (store) => store.${name}("a");\n`,
+      "src/second.ts": `export const second = (store) => store.${name}("b");\n`,
+    });
+    const repo = createRepo({ ...files("parseConfig"), "README.md": "Call `parseConfig` on a `Store`.\n" });
+    repo.write(files("loadConfig")).git("add", "--all");
+    expect(await stale(repo, { staged: true })).toEqual([RENAMED]);
+  });
+
   test("a staged rename fails until the doc's mending is staged too", async () => {
     const repo = documented().edit("src/config.ts", "parseConfig", "loadConfig");
     repo.git("add", "src");

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lostWords } from "../../src/drift/facts/lost-words.ts";
+import { Tally } from "../../src/drift/facts/tally.ts";
 import { hashOf, WORDS, WordIndex } from "../../src/drift/facts/words.ts";
 
 const VOCABULARY = ["alpha", "beta_two", "gammaThree", "délta", "dry-run", "--dry-run", "x9"];
@@ -33,4 +34,25 @@ test("the index gives exactly the texts that spell a word", () => {
     }
   };
   fc.assert(fc.property(fc.array(line, { maxLength: 12 }), findsThem));
+});
+
+test("a tally keeps what was added more often than subtracted, at any size, and is empty once taken", () => {
+  const tally = new Tally();
+  const hashes = fc.array(
+    fc.oneof(
+      fc.integer(),
+      fc.nat(20).map((n) => n << 28),
+    ),
+    { maxLength: 6000, size: "max" },
+  );
+  const countsThem = (added, share) => {
+    const subtracted = added.filter((_, place) => place % share === 0);
+    const left = new Map<number, number>();
+    for (const hash of added) left.set(hash, (left.get(hash) ?? 0) + 1);
+    for (const hash of subtracted) left.set(hash, (left.get(hash) ?? 0) - 1);
+    added.forEach(tally.add);
+    subtracted.forEach(tally.subtract);
+    expect([...tally.take()]).toEqual([...left].filter(([, count]) => count > 0).map(([hash]) => hash >>> 0));
+  };
+  fc.assert(fc.property(hashes, fc.integer({ min: 1, max: 4 }), countsThem), { numRuns: 30 });
 });
