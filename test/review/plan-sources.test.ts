@@ -184,7 +184,7 @@ describe("a pull request", () => {
     const prepared = await preparedFor(server, { pr: 7, spec: "spec.md" });
     expect(pathsOf(prepared.plan)).toContain("src/cart.js");
     expect(prepared).toMatchObject({
-      rules_commit: server.git("rev-parse", "main"),
+      pull_request: { base_tip: server.git("rev-parse", "main") },
       plan: { commands: { build: [], test: [{ line: "sh test.sh" }] } },
       ledger: [{ reason: "Ours" }, { reason: "Rejected here" }],
       specs: [{ summary: "Ours" }],
