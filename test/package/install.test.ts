@@ -142,13 +142,21 @@ describe.runIf(nodes.length > 0)("installed outside the checkout", { timeout: 5 
         expect((await call("check")).docs).toHaveLength(1);
       });
 
-      test("the library's examples run, and its types hold", async () => {
+      test("the library's examples run", async () => {
         const [checking, hosting] = [...readFileSync("docs/library.md", "utf8").matchAll(/```js\n(.*?)```/gs)].map(
           ([, code]) => code,
         );
         app.write({
           "checking.js": checking.replace("path/to/repo", renamedRepo().root),
           "hosting.js": `const askYourModel = ({ input }) => JSON.stringify({ files_reviewed: input.files, notes: "", findings: [] });\n${hosting}`,
+        });
+        expect((await run(bin, app.root, ["node", "checking.js"])).stdout).toMatch(/^README\.md:1 .*sumLines/);
+        expect((await run(bin, regression().root, ["node", join(app.root, "hosting.js")])).stdout).toBe("APPROVE\n");
+      });
+
+      // The types depend on how the package was built, and not on the Node that runs the compiler.
+      test.runIf(bin === nodes[0])("its types hold", async () => {
+        app.write({
           "typed.ts": `import { check, recover, review } from "signalbox";
           const line: number | undefined = (await check()).docs[0]?.line;
           const record: string | null = (await recover({ task: "1" })).record;
@@ -156,8 +164,6 @@ describe.runIf(nodes.length > 0)("installed outside the checkout", { timeout: 5 
           // @ts-expect-error: only a finished run has a result
           end.result;`,
         });
-        expect((await run(bin, app.root, ["node", "checking.js"])).stdout).toMatch(/^README\.md:1 .*sumLines/);
-        expect((await run(bin, regression().root, ["node", join(app.root, "hosting.js")])).stdout).toBe("APPROVE\n");
         const types = ["--types", "node", "--typeRoots", resolve("node_modules/@types")];
         const tsc = [
           resolve("node_modules/.bin/tsc"),
