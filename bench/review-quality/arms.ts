@@ -103,7 +103,11 @@ export function unitsOf(arm: string, { cases, claims, trial, reviewFlags, comman
           return unit(
             one,
             claimKey(whole),
-            bench("verify", one, { claim: { file, line, claim, trigger }, ...commands }),
+            bench("verify", one, {
+              claim: { file, line, claim, trigger },
+              buildCommand: commands.build,
+              testCommand: commands.test,
+            }),
           );
         }),
     );

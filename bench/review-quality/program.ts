@@ -4,7 +4,7 @@ import { z } from "zod";
 import { runProgram } from "../../src/cli/program.ts";
 import { defineCommand } from "../../src/commands/command.ts";
 import { table } from "../../src/commands/table.ts";
-import { type CommandChoices, resolveCommands } from "../../src/findings/commands.ts";
+import { type CommandOptions, resolveCommands } from "../../src/findings/commands.ts";
 import { borrowInstalled } from "../../src/findings/installed.ts";
 import { describeSeverities, refute } from "../../src/findings/refute.ts";
 import { tryProbe } from "../../src/findings/run-probe.ts";
@@ -67,7 +67,7 @@ async function read(run: Run, { base }: { base: string }) {
 
 async function verify(
   run: Run,
-  { base, claim, ...choices }: { base: string; claim: Omit<Claim, "case" | "true"> } & CommandChoices,
+  { base, claim, ...choices }: { base: string; claim: Omit<Claim, "case" | "true"> } & CommandOptions,
 ) {
   await run.workspace.requireSandbox();
   const { messages, diff } = await describeChange(run, base);

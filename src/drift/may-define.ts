@@ -61,7 +61,8 @@ export function mayOffer(path: string, code: string, name: string, word: string)
   if (!language?.grammar || language.grammar === "bash" || !/[a-z]/.test(word)) return true;
   for (const index of occurrences(code, word)) {
     const { before, after } = lineAround(code, index, index + word.length);
-    if (word.startsWith("--") || (/["'`]$|[=:]"|--$/.test(before.slice(-2)) && /^["'`, ]/.test(after))) return true;
+    if (word.startsWith("--") || (/["'`]$|[=:]"$|--(?:\[no-\])?$/.test(before.slice(-7)) && /^["'`, ]/.test(after)))
+      return true;
     if (/(?:opt\w*|config|settings|args)\??\.$/i.test(before) && word === name) return true;
   }
   if (word !== name && !DERIVES_NAMES.test(path)) return code.includes("parseArgs");

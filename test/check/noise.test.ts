@@ -62,7 +62,7 @@ test("what an option sets a constant to is no claim about its default", async ()
 });
 
 test("a page that says where a tool went may go on naming its flags", async () => {
-  const text = "Pass `--blocked-by` to it.\n";
+  const text = "Pass `--blocked-by` to the script cli.ts.\n";
   const repo = createRepo({
     "tools/issue-triage/cli.ts": 'program.option("--blocked-by");\n',
     "a.md": text,

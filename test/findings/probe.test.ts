@@ -137,6 +137,6 @@ test("commands come from flags, then config for the folders in question, then de
   expect(await lines({})).toEqual(["npm run build", "make test"]);
   expect(await lines(config, ["api/a.js"])).toEqual(["npm run build", "api"]);
   expect(await lines(config, ["api/a.js", "b.js"])).toEqual(["npm run build", "all", "api"]);
-  expect(await lines(config, ["api/a.js"], { build: "mine", test: "too" })).toEqual(["mine", "too"]);
-  expect(await lines(config, ["api/a.js"], { build: "", test: "" })).toEqual([]);
+  expect(await lines(config, ["api/a.js"], { buildCommand: "mine", testCommand: "too" })).toEqual(["mine", "too"]);
+  expect(await lines(config, ["api/a.js"], { buildCommand: "", testCommand: "" })).toEqual([]);
 });

@@ -102,7 +102,8 @@ export async function stoodAt(
   return !!paragraph && !!(await paragraphsOf(codebase, then)).same(paragraph, firstWord(reference.text));
 }
 
-const wordsIn = (text: string) => text.replace(/[^\p{L}\p{N}]+/gu, "");
+/** Punctuation and markup change no meaning, apart from the tildes that strike a text out. */
+const wordsIn = (text: string) => text.replace(/[^\p{L}\p{N}~]+/gu, "");
 
 /** A piece of the reference that no reflow can break. */
 const firstWord = (text: string) => text.split(" ", 1)[0] as string;
