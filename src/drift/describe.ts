@@ -26,6 +26,8 @@ export function describeDrift(reference: Reference, drift: Drift): string {
   if (change === "moved") return `${subject} was moved from ${drift.file} to ${movedTo}`;
   if (successor) return `${subject} was renamed to ${successor.text}${movedTo ? ` (now in ${movedTo})` : ""}`;
   if (kind === "link" && drift.name !== drift.file) return `${subject} leads to a heading that was removed`;
+  if (kind === "link" && written.startsWith("#"))
+    return `${subject} led to a heading of ${drift.name}, which was deleted`;
   const isFile = kind === "path" || kind === "link";
   if (isFile) return `${subject}${written.replace(/\/$/, "") === drift.name ? "" : ` (${drift.name})`} was deleted`;
   // With `Class.method`, it may be the class that went.

@@ -270,3 +270,24 @@ describe("a link that never led anywhere", () => {
     expect(await found(repo, { deadLinks: true })).toEqual(["lost.md", "? api.md#tea.Pot", "? /blog/"]);
   });
 });
+
+test("a page that a script copies in when the site is built is only possibly gone", async () => {
+  const files = { ...MKDOCS, "docs/index.md": "[a](green.md) [b](black.md)\n", "docs/black.md": "# Black\n" };
+  const repo = afterEdit(
+    { ...files, "docs/green.md": page("Green") },
+    { "docs/green.md": null, "docs/black.md": null, "publish.sh": "cp green/README.md docs/green.md\n" },
+  );
+  expect(await found(repo)).toEqual(["black.md", "? green.md"]);
+});
+
+test("a link within a page that was split says where its heading was, and one that never worked is no finding", async () => {
+  const links = "For the many ways of brewing a pot, read [this](#steeping), and then read [that](#nothing).\n";
+  const repo = afterEdit(
+    { "docs/all.md": `# All\n\n${links}\n## Steeping\n\n${BODY.repeat(9)}` },
+    { "docs/all.md": null, "docs/pots.md": `# Pots\n\n${links}` },
+  );
+  const { docs } = await check({ cwd: repo.root });
+  expect(docs.map(({ message }) => message.split(" in ")[0])).toEqual([
+    "#steeping led to a heading of docs/all.md, which was deleted",
+  ]);
+});

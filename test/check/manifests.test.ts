@@ -1,16 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check } from "../../src/index.ts";
-import { createRepo } from "../support/repo.ts";
-
-/** Checks a repository after one commit that changes `files`. A possible finding has a `?` before it. */
-async function staleAfter(files, changes, options = {}) {
-  const repo = createRepo(files);
-  repo.commit("Change the manifests", changes);
-  const { docs, possible } = await check({ cwd: repo.root, ...options });
-  const line = ({ file, kind, reference, renamed_to: to, value }) =>
-    [file, kind, reference, to && `→ ${to}`, value && `is ${value}`].filter(Boolean).join(" ");
-  return [...docs.map(line), ...possible.map((finding) => `? ${line(finding)}`)];
-}
+import { staleAfter } from "./support.ts";
 
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 const shell = (...lines) => `\`\`\`sh\n${lines.join("\n")}\n\`\`\`\n`;

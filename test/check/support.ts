@@ -19,3 +19,13 @@ export function renamedAfter(files) {
   const commit = repo.edit("src/config.ts", "parseConfig", "loadConfig").commit("Split config loading");
   return Object.assign(repo, { renamedIn: commit });
 }
+
+/** Checks a repository after one commit that changes `files`. A possible finding has a `?` before it. */
+export async function staleAfter(files, changes, options = {}) {
+  const repo = createRepo(files);
+  repo.commit("Change the code", changes);
+  const { docs, possible } = await check({ cwd: repo.root, ...options });
+  const line = ({ file, kind, reference, renamed_to: to, value }) =>
+    [file, kind, reference, to && `→ ${to}`, value && `is ${value}`].filter(Boolean).join(" ");
+  return [...docs.map(line), ...possible.map((finding) => `? ${line(finding)}`)];
+}

@@ -109,6 +109,8 @@ export async function weighMeaning(
     reference.form === "string" && DEFINED.includes(kind) && !owner ? 1 : 0,
     isAbout ? 0 : 2,
     isGuess ? 2 : 0,
+    // A generator copies keys from its input, and may stop doing so while the input keeps them.
+    before.isGenerated && !DEFINED.includes(kind) ? 3 : 0,
     isTooling(edit.path) && !isInsider && !isMarked ? 2 : 0,
   ];
   const score = sum(evidence) - sum(against);

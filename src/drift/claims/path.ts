@@ -84,6 +84,9 @@ function doubtAbout(claim: PathClaim, target: string): string | undefined {
   if (page.path === null || isForContributors(claim)) return undefined;
   const isBeside = folderOf(target) === folderOf(page.path);
   if (written.includes("/")) {
+    const lead = target.endsWith(`/${written}`) ? target.slice(0, -written.length) : "";
+    const isInSample = /^(?:example|test)$/.test(roleOf(`${lead}index.js`)) && !page.path.startsWith(lead);
+    if (isInSample) return "only a sample had that path, and the reader's own project may have it";
     const isPartOfARoute = target !== written && !/\.\w+$|\/$|^\.\./.test(reference.text);
     return isPartOfARoute && !isBeside ? "it may be a module or an address, and no path here" : undefined;
   }

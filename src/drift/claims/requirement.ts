@@ -1,3 +1,4 @@
+import { javaVersion } from "../../project/manifests/compiled.ts";
 import { only } from "../../system/collections.ts";
 import { matchesIn } from "../../text/matches.ts";
 import { folderOf, foldersAbove } from "../../text/paths.ts";
@@ -54,7 +55,8 @@ const lowestIn = (declared: Declarations | null | undefined, runtime: string) =>
   lowestAllowed(declared?.ranges[runtime] ?? "");
 
 /** To the precision of the shorter, so that "Node 18" agrees with 18.18. */
-function compareAsWritten(written: string, required: string): number {
+function compareAsWritten({ text, runtime }: RequirementReference, required: string): number {
+  const written = (runtime === "java" && javaVersion(text)) || text;
   return compareVersions(written, cutTo(required, written));
 }
 
@@ -65,7 +67,7 @@ export const requirementClaim: ClaimKind<RequirementReference> = {
 
   async holds(codebase, claim) {
     const manifest = await requirementFor(codebase, claim);
-    return !!manifest && compareAsWritten(claim.reference.text, manifest.lowest) >= 0;
+    return !!manifest && compareAsWritten(claim.reference, manifest.lowest) >= 0;
   },
 
   async touchedBy(codebase, edit) {
@@ -76,10 +78,10 @@ export const requirementClaim: ClaimKind<RequirementReference> = {
   },
 
   async explain(codebase, claim) {
-    const { text, runtime } = claim.reference;
+    const { runtime } = claim.reference;
     const manifest = await requirementFor(codebase, claim);
     // To ask for more than the manifest does misleads nobody.
-    if (!manifest || compareAsWritten(text, manifest.lowest) >= 0) return null;
+    if (!manifest || compareAsWritten(claim.reference, manifest.lowest) >= 0) return null;
     if (TELLS_OF_A_RELEASE.test(claim.page.path ?? "")) return null;
     const edit = await raiseAbove(codebase, manifest.path, claim.reference);
     if (!edit) return null;
@@ -141,14 +143,10 @@ async function requirementFor(codebase: Codebase, { reference, page }: Claim<Req
 }
 
 /** A requirement only ever rises, near enough, so the edit is found by halving a manifest's long history. */
-async function raiseAbove(
-  codebase: Codebase,
-  path: string,
-  { text, runtime }: RequirementReference,
-): Promise<Edit | null> {
+async function raiseAbove(codebase: Codebase, path: string, reference: RequirementReference): Promise<Edit | null> {
   const allows = async ({ id }: { id: string }) => {
-    const lowest = lowestIn(await declarationsOf(codebase, { path, id }), runtime);
-    return !lowest || compareAsWritten(text, lowest) >= 0;
+    const lowest = lowestIn(await declarationsOf(codebase, { path, id }), reference.runtime);
+    return !lowest || compareAsWritten(reference, lowest) >= 0;
   };
   const edits = codebase.timeline.editsTo(path).filter(({ before, after }) => before && after);
   let [low, high] = [0, edits.length];
@@ -165,7 +163,7 @@ async function raiseAbove(
 }
 
 async function doubtAbout(codebase: Codebase, claim: Claim<RequirementReference>, { path }: Edit) {
-  const { text, runtime, isStated } = claim.reference;
+  const { runtime, isStated } = claim.reference;
   const contents = await claim.page.contents();
   const [heading] = contents.headingsAbove(claim.offset);
   // Deep in a reference, "Requires Python 3.8" is said of the feature that is being described.
@@ -174,7 +172,7 @@ async function doubtAbout(codebase: Codebase, claim: Claim<RequirementReference>
     return "the sentence may not be about the whole project";
   }
   const others = (await requirementsNow(codebase, runtime)).filter((other) => isOwnManifest(other.path));
-  const laxer = others.find(({ lowest }) => compareAsWritten(text, lowest) >= 0);
+  const laxer = others.find(({ lowest }) => compareAsWritten(claim.reference, lowest) >= 0);
   const isOfWorkspace = runtime === "node" && folderOf(path) === "" && !isForContributors(claim);
   return laxer && isOfWorkspace ? `${laxer.path} still allows it` : undefined;
 }

@@ -1,4 +1,5 @@
 import { foreignName, suppliedByDependency } from "./another-project.ts";
+import { generatedPage } from "./generated-page.ts";
 import { ignoreComment } from "./ignore-comment.ts";
 import { ownExample, sharedWithExample } from "./own-example.ts";
 import { calledOld, longSurvived, pastPage, pastSection, removedFeature, saysDeprecated } from "./past.ts";
@@ -25,6 +26,7 @@ export const RULES: Rule[] = [
   readersFile,
   foreignName,
   ownExample,
+  generatedPage,
   pastSection,
   pastPage,
   removedFeature,

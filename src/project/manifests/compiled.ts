@@ -31,7 +31,7 @@ export const goModule: Reader = (text) => ({
 });
 
 /** Java 8 and those before it are also called 1.8 and so on. */
-const javaVersion = (written: string | undefined) => written?.replace(/^1[._](?=\d)/, "");
+export const javaVersion = (written: string | undefined) => written?.replace(/^1[._](?=\d)/, "");
 
 export const maven: Reader = (text) => {
   const code = stripComments(text, "markup");

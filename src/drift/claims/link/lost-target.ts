@@ -1,6 +1,9 @@
+import { isRegular } from "../../../git/tree.ts";
+import { roleOf } from "../../../project/file-roles.ts";
 import { baseName, folderOf } from "../../../text/paths.ts";
-import { fateOf } from "../../history/fate.ts";
+import { fateOf, lastDeletion } from "../../history/fate.ts";
 import { type Arrival, follow } from "../../sites/follow.ts";
+import { github } from "../../sites/github.ts";
 import { type Broken, type Loss, writingOf } from "./loss.ts";
 
 const REDIRECTS = /(?:^|\/)(?:[^/]*redirects?[^/]*|vercel\.json|netlify\.toml|firebase\.json|next\.config\.\w+)$/i;
@@ -47,6 +50,8 @@ export async function leftBehind(broken: Broken): Promise<Loss | null> {
   } as const;
   if ((await now.real(file)) !== null)
     return missing ? null : { ...moved, heir: { path: file, anchor: link.anchor, certain: true } };
+  const last = link.anchor === null ? undefined : lastDeletion(timeline, file)?.before;
+  if (isRegular(last) && (await follow(now.with(file, last), arrival.view, link))?.missing) return null;
   // Where the page's own old name is all that is gone, the place that it links to was lost some other way.
   const loss = await fateOfTarget(broken, arrival);
   return loss?.heir?.path === view.page && link.target === "" ? null : loss;
@@ -62,8 +67,17 @@ async function arrivedIn({ codebase, view, link }: Broken): Promise<string | und
 
 const GUESSED = "how its site finds a page by this address is not known";
 
-async function doubtOfLoss({ now, view: { site } }: Broken, { path, way }: Arrival, heir?: string) {
+async function doubtOfLoss(
+  { codebase, sites, now, view: { site, page } }: Broken,
+  { path, way }: Arrival,
+  heir?: string,
+) {
   if (way.basis === "guess") return GUESSED;
+  const isBuilt = (await sites.viewsOf(page)).some((view) => view.site !== github);
+  for (const script of isBuilt ? await codebase.names.holders(baseName(path)) : []) {
+    if (roleOf(script.path) === "source" && (await codebase.sources.code(script)).includes(path))
+      return `${script.path} names it, and may put it there when the site is built`;
+  }
   const inEnglish = [...path.matchAll(LANGUAGE)].map(
     ({ 0: code, index }) => `${path.slice(0, index)}en${path.slice(index + code.length)}`,
   );
