@@ -162,7 +162,10 @@ export class Names {
   /** For a name that no reader of offers knows: the last edit that took it away as a whole string. */
   async lastQuoted(name: string): Promise<Loss | undefined> {
     const { facts, sources } = this.#context;
-    const quoted = new RegExp(`(["'\`])${escapeRegExp(name)}\\1`);
+    // A word before the quotation mark shows a message that only mentions the name.
+    const quoted = new RegExp(
+      String.raw`(?<!\w(?<!\b(?:case|return|in|when|or|and|is)) )(["'\x60])${escapeRegExp(name)}\1`,
+    );
     for (const edit of (await this.losses()).of(indexedPart(name)).slice(0, MOST_VERSIONS_PARSED)) {
       const { old, now } = versionsOf(edit);
       if (!old || roleOf(edit.path) !== "source" || !((await this.useIn(old, name)) & USE.firm)) continue;

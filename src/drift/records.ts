@@ -22,6 +22,10 @@ export function recordByPath(path: string): "record" | "ask" | null {
   return NUMBERED.test(path) ? "record" : "ask";
 }
 
+export function isChangelog(path: string): boolean {
+  return CONVENTIONAL_RECORD.test(path);
+}
+
 /** For a page that is named like a record: whether it is laid out as one, by versions or under a date. */
 export function readsAsRecord(text: string): boolean {
   return (text.match(VERSION_HEADING)?.length ?? 0) >= 2 || DATE_LINE.test(text.slice(0, 1200));

@@ -63,7 +63,10 @@ export function roleOf(path: string): FileRole {
   if (isMarkdown(path) || /\.(?:rst|adoc)$/.test(path)) return "doc";
   const place = path.replace(PRODUCT_FOLDER, "").replace(NAMED_FOR_ITS_SUBJECT, "");
   if ((TEST_FOLDER.test(place) || TEST_FILE.test(place)) && !SHIPPED_HELPER.test(path)) return "test";
-  if (/(?:^|\/)_?(?:examples?|samples?|demos?|playgrounds?|docs_src)\//i.test(place)) return "example";
+  if (
+    /(?:^|\/)_?(?:examples?|samples?|demos?|playgrounds?|docs_src|[\w-]+-(?:samples?|demo))\/|^sandbox\//i.test(place)
+  )
+    return "example";
   if (/^(?:play|playground|scratch|demo|example|sandbox)\.\w+$/.test(path)) return "example";
   if (/(?:^|\/)docs?\/|^(?:www|website|documentation)\//.test(place)) return "doc";
   const language = languageOf(path);

@@ -106,12 +106,10 @@ test.each(["## History", "## 1.2.1 Run"])("the heading %s hides nothing", async 
   expect(await stale(repo)).toHaveLength(1);
 });
 
-test("a key that only a generated file has lost is only possibly gone", async () => {
+test("a key that only a generated file has lost is no finding", async () => {
   const schema = (keys) => `// This file is generated.\nconst schema = { type: "object", properties: { ${keys} } };\n`;
   const page = fence("js", "start({ pickVersion: true });");
-  expect(await afterChange(page, "check.js", schema("pickVersion: {}"), schema(""))).toEqual([
-    "? README.md symbol pickVersion",
-  ]);
+  expect(await afterChange(page, "check.js", schema("pickVersion: {}"), schema(""))).toEqual([]);
 });
 
 test("Java 1.8 is Java 8", async () => {
@@ -121,4 +119,77 @@ test("Java 1.8 is Java 8", async () => {
   expect(await stale(repo)).toEqual([]);
   repo.commit("Raise it again", { "pom.xml": pom("11") });
   expect(await stale(repo)).toEqual(["README.md:1 requirement 1.8"]);
+});
+
+describe("what the page may not mean", () => {
+  const classWith = (method) => `class Table:\n    def ${method}(self):\n        pass\n`;
+
+  test("a name that a sample defines for itself", async () => {
+    const sample = { "docs/examples/mouse.py": classWith("on_mouse_move").replace("Table", "Demo") };
+    const found = await afterChange("A `Table` calls `on_mouse_move`.", "a.py", classWith("on_mouse_move"), "", sample);
+    expect(found).toEqual(["README.md symbol Table", "? README.md symbol on_mouse_move"]);
+  });
+
+  test("a member of a class that the page never names", async () => {
+    expect(await afterChange("React checks `prop_types`.", "a.py", classWith("prop_types"), classWith("draw"))).toEqual(
+      ["? README.md symbol prop_types"],
+    );
+  });
+
+  test("a name that a message only mentioned", async () => {
+    const warning = `console.warn("Keep it fresh with 'useEffect' instead.");\nexport {};\n`;
+    expect(await afterChange("Call `useEffect()`.", "a.ts", warning, "export {};\n")).toEqual([]);
+  });
+
+  test("a section about another version", async () => {
+    const found = await afterChange("# Auth\n\n## With 1.x\n\nCall `signIn()`.", "a.ts", fn("signIn"), "");
+    expect(found).toEqual(["? README.md symbol signIn"]);
+  });
+
+  test("a line that the change itself rewrote", async () => {
+    const line = (rest) => `The server reads the \`parseConfig\` setting from its file when it starts${rest}.\n`;
+    const files = { "README.md": line(""), "a.ts": fn("parseConfig") };
+    expect(await staleAfter(files, { "README.md": line(" up"), "a.ts": "" })).toEqual([
+      "? README.md symbol parseConfig",
+    ]);
+  });
+
+  test("a requirement above the project's own", async () => {
+    const manifest = (node) => `{ "name": "a", "engines": { "node": ">=${node}" } }\n`;
+    const page = "## Notes\n\nRequires Node.js 15.10 or later.";
+    expect(await afterChange(page, "package.json", manifest(14), manifest(20))).toEqual([
+      "? README.md requirement 15.10 is 20",
+    ]);
+  });
+
+  test("a command that the program once suggested", async () => {
+    const page = fence("sh", "bake oven add the second tray");
+    const manifest = { "package.json": '{ "name": "bake", "bin": { "bake": "a.js" } }' };
+    expect(
+      await afterChange(page, "a.js", 'log("Try bake oven add the second tray");\n', "log();\n", manifest),
+    ).toEqual(["? README.md output bake oven add the second tray"]);
+  });
+});
+
+test("a type among the parameters of an example's function is the project's", async () => {
+  const page = fence("go", "func Greet(conn *kit.ServerConnection) {}");
+  const source = "package kit\n\ntype ServerConnection struct{}\n";
+  expect(await afterChange(page, "kit.go", source, "package kit\n")).toEqual(["README.md symbol kit.ServerConnection"]);
+});
+
+test("a flag that a warning calls deprecated", async () => {
+  const flag = 'package cmd\n\nfunc Run() {\n\tcmd.Flags().Bool("skip-checks", false, "Skip them")\n';
+  const warning = '\tlog.Warn("--skip-checks is deprecated, use --skip=checks")\n';
+  expect(await afterChange("Pass `--skip-checks`.", "cmd.go", `${flag}}\n`, `${flag}${warning}}\n`)).toEqual([
+    "README.md deprecated --skip-checks → --skip=checks",
+  ]);
+});
+
+test("a file that a command is given must be where the command says", async () => {
+  const repo = createRepo({
+    "CONTRIBUTING.md": fence("sh", "docker build -f ci.dockerfile ."),
+    "ci.dockerfile": "FROM a\n",
+  });
+  repo.move("ci.dockerfile", "tools/ci.dockerfile").commit("Tidy", { "tools/package.json": "{}\n" });
+  expect(await stale(repo)).toEqual(["CONTRIBUTING.md:2 path ci.dockerfile → tools/ci.dockerfile"]);
 });

@@ -291,3 +291,17 @@ test("a link within a page that was split says where its heading was, and one th
     "#steeping led to a heading of docs/all.md, which was deleted",
   ]);
 });
+
+test("VitePress settings may lie in a folder beside the config, and an address from the root outlives a move", async () => {
+  const repo = createRepo({ ...VITEPRESS, "docs/start.md": `${BODY}\n[a](/setup)\n`, "docs/setup.md": page("Setup") });
+  repo.move("docs/start.md", "docs/src/start.md").move("docs/setup.md", "docs/src/setup.md");
+  repo.commit("Add a folder of sources", {
+    "docs/.vitepress/config/shared.ts": "export const a = { srcDir: 'src' };\n",
+  });
+  expect(await found(repo)).toEqual([]);
+});
+
+test("a link that has died in a changelog is only possible", async () => {
+  const repo = afterEdit({ "CHANGELOG.md": "[a](old.md)\n", "old.md": page("Old") }, { "old.md": null });
+  expect(await found(repo)).toEqual(["? old.md"]);
+});

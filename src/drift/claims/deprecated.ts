@@ -26,7 +26,7 @@ export function findDeprecation(codebase: Codebase, name: string, owner?: string
       if (namesakes.some((one) => !one.deprecated && !one.visibility && one.kind === offer.kind)) return null;
       for (const edit of edits.slice(0, MOST_NOTICES_READ)) {
         const { old } = versionsOf(edit);
-        const before = old && (await names.useIn(old, name)) ? await names.offersOf(old) : undefined;
+        const before = old && (await names.useIn(old, offer.from ?? name)) ? await names.offersOf(old) : undefined;
         if (!before) break;
         if (before.offers.some((one) => isIt(one) && !one.deprecated)) return { edit, offer, before };
       }

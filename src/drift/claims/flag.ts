@@ -1,5 +1,5 @@
 import { escapeRegExp, hasWord } from "../../text/names.ts";
-import { baseName } from "../../text/paths.ts";
+import { baseName, folderOf } from "../../text/paths.ts";
 import type { Claim, ClaimKind } from "../claim.ts";
 import type { Codebase } from "../codebase.ts";
 import type { Offer } from "../facts/offer.ts";
@@ -62,8 +62,14 @@ async function doubtAbout(
     return undefined;
   const flags = new Set(before.offers.flatMap(({ kind, name }) => (kind === "flag" && name !== text ? [name] : [])));
   const kin = new Set(page.mentions.map(({ reference }) => reference.text).filter((name) => flags.has(name)));
-  if (hasWord((await page.contents()).text, baseName(edit.path)) || kin.size >= (isTooling(edit.path) ? 3 : 1))
-    return undefined;
+  const written = (await page.contents()).text;
+  const toolNames = [
+    baseName(edit.path),
+    ...folderOf(edit.path)
+      .split("/")
+      .filter((folder) => /[-_]/.test(folder)),
+  ];
+  if (toolNames.some((name) => hasWord(written, name)) || kin.size >= (isTooling(edit.path) ? 3 : 1)) return undefined;
   const hasPrograms = (await declared(codebase, "package")).size > 0;
   if (program && hasPrograms) return `it is given to ${program}, which may be another program`;
   return isTooling(edit.path) ||
@@ -99,7 +105,10 @@ async function isAccepted({ names }: Codebase, flag: string): Promise<boolean> {
 
 /** Libraries add the dashes. Any such string in a file that deals in options may be the flag. */
 async function isSpelledBare({ names, sources, facts }: Codebase, flag: string): Promise<boolean> {
+  // Code that once spelled out `no-cache` does not make it from `cache`, which is too common a word to go by.
+  const wasSpelledOut = flag.startsWith("--no-") && (await names.losses()).of(flag.slice(2)).length > 0;
   for (const phrase of spellingsOf(flag).slice(1)) {
+    if (wasSpelledOut && !/^no/i.test(phrase)) continue;
     const key = new RegExp(String.raw`(["'\x60])${escapeRegExp(phrase)}\1|(?<![\w-])${escapeRegExp(phrase)}: *\{`);
     for await (const file of names.users(phrase)) {
       const spells = async () => {

@@ -47,9 +47,7 @@ export async function weighMeaning(
   const stem = baseName(edit.path).replace(/\..*/, "");
   const isTheOwner = (written: string | undefined) =>
     written !== undefined &&
-    [owner ?? "", ...wordsOfName(owner ?? ""), ...edit.path.split(/[/.]/)].some(
-      (one) => one.toLowerCase() === written.toLowerCase(),
-    );
+    [owner ?? "", ...wordsOfName(owner ?? ""), ...edit.path.split(/[/.]/)].some((one) => bare(one) === bare(written));
   const callee = reference.callee ?? calleeElsewhere(claim);
   const isItsParameter = kind === "parameter" && isTheOwner(callee);
   // A bare name in a signature is that function's parameter, whatever else was called so.
@@ -102,8 +100,16 @@ export async function weighMeaning(
     page.path === null && (kind === "function" || kind === "type") ? 3 : 0,
     page.path === null && words > 1 && kind === "variable" ? 2 : 0,
   ];
+  const isUntied = !isInsider && !isQualified && !namesOwner && kinship < 1 && reference.form !== "declared";
+  const hasOtherOwner = page.mentions.some(
+    ({ reference: other }) =>
+      other.kind === "symbol" && other.name === name && /^[A-Z]/.test(other.owner ?? "") && !isTheOwner(other.owner),
+  );
   const against = [
-    visibility === "local" ? 2 : visibility && !isInsider && !isMarked ? 1 : 0,
+    visibility === "local" ? 2 : visibility && !isInsider && !isMarked ? 2 : 0,
+    // Any class can have a member of that name, the reader's and a library's too.
+    isUntied && owner && DEFINED.includes(kind) && /[a-z]/.test(name) ? 1 : 0,
+    hasOtherOwner && !isQualified && words === 1 ? 2 : 0,
     kind === "parameter" && !isQualified && !namesOwner ? 2 : 0,
     reference.owner !== undefined && !isQualified && words === 1 ? 1 : 0,
     reference.form === "string" && DEFINED.includes(kind) && !owner ? 1 : 0,
@@ -119,6 +125,8 @@ export async function weighMeaning(
 
 const isExported = ({ kind, owner, visibility }: Offer) =>
   DEFINED.includes(kind) && !visibility && (!owner || kind === "function");
+
+const bare = (name: string) => name.replaceAll("_", "").toLowerCase();
 
 const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
 

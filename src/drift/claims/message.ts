@@ -1,14 +1,18 @@
 import { roleOf } from "../../project/file-roles.ts";
 import { unique } from "../../system/collections.ts";
-import type { ClaimKind } from "../claim.ts";
+import type { Claim, ClaimKind } from "../claim.ts";
 import type { Codebase } from "../codebase.ts";
 import type { Version } from "../facts/facts.ts";
 import { versionsOf } from "../names.ts";
 import type { MessageReference } from "../reference.ts";
+import { IS_TOOL } from "../tools.ts";
+import { isOwnProgram } from "./relevance.ts";
 
 const MOST_VERSIONS_READ = 6;
 /** Of a line of output, this much of its words must have been the program's own, and not filled in. */
 const OWN_SHARE = 0.7;
+/** In lines. */
+const LONGEST_SAMPLE = 15;
 
 /** Letters and digits alone, so that a string which was only wrapped or quoted anew still matches. */
 const letters = (text: string) => text.replace(/\b[fru](?=["'])|\\n|\W/g, "").toLowerCase();
@@ -31,8 +35,10 @@ export const messageClaim: ClaimKind<MessageReference> = {
     return removed.flatMap(phrasesOf).filter((phrase) => !after.includes(phrase));
   },
 
-  async explain(codebase, { reference, page: { writtenAt } }) {
+  async explain(codebase, claim) {
     const { names, timeline } = codebase;
+    const { reference } = claim;
+    const { writtenAt } = claim.page;
     const losses = await names.losses();
     const edits = unique(phrasesOf(reference.text).flatMap((phrase) => losses.of(phrase))).sort(
       (a, b) => a.age - b.age,
@@ -44,10 +50,7 @@ export const messageClaim: ClaimKind<MessageReference> = {
         continue;
       if (writtenAt && (timeline.follows(writtenAt, edit.commit) || !(await wasPrinted(writtenAt)))) return null;
       return {
-        doubt:
-          reference.isOutput && !now
-            ? "the whole file went, and its words may have gone to another project"
-            : undefined,
+        doubt: reference.isOutput ? await doubtAbout(codebase, claim, now) : undefined,
         kind: "output",
         name: reference.text,
         change: "removed",
@@ -67,6 +70,20 @@ export const messageClaim: ClaimKind<MessageReference> = {
     }
   },
 };
+
+async function doubtAbout(codebase: Codebase, { page, offset, reference }: Claim, now: Version | undefined) {
+  if (!now) return "the whole file went, and its words may have gone to another project";
+  const [first = ""] = reference.text.split(" ");
+  if (/^!/.test(first) || IS_TOOL.test(first) || (await isOwnProgram(codebase, first)))
+    return "it may be a command to type";
+  const text = await codebase.sources.text(now.id);
+  if (phrasesOf(reference.text).some((phrase) => text.includes(phrase)))
+    return "a comment or a docstring still has its words";
+  const contents = await page.contents();
+  const { start = offset, end = offset } = contents.regionAt(offset) ?? {};
+  const isTranscript = contents.lineAt(end) - contents.lineAt(start) > LONGEST_SAMPLE;
+  return isTranscript ? "it is one line of a long record of a run, whose wording may not matter" : undefined;
+}
 
 /** Output stands while any three of its words do, since what was filled into a line cannot be told from the rest. */
 async function isPrinted(codebase: Codebase, reference: MessageReference): Promise<boolean> {

@@ -56,8 +56,10 @@ async function explainGone(codebase: Codebase, claim: PathClaim, target: string,
   // A doc only has to lead its reader to a file, so there a newer one that answers to the same words will do.
   const found = page.path !== null && layout.locate(page.path, reference.text);
   if (found && !(await layout.hadAt(then, found))) return null;
+  // A command is given its file by the whole path.
+  const isExact = reference.isArgument && layout.readings(page.path, reference.text).includes(target);
   const stillAnswers = (path: string) =>
-    page.path !== null && `/${path}/`.endsWith(`/${reference.text.replace(/\/?$/, "/")}`);
+    page.path !== null && !isExact && `/${path}/`.endsWith(`/${reference.text.replace(/\/?$/, "/")}`);
   const fate = await fateOf(codebase, target);
   if (!fate || (fate.now && stillAnswers(fate.now.path))) return null;
   return {
@@ -91,7 +93,11 @@ function doubtAbout(claim: PathClaim, target: string): string | undefined {
     return isPartOfARoute && !isBeside ? "it may be a module or an address, and no path here" : undefined;
   }
   // The project's own settings for some tool are named just as its users' are.
-  const isOurs = isBeside || (reference.isFolder ?? roleOf(target) === "source");
+  const isOurs =
+    isBeside ||
+    reference.isFolder ||
+    reference.text.endsWith("/") ||
+    (roleOf(target) === "source" && target.includes("/"));
   return isOurs && !(reference.isArgument && !isBeside) ? undefined : "it may be a file of the reader's own";
 }
 

@@ -162,14 +162,19 @@ async function raiseAbove(codebase: Codebase, path: string, reference: Requireme
     : codebase.timeline.lastLoss(path, allows);
 }
 
-async function doubtAbout(codebase: Codebase, claim: Claim<RequirementReference>, { path }: Edit) {
+async function doubtAbout(codebase: Codebase, claim: Claim<RequirementReference>, { path, before }: Edit) {
   const { runtime, isStated } = claim.reference;
   const contents = await claim.page.contents();
   const [heading] = contents.headingsAbove(claim.offset);
   // Deep in a reference, "Requires Python 3.8" is said of the feature that is being described.
   const isAboutSetup = isForContributors(claim) || TELLS_OF_SETUP.test(claim.page.path ?? "");
-  if (!isStated || !(isAboutSetup || LISTS_REQUIREMENTS.test(heading?.label ?? ""))) {
+  const isUnderRequirements = !!heading && heading.label.length < 40 && LISTS_REQUIREMENTS.test(heading.label);
+  if (!isStated || !(isAboutSetup || isUnderRequirements)) {
     return "the sentence may not be about the whole project";
+  }
+  const earlier = before && lowestIn(await declarationsOf(codebase, { path, id: before.id }), runtime);
+  if (earlier && compareAsWritten(claim.reference, earlier) > 0 && !isUnderRequirements) {
+    return `${path} asked for less than that at the time, so it may be what one feature needs`;
   }
   const others = (await requirementsNow(codebase, runtime)).filter((other) => isOwnManifest(other.path));
   const laxer = others.find(({ lowest }) => compareAsWritten(claim.reference, lowest) >= 0);

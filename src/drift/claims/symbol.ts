@@ -97,7 +97,7 @@ async function endingsIn(codebase: Codebase, name: string, words: string[], scop
   const endings = await codebase.names.endingsOf(words, (offer) => offer.name === name, isInScope);
   const guess =
     endings.length === 0 && scope === "" && /[-_]|^[a-z]+[A-Z]/.test(name) && (await codebase.names.lastQuoted(name));
-  if (guess) endings.push(guess);
+  if (guess && !(await isHeaderInCode(codebase, name))) endings.push(guess);
   const [last] = endings;
   if (!last || (await outlives(codebase, last, scope))) return [];
   // The environment is shared, so it does not matter which package reads it.
@@ -107,6 +107,13 @@ async function endingsIn(codebase: Codebase, name: string, words: string[], scop
       ({ before, isGuess }) => isGuess || before.offers.some((one) => one.name === name && one.kind === "env"),
     );
   return isVariable && (scope !== "" || (await mayBeRead(codebase, name))) ? [] : endings;
+}
+
+/** HTTP's headers are the same in any case. */
+async function isHeaderInCode({ names }: Codebase, name: string): Promise<boolean> {
+  const titled = name.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
+  const spellings = name.includes("-") ? [titled, titled.replace(/^\w+/, (word) => word.toUpperCase())] : [];
+  return (await Promise.all(spellings.map((spelling) => names.isInCode(spelling)))).includes(true);
 }
 
 /** The name left the page's package, but moved to another one, or one that the page or its package uses has it. */
@@ -233,6 +240,7 @@ async function describe(codebase: Codebase, { reference }: SymbolClaim, loss: Lo
   if (name === lost.name && !hasNewOwner) return { ...drift, change: "moved", ...moved };
   const text = hasNewOwner ? [owner, name].filter(Boolean).join(".") : respell(name);
   const staysPut = owner === lost.owner && (!reference.file || file.path === edit.path);
-  const successor = { text, certain: heir.certain && staysPut };
+  const isMadePrivate = name.startsWith("_") && !offer.name.startsWith("_");
+  const successor = { text, certain: heir.certain && staysPut && !isMadePrivate };
   return { ...drift, change: "renamed", newName: hasNewOwner ? text : name, successor, ...moved };
 }

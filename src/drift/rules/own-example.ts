@@ -1,4 +1,4 @@
-import { escapeRegExp } from "../../text/names.ts";
+import { escapeRegExp, hasWord } from "../../text/names.ts";
 import { isExample } from "../reading/mentions.ts";
 import type { Case, Rule } from "./rule.ts";
 
@@ -43,23 +43,24 @@ function isDefinedByExample(found: Case): boolean {
   // A design shows a module and then its use, so a name that it both exports and imports is its own.
   if (reference.module) return new RegExp(String.raw`\bexport (?:async )?\w+ ${name}\b`).test(code);
   if (reference.owner && found.drift.name === reference.name && /^[A-Z]/.test(reference.owner))
-    return defines(code, escapeRegExp(reference.owner));
+    return defines(code, escapeRegExp(reference.owner), true);
   // A method that an example overrides, or a member that it sets, is still the project's.
   const isMember =
     offer.owner !== undefined &&
     offer.kind !== "parameter" &&
-    (reference.owner !== undefined || new RegExp(String.raw`\b${escapeRegExp(offer.owner)}\b`).test(code));
-  return !isMember && defines(code, name);
+    (reference.owner !== undefined || hasWord(found.contents.text, offer.owner));
+  return !isMember && defines(code, name, offer.kind === "type");
 }
 
 const isDefinition = (kind: string) => kind === "function" || kind === "type";
 
-function defines(code: string, name: string): boolean {
+function defines(code: string, name: string, isType = false): boolean {
   const forms = [
     String.raw`\b(?:function\*?|def|fn|func|fun|class|const|let|var|val|interface|type|struct|enum|case|for|as)\s+(?:mut\s+)?${name}\b`,
     String.raw`^[ \t>]*${name}\s*:?=[^=]`,
     String.raw`^[ \t]*(?:[\w:<>*&]+ +)*${name}\s*\([^()]*\)\s*(?:const\s*)?\{(?![\s|]*\w+ (?:in|->))`,
-    String.raw`\b(?:function|def|fn|func|fun) \w*\([^()]*\b${name}\b`,
+    // Among a function's parameters, a type is being used.
+    ...(isType ? [] : [String.raw`\b(?:function|def|fn|func|fun) \w*\([^()]*\b${name}\b`]),
   ];
   // A call with a block after it, as `TEST_CASE("name") {`, has arguments that no definition could.
   const matches = [...code.matchAll(new RegExp(forms.join("|"), "gm"))];

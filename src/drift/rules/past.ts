@@ -1,16 +1,28 @@
 import { hasWord } from "../../text/names.ts";
 import { folderOf } from "../../text/paths.ts";
 import type { Drift } from "../claim.ts";
-import { isPlanOrGuide } from "../records.ts";
+import { isChangelog, isPlanOrGuide } from "../records.ts";
 import type { Case, Rule } from "./rule.ts";
 
-// A link is there to be followed, so none of these applies to one.
+// A link is there to be followed, so only the first of these applies to one.
 
 const isLink = ({ claim }: Case) => claim.reference.kind === "link";
+
+/** Maintainers leave a released entry as it was written. */
+export const changelogLink: Rule = {
+  name: "old-entry",
+  outcome: "possible",
+  why: (found) =>
+    isLink(found) && found.drift.change !== "dead" && isChangelog(found.claim.page.unnamedPath)
+      ? "it stands in a changelog, and worked when its entry was written"
+      : null,
+};
 
 /** A version and nothing but a date or a code name: `1.2.1 Run` is a numbered section. */
 const RELEASE_HEADING =
   /^\W*(?:(?:version|release) )?(?:v\d+\.\d+(?:\.\d+)?\b.*|\d+\.\d+\.\d+\S*(?:\W+.*\b(?:19|20)\d\d\b.*|\W*))$/i;
+const OF_ANOTHER_VERSION =
+  /\b\d+\.x\b|\b(?:before|until|prior to|older than|pre)[ -](?:v|version )?\d|\blegacy\b|<=? ?v?\d/i;
 const CHANGES_HEADING =
   /^\W*(?:change ?log|release notes|(?:version |revision )?history|what'?s new|(?:breaking )?changes|removed|deprecat\w+|migrat\w+|upgrad\w+)\b/i;
 const TELLS_OF_CHANGES =
@@ -23,8 +35,8 @@ export const pastSection: Rule = {
     const { claim, contents } = found;
     if (isLink(found) || !claim.page.unnamedPath) return null;
     const region = contents.regionAt(claim.offset);
-    const heading = contents.headingsAbove(claim.offset).find(({ label, start }) => {
-      if (RELEASE_HEADING.test(label)) return true;
+    const heading = contents.headingsAbove(claim.offset).find(({ label, start, level }) => {
+      if (RELEASE_HEADING.test(label) || (level > 1 && OF_ANOTHER_VERSION.test(label))) return true;
       return (
         CHANGES_HEADING.test(label) &&
         TELLS_OF_CHANGES.test(contents.text.slice(start, Math.min(start + 600, region?.end ?? start)))

@@ -1,11 +1,20 @@
 import { foreignName, suppliedByDependency } from "./another-project.ts";
 import { generatedPage } from "./generated-page.ts";
 import { ignoreComment } from "./ignore-comment.ts";
+import { inSamples } from "./in-samples.ts";
 import { ownExample, sharedWithExample } from "./own-example.ts";
-import { calledOld, longSurvived, pastPage, pastSection, removedFeature, saysDeprecated } from "./past.ts";
+import {
+  calledOld,
+  changelogLink,
+  longSurvived,
+  pastPage,
+  pastSection,
+  removedFeature,
+  saysDeprecated,
+} from "./past.ts";
 import { readersFile } from "./readers-file.ts";
 import type { Rule } from "./rule.ts";
-import { tellsOfRemoval } from "./tells-of-removal.ts";
+import { keptByAuthor, tellsOfRemoval } from "./tells-of-removal.ts";
 
 const writtenAfter: Rule = {
   name: "written-after",
@@ -27,13 +36,16 @@ export const RULES: Rule[] = [
   foreignName,
   ownExample,
   generatedPage,
+  changelogLink,
   pastSection,
   pastPage,
   removedFeature,
   writtenAfter,
+  keptByAuthor,
   calledOld,
   longSurvived,
   sharedWithExample,
+  inSamples,
   suppliedByDependency,
   weakEvidence,
 ];

@@ -7,7 +7,7 @@ const DESCRIBES_REMOVAL = new RegExp(
     String.raw`\b(?:was|were|been|got|now|since|we|i) (?:\w+ly |later |also )?(?:${GONE})\b`,
     String.raw`\b(?:${GONE}) (?:in|since|as of) (?:v?\d|#|PR\b|version|release|favou?r)`,
     String.raw`(?:^|[(|—:*-]\s*)(?:removed|deleted|dropped|retired|renamed)\b`,
-    String.raw`\b(?:no longer|formerly|previously|renamed (?:from|to)|(?:superseded|replaced) by|is gone|are gone|old name)\b`,
+    String.raw`\b(?:no longer|formerly|previously|renamed (?:from|to)|(?:superseded|replaced) by|the (?:retired|removed)|is gone|are gone|old name)\b`,
     String.raw`(?<!\b(?:is|are|be|was|being|been|and|also) )\b(?:it|this|we|which|that|they) used to\b|\bused to be\b`,
     String.raw`(?:\bnot?|n't) [^.;]{0,60}\bany ?more\b|\bwent away\b|\bis now (?:called|named)\b`,
     String.raw`\b(?:older|earlier|previous) (?:versions|releases)\b(?! of)|\b(?:before|until|prior to) (?:v|version )\d`,
@@ -28,12 +28,29 @@ export const tellsOfRemoval: Rule = {
   outcome: "suppressed",
   why({ claim, drift, contents, timing }) {
     // A link is there to be followed, whatever its sentence says.
-    if (timing === "before" || claim.reference.kind === "link") return null;
+    if (claim.reference.kind === "link") return null;
     const { before, after } = contents.sentenceAround(claim);
+    // Striking a name out changes no word, and so does not renew its sentence.
+    if (/~~[`*]*$/.test(before)) return "it is struck out";
+    if (timing === "before") return null;
     const successor = drift.successor?.text ?? drift.value;
     const showsBoth = successor !== undefined && hasWord(`${before} ${after}`, drift.newName ?? successor);
-    const tells = showsBoth || /~~[`*]*$/.test(before) || PAST_LABEL.test(before) || describesRemoval(before, after);
+    const tells = showsBoth || PAST_LABEL.test(before) || describesRemoval(before, after);
     return tells ? "its sentence tells of the change" : null;
+  },
+};
+
+/** Whoever took the name out of the code rewrote its line in the same commit, and left it there. */
+export const keptByAuthor: Rule = {
+  name: "kept-by-author",
+  outcome: "possible",
+  async why({ codebase: { timeline, facts }, claim: { page, reference, offset }, drift, contents, timing }) {
+    if (timing !== "edited" || reference.kind === "link") return null;
+    const { before, after } = timeline.editsIn(drift.commit).find(({ path }) => path === page.path) ?? {};
+    if (!before || !after) return null;
+    const line = contents.text.split("\n")[contents.lineAt(offset) - 1]?.trim() ?? "";
+    const isRewritten = (await facts.text(after.id)).includes(line) && !(await facts.text(before.id)).includes(line);
+    return isRewritten ? "the commit that made the change rewrote this line, and kept the name" : null;
   },
 };
 

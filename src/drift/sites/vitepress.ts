@@ -38,10 +38,10 @@ export const vitepress: Generator = {
 
   async open(tree, configPath) {
     const root = configPath.replace(/\/?\.vitepress\/.*/, "");
-    // Settings are often spread over the files beside the config.
+    // Settings are often spread over the files around the config.
     const parts = tree
-      .filesUnder(folderOf(configPath))
-      .filter((path) => folderOf(path) === folderOf(configPath) && /\.m?[jt]s$/.test(path));
+      .filesUnder(joinInside(root, ".vitepress") ?? "")
+      .filter((path) => /\.m?[jt]s$/.test(path) && !/\.vitepress\/(?:theme|cache|dist)\//.test(path));
     const config = (await Promise.all(parts.map((path) => tree.text(path)))).join("\n");
     const source = joinInside(root, settingsIn(config, "srcDir")[0] ?? "") ?? root;
     const table = /\brewrites: *\{([^{}]*)\}/.exec(config)?.[1] ?? "";

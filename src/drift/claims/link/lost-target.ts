@@ -30,8 +30,8 @@ async function fateOfTarget(broken: Broken, arrival: Arrival): Promise<Loss | nu
 export async function leftBehind(broken: Broken): Promise<Loss | null> {
   const { codebase, sites, ever, now, link, view, claim } = broken;
   const { timeline, layout } = codebase;
-  // A label means the same on every page.
-  if (link.by === "label") return null;
+  // A label, or an address from the root, means the same on every page.
+  if (link.by === "label" || link.target.startsWith("/")) return null;
   const { home, movedIn, commit: writtenIn } = await writingOf(codebase, claim);
   if (home === null || home === view.page) return null;
   const commit = movedIn ?? (await arrivedIn(broken));
@@ -51,7 +51,9 @@ export async function leftBehind(broken: Broken): Promise<Loss | null> {
   if ((await now.real(file)) !== null)
     return missing ? null : { ...moved, heir: { path: file, anchor: link.anchor, certain: true } };
   const last = link.anchor === null ? undefined : lastDeletion(timeline, file)?.before;
-  if (isRegular(last) && (await follow(now.with(file, last), arrival.view, link))?.missing) return null;
+  const lacksAnchor = async (id: string | null) =>
+    isRegular(last) && !!(await follow(now.with(file, { ...last, id: id ?? last.id }), arrival.view, link))?.missing;
+  if ((await lacksAnchor(null)) && (await lacksAnchor(await codebase.facts.idAt(before, file)))) return null;
   // Where the page's own old name is all that is gone, the place that it links to was lost some other way.
   const loss = await fateOfTarget(broken, arrival);
   return loss?.heir?.path === view.page && link.target === "" ? null : loss;

@@ -1,4 +1,5 @@
 import { partitionPoint } from "../../../text/lines.ts";
+import { escapeRegExp } from "../../../text/names.ts";
 import { parameterList } from "./parameters.ts";
 import type { Declared, Placed, Source } from "./source.ts";
 
@@ -115,10 +116,15 @@ function noticeInDocstring(docstring: string): string | undefined {
     : undefined;
 }
 
-function noticeAbout(source: Source, { about, at, kind }: Declared): string | undefined {
+function noticeAbout(source: Source, { about, at, kind, name }: Declared): string | undefined {
   if (kind !== "key" && kind !== "flag" && kind !== "command" && kind !== "switch") return undefined;
   const description = about ? (source.code.slice(about.start, about.end).split(NESTED_SCHEMA, 1)[0] as string) : "";
-  return from(description, IN_DESCRIPTION) ?? (kind === "key" ? from(source.commentAbove(at), IN_COMMENT) : undefined);
+  const warning = String.raw`(?<![\w-])${escapeRegExp(name)}\W{0,2} (?:(?:option|flag) )?(?:is|was|has been) deprecated(?! (?:for|when|with|on|as)\b)`;
+  return (
+    from(description, IN_DESCRIPTION) ??
+    (kind === "flag" ? from(source.code, new RegExp(warning))?.split("\n", 1)[0] : undefined) ??
+    (kind === "key" ? from(source.commentAbove(at), IN_COMMENT) : undefined)
+  );
 }
 
 function successorIn(notice: string): string | null {
