@@ -141,6 +141,18 @@ describe("what the page may not mean", () => {
     expect(await afterChange("Call `useEffect()`.", "a.ts", warning, "export {};\n")).toEqual([]);
   });
 
+  test("code that came after the text", async () => {
+    const repo = createRepo({ "README.md": "List your helpers, such as `formatDate()`.\n", "a.ts": fn("other") });
+    repo.commit("Add dates", { "dates.ts": fn("formatDate", 2) });
+    repo.commit("Take them out again", { "dates.ts": null });
+    expect(await check({ cwd: repo.root })).toMatchObject({ docs: [], possible: [{ rule: "older-than-code" }] });
+  });
+
+  test("a file in a sample of output", async () => {
+    const page = fence("", "Largest files:\n1. src/big.ts");
+    expect(await afterChange(page, "src/big.ts", fn("a"), null)).toEqual(["? README.md path src/big.ts"]);
+  });
+
   test("a section about another version", async () => {
     const found = await afterChange("# Auth\n\n## With 1.x\n\nCall `signIn()`.", "a.ts", fn("signIn"), "");
     expect(found).toEqual(["? README.md symbol signIn"]);
@@ -192,4 +204,14 @@ test("a file that a command is given must be where the command says", async () =
   });
   repo.move("ci.dockerfile", "tools/ci.dockerfile").commit("Tidy", { "tools/package.json": "{}\n" });
   expect(await stale(repo)).toEqual(["CONTRIBUTING.md:2 path ci.dockerfile → tools/ci.dockerfile"]);
+});
+
+test("a negative flag is gone, unless a library makes it from the positive one", async () => {
+  const before = 'parser.addOption("--no-update");\nconst options = ["update", "no-update"];\n';
+  const page = "Pass `--no-update`.";
+  expect(await afterChange(page, "a.js", before, 'const options = ["update"];\n')).toEqual([
+    "README.md flag --no-update",
+  ]);
+  const negating = 'parseArgs({ allowNegative: true, options: { update: { type: "boolean" } } });\n';
+  expect(await afterChange(page, "a.js", before, negating)).toEqual([]);
 });

@@ -12,6 +12,7 @@ import { findRespelling } from "./renamed.ts";
 import { isDerived, spellingsOf } from "./standing.ts";
 
 const DECLARES_OPTION = /flag|option|opt\b|arg|long/i;
+const NEGATES_FLAGS = /negat|\b(?:yargs|meow|minimist|mri|citty)\b/i;
 
 export const flagClaim: ClaimKind<FlagReference> = {
   holds: async (codebase, { reference }) =>
@@ -105,21 +106,25 @@ async function isAccepted({ names }: Codebase, flag: string): Promise<boolean> {
 
 /** Libraries add the dashes. Any such string in a file that deals in options may be the flag. */
 async function isSpelledBare({ names, sources, facts }: Codebase, flag: string): Promise<boolean> {
-  // Code that once spelled out `no-cache` does not make it from `cache`, which is too common a word to go by.
+  // Code that once spelled out `no-cache` makes it from `cache` only with a library that negates.
   const wasSpelledOut = flag.startsWith("--no-") && (await names.losses()).of(flag.slice(2)).length > 0;
   for (const phrase of spellingsOf(flag).slice(1)) {
-    if (wasSpelledOut && !/^no/i.test(phrase)) continue;
+    const needsLibrary = wasSpelledOut && !/^no/i.test(phrase);
     const key = new RegExp(String.raw`(["'\x60])${escapeRegExp(phrase)}\1|(?<![\w-])${escapeRegExp(phrase)}: *\{`);
     for await (const file of names.users(phrase)) {
       const spells = async () => {
         const code = await sources.code(file);
+        if (needsLibrary && !NEGATES_FLAGS.test(code)) return false;
         // clap names a flag after its field.
         const isField =
           file.path.endsWith(".rs") &&
           new RegExp(String.raw`\blong\b[^;]{0,300}\]\s*(?:pub\S* )?${phrase}:`).test(code);
         return isField || code.includes(`--[no-]${phrase}`) || (key.test(code) && DECLARES_OPTION.test(code));
       };
-      if (!file.isGenerated && (await facts.keep({ name: "spells-flag" }, [file.id, phrase].join(), spells)))
+      if (
+        !file.isGenerated &&
+        (await facts.keep({ name: "spells-flag" }, [file.id, phrase, needsLibrary].join(), spells))
+      )
         return true;
     }
   }

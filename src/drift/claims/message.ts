@@ -12,7 +12,7 @@ const MOST_VERSIONS_READ = 6;
 /** Of a line of output, this much of its words must have been the program's own, and not filled in. */
 const OWN_SHARE = 0.7;
 /** In lines. */
-const LONGEST_SAMPLE = 15;
+const LONGEST_SAMPLE = 6;
 
 /** Letters and digits alone, so that a string which was only wrapped or quoted anew still matches. */
 const letters = (text: string) => text.replace(/\b[fru](?=["'])|\\n|\W/g, "").toLowerCase();

@@ -6,6 +6,7 @@ import type { Codebase } from "../codebase.ts";
 import { dateClaim } from "../history/dating.ts";
 import { fateOf, lastDeletion } from "../history/fate.ts";
 import type { Edit } from "../history/timeline.ts";
+import { RUNNABLE } from "../reading/commands.ts";
 import type { PathReference } from "../reference.ts";
 import { declared, isForContributors, isForeignModule } from "./relevance.ts";
 
@@ -70,7 +71,7 @@ async function explainGone(codebase: Codebase, claim: PathClaim, target: string,
     commit: fate.endings[fate.through.findLastIndex(stillAnswers)] ?? fate.commit,
     file: target,
     successor: fate.now && { ...fate.now, text: respell(claim, target, fate.now.path) },
-    doubt: doubtAbout(claim, target),
+    doubt: await doubtAbout(claim, target),
   };
 }
 
@@ -80,10 +81,19 @@ async function isImportPath(codebase: Codebase, written: string, target: string)
   return !!rest && written !== target && !/\.\w+$/.test(written) && (await declared(codebase, "package")).has(top);
 }
 
-function doubtAbout(claim: PathClaim, target: string): string | undefined {
+async function doubtAbout(claim: PathClaim, target: string): Promise<string | undefined> {
   const { reference, page } = claim;
   const written = reference.text.replace(/^\.\/|\/$/g, "");
   if (page.path === null || isForContributors(claim)) return undefined;
+  const contents = await page.contents();
+  const { before } = contents.sentenceAround(claim);
+  if (
+    contents.regionAt(claim.offset)?.kind === "code" &&
+    /^\s*(?:[-*]|\d+\.)?\s*$/.test(before) &&
+    !RUNNABLE.test(reference.text)
+  ) {
+    return "it stands in a list of files, which may be a sample";
+  }
   const isBeside = folderOf(target) === folderOf(page.path);
   if (written.includes("/")) {
     const lead = target.endsWith(`/${written}`) ? target.slice(0, -written.length) : "";
@@ -95,9 +105,9 @@ function doubtAbout(claim: PathClaim, target: string): string | undefined {
   // The project's own settings for some tool are named just as its users' are.
   const isOurs =
     isBeside ||
+    reference.text === `${target}/` ||
     reference.isFolder ||
-    reference.text.endsWith("/") ||
-    (roleOf(target) === "source" && target.includes("/"));
+    (roleOf(target) === "source" && /\/.*\.\w+$/.test(target));
   return isOurs && !(reference.isArgument && !isBeside) ? undefined : "it may be a file of the reader's own";
 }
 

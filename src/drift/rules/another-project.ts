@@ -23,7 +23,7 @@ export const suppliedByDependency: Rule = {
   name: "supplied-by-dependency",
   outcome: "possible",
   async why({ codebase, drift: { kind, name, lost, successor } }) {
-    if (!lost || successor || kind === "deprecated") return null;
+    if (!lost || (successor && kind !== "env") || kind === "deprecated") return null;
     const { names, timeline } = codebase;
     const wordsIn = (text: string) => text.toLowerCase().split(/[^a-z0-9]+/);
     const own = [...(await declared(codebase, "package"))].flatMap(wordsIn);

@@ -39,7 +39,7 @@ function isDefinedByExample(found: Case): boolean {
   const code = examplesOf(found);
   const name = escapeRegExp(found.drift.name);
   if (reference.form === "key" && !isDefinition(offer.kind))
-    return new RegExp(String.raw`\b(?:const|let|var|val) ${name}\b`).test(code);
+    return new RegExp(String.raw`\b(?:(?:const|let|var|val) ${name}\b|${name} :=)`).test(code);
   // A design shows a module and then its use, so a name that it both exports and imports is its own.
   if (reference.module) return new RegExp(String.raw`\bexport (?:async )?\w+ ${name}\b`).test(code);
   if (reference.owner && found.drift.name === reference.name && /^[A-Z]/.test(reference.owner))

@@ -2,6 +2,7 @@ import { foreignName, suppliedByDependency } from "./another-project.ts";
 import { generatedPage } from "./generated-page.ts";
 import { ignoreComment } from "./ignore-comment.ts";
 import { inSamples } from "./in-samples.ts";
+import { olderThanCode } from "./older-than-code.ts";
 import { ownExample, sharedWithExample } from "./own-example.ts";
 import {
   calledOld,
@@ -46,6 +47,7 @@ export const RULES: Rule[] = [
   longSurvived,
   sharedWithExample,
   inSamples,
+  olderThanCode,
   suppliedByDependency,
   weakEvidence,
 ];
