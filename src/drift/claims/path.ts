@@ -6,7 +6,6 @@ import type { Codebase } from "../codebase.ts";
 import { dateClaim } from "../history/dating.ts";
 import { fateOf, lastDeletion } from "../history/fate.ts";
 import type { Edit } from "../history/timeline.ts";
-import { RUNNABLE } from "../reading/commands.ts";
 import type { PathReference } from "../reference.ts";
 import { declared, isForContributors, isForeignModule } from "./relevance.ts";
 
@@ -90,7 +89,7 @@ async function doubtAbout(claim: PathClaim, target: string): Promise<string | un
   if (
     contents.regionAt(claim.offset)?.kind === "code" &&
     /^\s*(?:[-*]|\d+\.)?\s*$/.test(before) &&
-    !RUNNABLE.test(reference.text)
+    !/^\.\/|\.sh$/.test(reference.text)
   ) {
     return "it stands in a list of files, which may be a sample";
   }

@@ -21,7 +21,7 @@ const BUILT_IN =
 const PLACE_OPTION = /^(?:--filter|-F|--workspace|-w|--prefix|--cwd|--dir|--directory|-C)(?:=(.+))?$/;
 const WRITES_ITS_ARGUMENTS = /^(?:touch|mkdir|rm|tee|rmdir)$/;
 const WRITES_ITS_LAST = /^(?:cp|mv|ln)$/;
-export const RUNNABLE = /^\.\/.+|\.(?:sh|py|[cm]?[jt]s)$/;
+const RUNNABLE = /^\.\/.+|\.(?:sh|py|[cm]?[jt]s)$/;
 const NAMES_OUTPUT = /^(?:\d?>>?|-o|--out(?:put)?(?:-?(?:file|dir))?)$/;
 
 /** The flags, variables, scripts and paths in shell commands, one or more to a line. */

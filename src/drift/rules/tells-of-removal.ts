@@ -28,14 +28,11 @@ export const tellsOfRemoval: Rule = {
   outcome: "suppressed",
   why({ claim, drift, contents, timing }) {
     // A link is there to be followed, whatever its sentence says.
-    if (claim.reference.kind === "link") return null;
+    if (timing === "before" || claim.reference.kind === "link") return null;
     const { before, after } = contents.sentenceAround(claim);
-    // Striking a name out changes no word, and so does not renew its sentence.
-    if (/~~[`*]*$/.test(before)) return "it is struck out";
-    if (timing === "before") return null;
     const successor = drift.successor?.text ?? drift.value;
     const showsBoth = successor !== undefined && hasWord(`${before} ${after}`, drift.newName ?? successor);
-    const tells = showsBoth || PAST_LABEL.test(before) || describesRemoval(before, after);
+    const tells = showsBoth || /~~[`*]*$/.test(before) || PAST_LABEL.test(before) || describesRemoval(before, after);
     return tells ? "its sentence tells of the change" : null;
   },
 };
