@@ -87,7 +87,7 @@ function* subagent(host, seen, run, job) {
   const shown = yield host.shell(`signalbox jobs show ${run} ${job}`);
   const role = job.split("-")[0];
   function* send(verb, value) {
-    const [command, file] = new RegExp(`signalbox jobs ${verb} .* (\\S+)$`, "m").exec(shown);
+    const [command, file] = new RegExp(`signalbox jobs ${verb} .* (\\S+\\.json)`).exec(shown);
     yield host.write(file, JSON.stringify(value));
     return yield host.shell(command);
   }
