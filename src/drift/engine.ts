@@ -219,7 +219,7 @@ export class Engine {
   }
 
   /** Null when the commits that were asked about neither made the loss nor wrote the claim beside it. */
-  async #timeOf(claim: Claim, { commit, change }: Drift): Promise<Timing | null> {
+  async #timeOf(claim: Claim, { commit, change, lost }: Drift): Promise<Timing | null> {
     const { codebase } = this;
     const { timeline, since } = codebase;
     const isAsked = (one: string | null) => one !== null && (!since || since.includes(one));
@@ -232,7 +232,13 @@ export class Engine {
     // A branch wrote it while another took its subject away, and only their merge is wrong.
     const isRace = isAsked(writing.commit) && !knowsOfLoss(writing.commit);
     if (!isAsked(commit) && !isRace) return null;
-    return knowsOfLoss(writing.commit) ? "after" : knowsOfLoss(writing.editedIn) ? "edited" : "before";
+    // Histories that were joined later, or a branch that forked before the file came, never held both at once.
+    const isApart =
+      !!writing.commit &&
+      !!lost &&
+      !timeline.follows(commit, writing.commit) &&
+      !(await codebase.layout.hadAt(writing.commit, lost.edit.path));
+    return isApart || knowsOfLoss(writing.commit) ? "after" : knowsOfLoss(writing.editedIn) ? "edited" : "before";
   }
 }
 

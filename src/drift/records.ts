@@ -9,7 +9,7 @@ const RECORD_NAME =
   /(?:^|[/._-])(?:change_?-?logs?|changes|history|news|releases?|release[-_ ]?notes?|announce\w*|whats-?_?new|post-?mortems?|retrospectives?|adrs?|rfcs?|decisions?|decision[-_]records|blog|_?posts)(?:[/._-]|$)/i;
 /** Named for a version, an issue or a serial number, as in `release-notes/v1.md` and `adr/0001-config.md`. */
 const NUMBERED = /(?:^|\/)(?:[a-z]+[-_])?(?:v?\d+(?:\.[\dx]+)*|\d+[-_.][^/]*)(?:\/[^/]*|\.\w+)$/i;
-const VERSION_HEADING = /^(?:[#=]+ +)?\W?(?:[\w-]+ ){0,2}\W?v?\d+\.\d+(?:\.\d+)?\b[^\n]{0,60}$/gm;
+const VERSION_HEADING = /^(?:[#=]+ +)?\W?(?:[\w-]+:? ){0,2}\W?v?\d+\.\d+(?:\.\d+)?\b[^\n]{0,60}$/gm;
 const DATE_LINE = /^[\s>*_|:-]*(?:date|created|generated|written|status|published)\b[^\n]{0,30}20\d\d/im;
 
 const PLAN_OR_GUIDE =

@@ -64,11 +64,13 @@ export function roleOf(path: string): FileRole {
   const place = path.replace(PRODUCT_FOLDER, "").replace(NAMED_FOR_ITS_SUBJECT, "");
   if ((TEST_FOLDER.test(place) || TEST_FILE.test(place)) && !SHIPPED_HELPER.test(path)) return "test";
   if (
-    /(?:^|\/)_?(?:examples?|samples?|demos?|playgrounds?|docs_src|[\w-]+-(?:samples?|demo))\/|^sandbox\//i.test(place)
+    /(?:^|\/)_?(?:examples?|samples?|demos?|playgrounds?|tutorials?|docs_src|[\w-]+-(?:samples?|demo))\/|^sandbox\//i.test(
+      place,
+    )
   )
     return "example";
   if (/^(?:play|playground|scratch|demo|example|sandbox)\.\w+$/.test(path)) return "example";
-  if (/(?:^|\/)docs?\/|^(?:www|website|documentation)\//.test(place)) return "doc";
+  if (/(?:^|\/)docs?\/|^(?:www|website|site\/content|documentation)\//.test(place)) return "doc";
   const language = languageOf(path);
   if (language) return language.isCode ? "source" : "config";
   return extensionOf(path) === "" ? "source" : "other";

@@ -153,6 +153,33 @@ describe("what the page may not mean", () => {
     expect(await afterChange(page, "src/big.ts", fn("a"), null)).toEqual(["? README.md path src/big.ts"]);
   });
 
+  test("a path in what a command printed", async () => {
+    const page = fence("console", "$ tidy src/small.ts\nreformatted src/big.ts");
+    const files = { "README.md": page, "src/big.ts": fn("a"), "src/small.ts": fn("b", 2) };
+    expect(await staleAfter(files, { src: null })).toEqual([
+      "README.md path src/small.ts",
+      "? README.md path src/big.ts",
+    ]);
+  });
+
+  test("a folder that the program makes where it runs", async () => {
+    const files = {
+      "README.md": "Put it in the `models` folder.\n",
+      "models/a.txt": "a\n",
+      "a.js": 'mkdir("models");\n',
+    };
+    expect(await staleAfter(files, { models: null })).toEqual(["? README.md path models"]);
+  });
+
+  test("code of a history that was joined to the page's later", async () => {
+    const repo = createRepo({ "a.ts": fn("moveCursorUp") });
+    repo.commit("Drop it", { "a.ts": null });
+    repo.git("checkout", "--quiet", "--orphan", "skills");
+    repo.commit("Add a skill", { "SKILL.md": "Call `moveCursorUp()`.\n" });
+    repo.git("merge", "--quiet", "--allow-unrelated-histories", "--no-edit", "main");
+    expect(await check({ cwd: repo.root })).toMatchObject({ docs: [], possible: [{ rule: "written-after" }] });
+  });
+
   test("a section about another version", async () => {
     const found = await afterChange("# Auth\n\n## With 1.x\n\nCall `signIn()`.", "a.ts", fn("signIn"), "");
     expect(found).toEqual(["? README.md symbol signIn"]);
@@ -214,4 +241,11 @@ test("a negative flag is gone, unless a library makes it from the positive one",
   ]);
   const negating = 'parseArgs({ allowNegative: true, options: { update: { type: "boolean" } } });\n';
   expect(await afterChange(page, "a.js", before, negating)).toEqual([]);
+});
+
+test("a flag that is now made from a field with an acronym in its name stands", async () => {
+  const before = 'package cli\n\nvar flags = cli.StringFlag{Name: "http-addr"}\n';
+  const after =
+    'package cli\n\nimport "github.com/alecthomas/kong"\n\ntype Run struct {\n\tHTTPAddr string `help:"Where to listen"`\n}\n';
+  expect(await afterChange("Pass `--http-addr`.", "cli.go", before, after)).toEqual([]);
 });

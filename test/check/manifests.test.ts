@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { staleAfter } from "./support.ts";
+import { createRepo } from "../support/repo.ts";
+import { stale, staleAfter } from "./support.ts";
 
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 const shell = (...lines) => `\`\`\`sh\n${lines.join("\n")}\n\`\`\`\n`;
@@ -161,4 +162,12 @@ describe("requirements", () => {
       "README.md requirement 1.20 is 1.23",
     ]);
   });
+});
+
+test("a script that got a prefix long ago is found, though the manifest lost no word", async () => {
+  const manifest = (name, version) => json({ name: "a", version, scripts: { [name]: "node build.js" } });
+  const repo = createRepo({ "README.md": shell("npm run bundle"), "package.json": manifest("bundle", "0.0.0") });
+  for (let patch = 1; patch <= 201; patch++)
+    repo.commit("Release", { "package.json": manifest("build:bundle", `0.0.${patch}`) });
+  expect(await stale(repo)).toEqual(["README.md:2 script bundle → build:bundle"]);
 });

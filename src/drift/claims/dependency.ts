@@ -85,7 +85,9 @@ const explainDependency: Explain = async (codebase, claim) => {
   if ((await isSpelled(codebase, name)) || (await isUnreadable(codebase, drop))) return null;
   const kin = [...known].find((other) => hasWord(other, name));
   const home = codebase.layout.packageOf(claim.page.path);
-  const isAboutIt = isUnder(home, drop.edit.path) || folderOf(drop.edit.path) === "";
+  const isAboutIt =
+    (drop.edit.after ? isUnder(home, drop.edit.path) : isUnder(folderOf(drop.edit.path), claim.page.path ?? "")) ||
+    folderOf(drop.edit.path) === "";
   if (kin) return lost(drop, name, null, `the project still has ${kin}`);
   if (!isAboutIt) return lost(drop, name, null, "it was another package's dependency");
   return lost(drop, name, null, isStated ? undefined : "the page may not mean it as the project's own dependency");

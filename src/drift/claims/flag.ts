@@ -70,9 +70,13 @@ async function doubtAbout(
       .split("/")
       .filter((folder) => /[-_]/.test(folder)),
   ];
-  if (toolNames.some((name) => hasWord(written, name)) || kin.size >= (isTooling(edit.path) ? 3 : 1)) return undefined;
-  const hasPrograms = (await declared(codebase, "package")).size > 0;
-  if (program && hasPrograms) return `it is given to ${program}, which may be another program`;
+  if (
+    (!program && toolNames.some((name) => hasWord(written, name))) ||
+    kin.size >= (program || isTooling(edit.path) ? 3 : 1)
+  )
+    return undefined;
+  if (program && (await declared(codebase, "package")).size > 0)
+    return `it is given to ${program}, which may be another program`;
   return isTooling(edit.path) ||
     (homePackage(codebase, claim) === "" && codebase.layout.packageOf(edit.path) !== "" && !edit.after)
     ? "nothing on the page ties it to the script that took it"

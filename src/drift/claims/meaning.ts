@@ -115,11 +115,14 @@ export async function weighMeaning(
     reference.form === "string" && DEFINED.includes(kind) && !owner ? 1 : 0,
     isAbout ? 0 : 2,
     isGuess ? 2 : 0,
+    kind === "variable" && /\.(?:ba|z)?sh$/.test(edit.path) && !hasWord(text, baseName(edit.path)) ? 3 : 0,
     // A generator copies keys from its input, and may stop doing so while the input keeps them.
     before.isGenerated && !DEFINED.includes(kind) ? 3 : 0,
     isTooling(edit.path) && !isInsider && !isMarked ? 2 : 0,
   ];
-  const score = sum(evidence) - sum(against);
+  // A string in capitals is as often a value from another's API.
+  const most = isGuess && !/[a-z]/.test(name) && kinship < 4 ? SURE - 1 : SURE;
+  const score = Math.min(most, sum(evidence) - sum(against));
   return score >= SURE ? "sure" : score === SURE - 1 && words > 1 ? "unsure" : "no";
 }
 

@@ -14,6 +14,9 @@ type PathClaim = Claim<PathReference>;
 const CONVENTIONAL =
   /^(?:\.[^/]+|(?:CLAUDE|AGENTS|README|SKILL)\.md|setup\.(?:py|cfg)|requirements\.txt|pyproject\.toml|tox\.ini|conftest\.py|__init__\.py|(?:package(?:-lock)?|tsconfig|settings|config)\.(?:json|ya?ml|toml)|\w+\.lock|[\w-]+\.config\.\w+|(?:index|main|app|server|test)\.\w+|[A-Z]\w+file|docker-compose\.ya?ml|src|lib|dist|build|bin|tests?|docs?|public|config|vendor|target)\/?$/;
 
+const MOST_FILES_READ = 60;
+const PROMPT = /^\s*\$ /;
+
 export const pathClaim: ClaimKind<PathReference> = {
   holds: ({ layout }, { reference, page }) => layout.locate(page.path, reference.text) !== null,
   touchedBy: namesOfDeleted,
@@ -70,7 +73,7 @@ async function explainGone(codebase: Codebase, claim: PathClaim, target: string,
     commit: fate.endings[fate.through.findLastIndex(stillAnswers)] ?? fate.commit,
     file: target,
     successor: fate.now && { ...fate.now, text: respell(claim, target, fate.now.path) },
-    doubt: await doubtAbout(claim, target),
+    doubt: (await doubtAbout(claim, target)) ?? (await doubtAboutFolder(codebase, claim)),
   };
 }
 
@@ -84,15 +87,7 @@ async function doubtAbout(claim: PathClaim, target: string): Promise<string | un
   const { reference, page } = claim;
   const written = reference.text.replace(/^\.\/|\/$/g, "");
   if (page.path === null || isForContributors(claim)) return undefined;
-  const contents = await page.contents();
-  const { before } = contents.sentenceAround(claim);
-  if (
-    contents.regionAt(claim.offset)?.kind === "code" &&
-    /^\s*(?:[-*]|\d+\.)?\s*$/.test(before) &&
-    !/^\.\/|\.sh$/.test(reference.text)
-  ) {
-    return "it stands in a list of files, which may be a sample";
-  }
+  if (await isInOutput(claim)) return "it stands in a list of files or in output, which may be a sample";
   const isBeside = folderOf(target) === folderOf(page.path);
   if (written.includes("/")) {
     const lead = target.endsWith(`/${written}`) ? target.slice(0, -written.length) : "";
@@ -108,6 +103,30 @@ async function doubtAbout(claim: PathClaim, target: string): Promise<string | un
     reference.isFolder ||
     (roleOf(target) === "source" && /\/.*\.\w+$/.test(target));
   return isOurs && !(reference.isArgument && !isBeside) ? undefined : "it may be a file of the reader's own";
+}
+
+/** A program makes folders of its own where it runs, and they are often called as one in its repository was. */
+async function doubtAboutFolder({ names, sources }: Codebase, { page, reference }: PathClaim) {
+  const name = /^(?:\.\/)?([\w-]+)\/?$/.exec(reference.text)?.[1];
+  if (!name || page.path === null) return undefined;
+  const isQuoted = new RegExp(`["'/]${name}/?["']`);
+  for (const file of (await names.holders(name)).slice(0, MOST_FILES_READ)) {
+    if (roleOf(file.path) === "source" && isQuoted.test(await sources.code(file)))
+      return `${file.path} names such a folder, which may be made when it runs`;
+  }
+  return undefined;
+}
+
+/** In a listing, on a line that is no command: it lacks the prompt that others have, or is an item of a list. */
+async function isInOutput({ page, offset, reference }: PathClaim): Promise<boolean> {
+  const contents = await page.contents();
+  const region = contents.regionAt(offset);
+  if (region?.kind !== "code") return false;
+  const lines = contents.text.slice(region.start, offset).split("\n");
+  const [line = "", previous = ""] = lines.toReversed();
+  if (previous.endsWith("\\")) return false;
+  if (lines.some((one) => PROMPT.test(one))) return !PROMPT.test(line);
+  return /^\s*(?:[-*]|\d+\.)?\s*$/.test(line) && !/^\.\/|\.sh$/.test(reference.text);
 }
 
 /** The target stayed, but the text moved away and its relative path no longer leads there. */

@@ -166,7 +166,13 @@ async function lossOf(codebase: Codebase, path: string, name: string): Promise<E
   const suspects = new Set(isIndexed ? await editsLosing(codebase, name) : []);
   const edits = timeline.editsTo(path).filter((edit, index) => !isIndexed || index < FEW_EDITS || suspects.has(edit));
   const dropped = await Promise.all(edits.map((edit) => scriptsDropped(codebase, edit)));
-  return edits.find((_, index) => dropped[index]?.includes(name));
+  const edit = edits.find((_, index) => dropped[index]?.includes(name));
+  const livesOnInAnother = async () =>
+    (await scriptsNow(codebase, [path])).some(([other]) => other.split(":").includes(name));
+  if (edit || !isIndexed || !(await livesOnInAnother())) return edit;
+  const hasIt = async ({ id }: { id: string }) =>
+    !!(await declarationsOf(codebase, { path, id }))?.scripts.some(([script]) => script === name);
+  return (await timeline.lastLoss(path, hasIt)) ?? undefined;
 }
 
 /** Also true where the name could come from a dependency, a pattern rule or a list of targets in a variable. */

@@ -4,6 +4,7 @@ import { baseName, isUnder } from "../../text/paths.ts";
 import type { Codebase } from "../codebase.ts";
 import { NOTICE_ADDED } from "../facts/lost-words.ts";
 import type { Offer } from "../facts/offer.ts";
+import { capitalised } from "../facts/offers/spelling.ts";
 import { USE } from "../facts/uses.ts";
 import { indexedPart } from "../facts/words.ts";
 import { literalOf } from "../literals.ts";
@@ -66,8 +67,20 @@ async function isLeftOver({ facts, sources }: Codebase, user: User, { edit, offe
 export function spellingsOf(name: string): string[] {
   const bodies = unique([name, name.replace(/^(?:get|set|is)(?=[A-Z])|^--no-/, "")]);
   const forms = bodies.map(wordsOfName).flatMap((words) => {
-    const pascal = words.map((word) => word[0]?.toUpperCase() + word.slice(1)).join("");
-    return [words.join("_"), words.join("-"), pascal, (words[0] ?? "") + pascal.slice(words[0]?.length)];
+    const parts = words.map(capitalised);
+    const pascal = parts.join("");
+    // Go writes an acronym in capitals, as in `HTTPAddr`.
+    const withAcronym = words.flatMap((word, at) =>
+      word.length <= 4 ? parts.with(at, word.toUpperCase()).join("") : [],
+    );
+    const camel = (words[0] ?? "") + pascal.slice(words[0]?.length);
+    return [
+      words.join("_"),
+      words.join("-"),
+      pascal,
+      camel,
+      ...(name.startsWith("--") && words.length > 1 ? withAcronym : []),
+    ];
   });
   return unique([name, ...forms]).filter(Boolean);
 }

@@ -25,6 +25,9 @@ const KINDS: Partial<Record<Offer["kind"], Drift["kind"]>> = {
   command: "command",
 };
 
+/** As the names of models and images have, which a project lists and does not own. */
+const HAS_VERSION = /-v?\d/;
+
 /** A name with hyphens may be derived from a field. */
 const wordsFor = (name: string) => (name.includes("-") ? spellingsOf(name) : [name]);
 
@@ -96,7 +99,11 @@ async function endingsIn(codebase: Codebase, name: string, words: string[], scop
   const isInScope = async ({ path }: { path: string }) => isUnder(scope, path);
   const endings = await codebase.names.endingsOf(words, (offer) => offer.name === name, isInScope);
   const guess =
-    endings.length === 0 && scope === "" && /[-_]|^[a-z]+[A-Z]/.test(name) && (await codebase.names.lastQuoted(name));
+    endings.length === 0 &&
+    scope === "" &&
+    /[-_]|^[a-z]+[A-Z]/.test(name) &&
+    !HAS_VERSION.test(name) &&
+    (await codebase.names.lastQuoted(name));
   if (guess && !(await isHeaderInCode(codebase, name))) endings.push(guess);
   const [last] = endings;
   if (!last || (await outlives(codebase, last, scope))) return [];

@@ -43,11 +43,9 @@ export const suppliedByDependency: Rule = {
     if (/\.d\.ts$|\.pyi$/.test(lost.edit.path) && lost.offer.owner)
       return "only its declared type went, and a library may declare it now";
     const { subject } = await codebase.history.objects.commit(lost.edit.commit);
-    const home = [
-      ...(lost.edit.after ? [] : wordsIn(subject)),
-      ...wordsIn(lost.edit.path.replace(/\.\w+$/, "")),
-      ...wordsOfName(name),
-    ].filter(isTelling);
+    const home = [...wordsIn(subject), ...wordsIn(lost.edit.path.replace(/\.\w+$/, "")), ...wordsOfName(name)].filter(
+      isTelling,
+    );
     for (const edit of timeline
       .editsIn(lost.edit.commit)
       .filter(({ path }) => /(?:package\.json|\.toml|go\.mod)$/.test(path))) {
