@@ -228,16 +228,13 @@ export class Engine {
     if (claim.page.writtenAt) return knowsOfLoss(claim.page.writtenAt) ? null : "before";
     const parent = timeline.editsIn(commit)[0]?.parent;
     if (isAsked(commit) && parent && (await stoodAt(codebase, claim, parent))) return "before";
-    const writing = await dateClaim(codebase, claim, (one) => knowsOfLoss(one) || (!isAsked(commit) && isAsked(one)));
+    const isBeside = (one: string) => (isAsked(commit) ? !timeline.follows(commit, one) : isAsked(one));
+    const writing = await dateClaim(codebase, claim, (one) => knowsOfLoss(one) || isBeside(one));
     // A branch wrote it while another took its subject away, and only their merge is wrong.
     const isRace = isAsked(writing.commit) && !knowsOfLoss(writing.commit);
     if (!isAsked(commit) && !isRace) return null;
     // Histories that were joined later, or a branch that forked before the file came, never held both at once.
-    const isApart =
-      !!writing.commit &&
-      !!lost &&
-      !timeline.follows(commit, writing.commit) &&
-      !(await codebase.layout.hadAt(writing.commit, lost.edit.path));
+    const isApart = !!writing.commit && !!lost && !(await codebase.layout.hadAt(writing.commit, lost.edit.path));
     return isApart || knowsOfLoss(writing.commit) ? "after" : knowsOfLoss(writing.editedIn) ? "edited" : "before";
   }
 }
