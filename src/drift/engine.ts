@@ -127,6 +127,7 @@ async function fetchVersions(
 export class Engine {
   readonly codebase: Codebase;
   readonly #options: EngineOptions;
+  readonly #sifted = new Map<string, Promise<boolean>>();
 
   constructor(codebase: Codebase, options: EngineOptions) {
     this.codebase = codebase;
@@ -162,9 +163,8 @@ export class Engine {
   /** In the order of the pages, and of the places in each. */
   async judge(pages: Page[]): Promise<Stale[]> {
     const { codebase } = this;
-    const answers = new Map<string, Promise<boolean>>();
     const found = await mapLimited(pages, PAGES_AT_ONCE, async (page) => {
-      const claims = await this.#sift(page, answers);
+      const claims = await this.#sift(page);
       const ruled = claims.map(async (claim) => {
         const drift = await kindOf(claim.reference).explain(codebase, claim);
         return drift && this.#rule(claim, drift);
@@ -181,12 +181,14 @@ export class Engine {
     return claims.filter((_, index) => !holds[index]);
   }
 
-  /** The claims that may have drifted. `answers` are those of the sifts, which all pages share. */
-  async #sift(page: Page, answers: Map<string, Promise<boolean>>): Promise<Claim[]> {
+  /** The claims that may have drifted. */
+  async #sift(page: Page): Promise<Claim[]> {
     const asked = page.mentions.map(({ reference }) => {
       const { sift } = kindOf(reference);
       const key = sift?.keyOf(reference);
-      return sift && key !== undefined && remember(answers, key, () => sift.mayHaveDrifted(this.codebase, reference));
+      return (
+        sift && key !== undefined && remember(this.#sifted, key, () => sift.mayHaveDrifted(this.codebase, reference))
+      );
     });
     const distinct = unique(asked);
     const given = await Promise.all(distinct);

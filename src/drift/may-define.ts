@@ -69,3 +69,35 @@ export function mayOffer(path: string, code: string, name: string, word: string)
   // Python has parameters and attributes that look like any other use.
   return language.grammar === "python" || mayDefine(code, word, language.grammar);
 }
+
+/** Whether Python code has the word only bare and inside functions, as a local variable or a call. That offers nothing. */
+export function isLocalInPython(code: string, word: string): boolean {
+  for (const index of occurrences(code, word)) {
+    const { before, after } = lineAround(code, index, index + word.length);
+    if (before.endsWith(".")) {
+      const isSet = /\b(?:self|cls)\.$/.test(before) && /^[^(]*[:=]|^\s*,/.test(after);
+      if (isSet || /(?:opt\w*|config|settings|args)\.$/i.test(before)) return false;
+    } else if (/["'`:-]$|\b(?:def|class|type) +$/.test(before) || !isInFunctionBody(code, index)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/** Goes up by indentation. A string that is indented less makes it say no, which is the safe answer. */
+function isInFunctionBody(code: string, offset: number): boolean {
+  let least = Number.POSITIVE_INFINITY;
+  for (let end = offset + 1; end > 0 && least > 0; ) {
+    const start = code.lastIndexOf("\n", end - 1) + 1;
+    const line = code.slice(start, Math.max(end, Math.min(start + 200, code.indexOf("\n", start))));
+    const indent = line.search(/\S/);
+    // The bracket that closes a long signature stands as far left as its `def`.
+    if (indent >= 0 && indent < least && line[indent] !== ")") {
+      if (/^\s*class /.test(line)) return false;
+      if (/^\s*(?:async )?def /.test(line)) return /:[ \t]*\n/.test(code.slice(start, offset));
+      least = indent;
+    }
+    end = start - 1;
+  }
+  return false;
+}

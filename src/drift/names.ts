@@ -13,7 +13,7 @@ import { GENERATED, USE, USES, usesIn } from "./facts/uses.ts";
 import { forEachWord, indexedPart, WORDS, WordIndex } from "./facts/words.ts";
 import { Losses } from "./history/losses.ts";
 import type { Edit, Timeline } from "./history/timeline.ts";
-import { mayOffer } from "./may-define.ts";
+import { isLocalInPython, mayOffer } from "./may-define.ts";
 
 const READS_AT_ONCE = 64;
 const MOST_EDITS_READ = 30;
@@ -103,6 +103,18 @@ export class Names {
     return this.#context.facts.of(OFFERS, file);
   }
 
+  /** The same, or nothing where it is plain with no parsing that none of the words makes an offer. */
+  async offersSpelling(file: Version, words: string[]): Promise<Offers> {
+    const { facts, sources } = this.#context;
+    const areLocal = async () => {
+      const code = await sources.code(file);
+      return words.every((word) => isLocalInPython(code, word));
+    };
+    const isPlain =
+      file.path.endsWith(".py") && (await facts.keep({ name: "are-local" }, [file.id, ...words].join(), areLocal));
+    return isPlain ? { offers: [], imports: [], isGenerated: false } : this.offersOf(file);
+  }
+
   /** What the first `most` files that may offer a word do offer now. */
   async offersAround(word: string, most: number): Promise<{ file: User; offers: Offer[] }[]> {
     const found = [];
@@ -148,9 +160,9 @@ export class Names {
       const { old, now } = versionsOf(edit);
       if (!old || found.some((loss) => loss.edit.path === edit.path)) continue;
       if (!(await spells(old)) || (mayHold && !(await mayHold(old)))) continue;
-      const before = await this.offersOf(old);
+      const before = await this.offersSpelling(old, words);
       const offer = before.offers.find(isWanted);
-      const stays = offer && now && (await spells(now)) && (await this.offersOf(now)).offers.some(isWanted);
+      const stays = offer && now && (await spells(now)) && (await this.offersSpelling(now, words)).offers.some(isWanted);
       if (offer && !stays) found.push({ edit, offer, before });
       const isClear =
         offer && !stays && !offer.visibility && offer.kind !== "parameter" && !/\.d\.ts$|\.pyi$/.test(edit.path);
@@ -199,8 +211,13 @@ export class Names {
     return [...words];
   }
 
-  /** Whether a commit offered something that has been lost since. */
-  async wasOffered(commit: string, words: string[], isWanted: (offer: Offer) => boolean): Promise<boolean> {
+  /** Whether a commit offered something that has been lost since, as `known` was. */
+  async wasOffered(
+    commit: string,
+    words: string[],
+    isWanted: (offer: Offer) => boolean,
+    known: Loss,
+  ): Promise<boolean> {
     const losses = await this.losses();
     const edits = words.flatMap((word) => losses.of(indexedPart(word))).sort((a, b) => b.age - a.age);
     const later = edits.filter((edit) => !this.#timeline.follows(commit, edit.commit));
@@ -208,10 +225,33 @@ export class Names {
       const id = await this.#context.facts.idAt(commit, path);
       if (!id) continue;
       const uses = await Promise.all(words.map((word) => this.useIn({ path, id }, word)));
-      if (uses.some((use) => use & USE.unqualified) && (await this.offersOf({ path, id })).offers.some(isWanted))
-        return true;
+      if (!uses.some((use) => use & USE.unqualified)) continue;
+      if (isWanted(known.offer) && (await this.#hasLinesOf(known, { path, id }))) return true;
+      if ((await this.offersOf({ path, id })).offers.some(isWanted)) return true;
     }
     return false;
+  }
+
+  /**
+   * Whether another version of the file has the very lines that made an offer and its owner. A sweep asks about a
+   * version for each issue, and this spares parsing them.
+   */
+  async #hasLinesOf({ edit, offer, before, isGuess }: Loss, file: Version): Promise<boolean> {
+    const { facts, sources } = this.#context;
+    const { old } = versionsOf(edit);
+    const owner = offer.owner === undefined ? offer : before.offers.find(({ name }) => name === offer.owner);
+    if (!old || !owner || isGuess || file.path !== old.path) return false;
+    return facts.keep(
+      { name: "has-lines" },
+      [old.id, file.id, file.path, offer.line, owner.line, offer.name].join(),
+      async () => {
+        const [lines, code] = [(await sources.code(old)).split("\n"), `\n${await sources.code(file)}\n`];
+        return [offer, owner].every(({ name, line }) => {
+          const own = lines[line - 1] ?? "";
+          return own.includes(name) && code.includes(`\n${own}\n`);
+        });
+      },
+    );
   }
 
   async #mayOffer(file: Version, name: string, word: string): Promise<boolean> {

@@ -62,20 +62,22 @@ export class Sources {
     return this.#facts.of(DEFINITIONS, file);
   }
 
-  parse({ path, id }: Version): Promise<Parsed> {
-    return this.#parsed.get(id + path, async () => {
-      const text = await this.text(id);
-      const { grammar, comments = "none", isCode } = languageOf(path, text) ?? {};
-      if (!grammar) {
-        const code = stripComments(text, comments);
-        return { text: code, tokens: wordTokens(code), definitions: isCode ? wordOutline(code) : [], grammar: null };
-      }
-      return withSyntaxTree(grammar, text, (root) => ({
-        text,
-        tokens: findTokens(grammar, root, text),
-        definitions: findDefinitions(grammar, root),
-        grammar,
-      }));
+  parse(file: Version): Promise<Parsed> {
+    return this.#parsed.get(file.id + file.path, () => this.parsePart(file));
+  }
+
+  /** Has all the definitions, but need not have the tokens of those that are not wanted, which cost more than the parse. */
+  async parsePart({ path, id }: Version, isWanted?: (definition: Definition) => boolean): Promise<Parsed> {
+    const text = await this.text(id);
+    const { grammar, comments = "none", isCode } = languageOf(path, text) ?? {};
+    if (!grammar) {
+      const code = stripComments(text, comments);
+      return { text: code, tokens: wordTokens(code), definitions: isCode ? wordOutline(code) : [], grammar: null };
+    }
+    return withSyntaxTree(grammar, text, (root) => {
+      const definitions = findDefinitions(grammar, root);
+      const tokens = findTokens(grammar, root, text, isWanted && definitions.filter(isWanted));
+      return { text, tokens, definitions, grammar };
     });
   }
 }

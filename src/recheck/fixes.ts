@@ -20,8 +20,13 @@ export class Fixes {
   readonly #view: View;
   readonly #byIssue: Map<number, { id: string }[]>;
 
-  /** Reads the commits after `oldest`, or all of them, once for all issues. */
-  static async read(view: View, oldest: string | null, slug: string | null): Promise<Fixes> {
+  /** Reads the commits after `oldest`, or all of them, once for the issues with these numbers. */
+  static async read(
+    view: View,
+    oldest: string | null,
+    slug: string | null,
+    numbers: Set<number | null>,
+  ): Promise<Fixes> {
     const { git } = view.history;
     const range = oldest ? `${oldest}..${view.head}` : view.head;
     const log = await git.run(["rev-list", "--topo-order", "--format=%P%n%B%x00", range, "--"]);
@@ -33,16 +38,17 @@ export class Fixes {
         message,
       }),
     );
-    const reverted = await findReverted(view, commits);
     const claims = commits
-      .filter(({ id, subject }) => !reverted.has(id) && !REVERT_SUBJECT.test(subject))
+      .filter(({ message }) => message.match(/(?<=[#/-])\d+/g)?.some((number) => numbers.has(Number(number))))
+      .filter(({ subject }) => !REVERT_SUBJECT.test(subject))
       .flatMap(({ id, message }) =>
         linksAfter(CLOSING_KEYWORDS, message, slug, false).map((link) => ({ id, ...link })),
       );
+    const reverted = claims.length > 0 ? await findReverted(view, commits) : new Set();
     return new Fixes(
       view,
       groupBy(
-        claims.filter((claim) => claim.slug === null),
+        claims.filter((claim) => claim.slug === null && !reverted.has(claim.id)),
         ({ number }) => number,
       ),
     );
@@ -75,10 +81,9 @@ async function findReverted({ history }: View, commits: Logged[]): Promise<Set<s
     const older = commits.slice(index + 1);
     const byId = older.filter((commit) => named.some((prefix) => commit.id.startsWith(prefix)));
     // A squash or a rebase leaves only the subject to go by.
-    const bySubject = older.find((commit) =>
-      [commit.subject, commit.subject.replace(/ \(#\d+\)$/, "")].includes(quoted ?? "\0"),
-    );
-    for (const { id: target, parents } of byId.length > 0 ? byId : [bySubject ?? []].flat()) {
+    const isQuoted = ({ subject }: Logged) =>
+      !!quoted && subject.startsWith(quoted) && /^(?: \(#\d+\))?$/.test(subject.slice(quoted.length));
+    for (const { id: target, parents } of byId.length > 0 ? byId : [older.find(isQuoted) ?? []].flat()) {
       const merged =
         parents.length > 1 ? await history.git.run(["rev-list", `${parents[0]}..${target}`, "--"]) : target;
       for (const commit of merged.match(/\w+/g) ?? []) reverted.add(commit);

@@ -68,10 +68,10 @@ export async function judgeIssues(
   const oldest = await commonBase(view, bases);
   const blockers = new Blockers(github, slug, subjects, notes);
   const onRead = (_: string, done: number, total: number) => onProgress({ phase: "reading history", done, total });
-  const [range, fixes] = await Promise.all([
-    oldest ? readSince(history, oldest) : null,
-    Fixes.read(view, oldest, slug),
-  ]);
+  const fixes = Fixes.read(view, oldest, slug, new Set(subjects.map(({ number }) => number)));
+  // git reads the messages beside all that follows. A fault in that is met by the first issue to ask.
+  fixes.catch(() => {});
+  const range = oldest ? await readSince(history, oldest) : null;
 
   return withEngine(view, { notes, since: range, cache: options.cache, onRead }, (engine) => {
     let done = 0;
@@ -93,7 +93,7 @@ export async function judgeIssues(
         ...(await findGitDrift(view, engine.codebase, activity)),
         ...(await missingSignals(view, drifts)),
         ...(scanned?.changed ? [scanned.changed] : []),
-        ...(await fixes.signalsFor(subject.number, then)),
+        ...(await (await fixes).signalsFor(subject.number, then)),
         ...closed.signals,
       ];
       onProgress({ phase: "judging issues", done: ++done, total: subjects.length });

@@ -44,8 +44,11 @@ interface Frame {
   inAnnotation: boolean;
 }
 
-/** Ordered by where they end. The walk keeps its own stack, since generated code can nest very deep. */
-export function findTokens(grammar: Grammar, root: Node, source: string): Token[] {
+/**
+ * Ordered by where they end. The walk keeps its own stack, since generated code can nest very deep. Given `within`, it
+ * passes over the nodes that lie outside all of those spans.
+ */
+export function findTokens(grammar: Grammar, root: Node, source: string, within?: Span[]): Token[] {
   const tokens: Token[] = [];
   const open = (node: Node, type: string, parent?: Frame): Frame => {
     const inAnnotation = parent?.inAnnotation || (grammar === "python" && type === "type");
@@ -82,6 +85,7 @@ export function findTokens(grammar: Grammar, root: Node, source: string): Token[
     const { type, startIndex: start, endIndex: end } = child;
     readGap(frame, start);
     frame.offset = end;
+    if (within?.every((span) => end < span.start || start > span.end)) continue;
     if (isLayout(grammar, { node: child, type, parent: frame.type, siblings: frame.children, index: frame.next - 1 })) {
       continue;
     }

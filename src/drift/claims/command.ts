@@ -20,7 +20,7 @@ export const commandClaim: ClaimKind<CommandReference> = {
     const isIt = (offer: Offer) => offer.kind === "command" && offer.name === name;
     const [loss] = await codebase.once(["command gone", name], () => names.endingsOf(words, isIt));
     if (!loss || (await isDerived(codebase, name))) return null;
-    if (writtenAt && !(await names.wasOffered(writtenAt, words, isIt))) return null;
+    if (writtenAt && !(await names.wasOffered(writtenAt, words, isIt, loss))) return null;
     // A framework may name a command after its function or its file.
     const isBuiltOtherwise = (await Promise.all(words.map((word) => names.isInCode(word)))).includes(true);
     const successor = await findRespelling(codebase, name, loss.edit);

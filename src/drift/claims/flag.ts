@@ -31,7 +31,7 @@ export const flagClaim: ClaimKind<FlagReference> = {
       if (!isAbout || !couldTake(program, path)) continue;
       if (deprecation) return deprecationDrift(loss);
       const { writtenAt } = claim.page;
-      if (writtenAt && !(await codebase.names.wasOffered(writtenAt, words, isIt))) return null;
+      if (writtenAt && !(await codebase.names.wasOffered(writtenAt, words, isIt, loss))) return null;
       const successor = await findRespelling(codebase, name, loss.edit);
       const doubt = await doubtAbout(codebase, claim, loss);
       return {

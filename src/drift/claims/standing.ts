@@ -36,7 +36,7 @@ export function isOffered(codebase: Codebase, name: string, scope = ""): Promise
   return codebase.once(["is offered", name, scope], async () => {
     for await (const file of codebase.names.users(name)) {
       if (file.isGenerated || !(file.use & USE.unqualified) || !isUnder(scope, file.path)) continue;
-      const { offers } = await codebase.names.offersOf(file);
+      const { offers } = await codebase.names.offersSpelling(file, [name]);
       if (offers.some((offer) => offer.name === name && !(offer.kind === "parameter" && offer.visibility))) return true;
     }
     return false;

@@ -194,7 +194,7 @@ async function chooseAmong(
       const { writtenAt } = claim.page;
       const isIt = (other: Offer) =>
         other.name === name && other.kind === offer.kind && (!reference.owner || other.owner === offer.owner);
-      if (writtenAt && !(await codebase.names.wasOffered(writtenAt, words, isIt))) continue;
+      if (writtenAt && !(await codebase.names.wasOffered(writtenAt, words, isIt, { ...ending, offer }))) continue;
       const meaning = await weighMeaning(codebase, { ...claim, reference }, { ...ending, offer });
       if (meaning === "sure") return describe(codebase, claim, { ...ending, offer }, endings);
       if (meaning === "unsure") unsure ??= { ...ending, offer };

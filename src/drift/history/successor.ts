@@ -65,7 +65,8 @@ export async function findDefinition(sources: Sources, file: Version, name: stri
 
 /** The definition that the edits put in place of `lost`, when they show one beyond reasonable doubt. */
 async function findHeir(sources: Sources, edits: VersionPair[], lost: Located): Promise<Heir | null> {
-  const old = await sources.parse(lost.file);
+  const others = await departed(sources, edits, lost);
+  const old = await sources.parsePart(lost.file, (one) => [lost, ...others].some(({ start }) => start === one.start));
   if (!old.grammar) return null;
   const body = bodyOf(old, lost);
   const uses = await findSubstitutions(sources, edits, lost.name, /^[\w$]+$/);
@@ -86,7 +87,7 @@ async function findHeir(sources: Sources, edits: VersionPair[], lost: Located): 
   const { definition, score } = best;
   const callersAgree = only(unique(usedInstead)) === definition.name;
   const lead = score === 1 ? Number.EPSILON : CLEAR_LEAD;
-  const rivals = (await departed(sources, edits, lost)).map((rival) => likeness(bodyOf(old, rival), best.body));
+  const rivals = others.map((rival) => likeness(bodyOf(old, rival), best.body));
   const contested = [second?.score ?? 0, ...rivals].some((other) => other > score - lead);
   if (callersAgree) return score >= ALIKE_IF_CALLERS_AGREE ? { definition, certain: score >= ALIKE } : null;
   if (contested || score < ALIKE) return null;
@@ -144,10 +145,11 @@ async function newcomers(sources: Sources, { before, after }: VersionPair, lost:
   // The lost one's neighbours may have moved along with it, and are nobody's heirs.
   const neighbours = new Set((await sources.outline(lost.file)).map(qualifiedName));
   neighbours.delete(qualifiedName(lost));
-  const parsed = await sources.parse(after);
+  const isNew = (found: Definition) =>
+    found.kind === lost.kind && !known.has(qualifiedName(found)) && !neighbours.has(qualifiedName(found));
+  const parsed = await sources.parsePart(after, isNew);
   return parsed.definitions
-    .filter((found) => found.kind === lost.kind && !known.has(qualifiedName(found)))
-    .filter((found) => !neighbours.has(qualifiedName(found)))
+    .filter(isNew)
     .map((found) => ({ definition: { ...found, file: after }, body: bodyOf(parsed, found) }));
 }
 

@@ -44,6 +44,7 @@ export class Timeline {
   readonly #byAge = new Map<number, Edit[]>();
   readonly #landings = new Map<string, string>();
   readonly #descendants = new Map<number, Uint8Array>();
+  #parentAges: number[][] | undefined;
   #all: Edit[] | undefined;
 
   static async read({ git }: History, commits: GraphCommit[], cache: Cache): Promise<Timeline> {
@@ -146,9 +147,11 @@ export class Timeline {
     const descendants = remember(this.#descendants, oldest, () => {
       const marks = new Uint8Array(oldest + 1);
       marks[oldest] = 1;
+      const { length } = this.commits;
+      this.#parentAges ??= this.commits.map(({ parents }) => parents.map((parent) => this.#ages.get(parent) ?? length));
       for (let child = oldest - 1; child >= 0; child--) {
-        const { parents } = this.commits[child] as GraphCommit;
-        if (parents.some((parent) => marks[this.#ages.get(parent) ?? -1] === 1)) marks[child] = 1;
+        for (const parent of this.#parentAges[child] as number[])
+          if (parent <= oldest && marks[parent]) marks[child] = 1;
       }
       return marks;
     });

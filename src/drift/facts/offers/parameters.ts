@@ -8,7 +8,9 @@ const TYPE_COMES_FIRST = new Set(["java", "c-sharp", "cpp", "php"]);
 /** Here a type's name may be followed by its constructor's parameters. */
 const PRIMARY_CONSTRUCTORS = new Set(["kt", "scala", "java", "c-sharp"]);
 const BEFORE_PARAMETERS =
-  /[?!=]? ?(?:<[^(){};]*>|\[[^()]*\])?(?:(?::[^=(\n]*)?[=:] *(?:async *)?(?:function\*? ?\w*)?(?:<.*?>)?|(?:\s+\w+)?\s+constructor)? ?\(/y;
+  /^[?!=]? ?(?:<[^(){};]*>|\[[^()]*\])?(?:(?::[^=(\n]*)?[=:] *(?:async *)?(?:function\*? ?\w*)?(?:<.*?>)?|(?:\s+\w+)?\s+constructor)? ?\(/;
+/** A minified file is one line, all of which would be searched for each of its functions. */
+const LONGEST_LEAD = 2000;
 const LEADING_NAME =
   /^(?:@[\w.:]+(?:\([^)]*\))?\s+|#\[[^\]]*\]\s*|(?:public|private|protected|internal|override|readonly|val|var|vararg|mut|noinline|crossinline|_)\s+(?=\w))*(\w+)/;
 const TRAILING_NAME = /(?<=\S[\s*&$]+)\w+(?=\s*(?:\[\w*\])?$)|(?<=^\$)\w+/;
@@ -44,8 +46,9 @@ export function readParameters(source: Source): Declared[] {
 /** Undefined for a definition that takes none in parentheses. */
 export function parameterList(source: Source, { kind, name, at }: Placed): Brackets | undefined {
   if (kind !== "function" && !(kind === "type" && PRIMARY_CONSTRUCTORS.has(source.dialect))) return undefined;
-  BEFORE_PARAMETERS.lastIndex = at + name.length;
-  return BEFORE_PARAMETERS.test(source.skeleton) ? source.bracketsFrom(BEFORE_PARAMETERS.lastIndex - 1) : undefined;
+  const start = at + name.length;
+  const [lead] = BEFORE_PARAMETERS.exec(source.skeleton.slice(start, start + LONGEST_LEAD)) ?? [];
+  return lead ? source.bracketsFrom(start + lead.length - 1) : undefined;
 }
 
 function parametersIn(source: Source, item: Span): Declared[] {
