@@ -19,7 +19,7 @@ import { OUTLINE, Page } from "./page.ts";
 import { readLinks, readMentions } from "./reading/mentions.ts";
 import { readsAsRecord, recordByPath } from "./records.ts";
 import type { Mention } from "./reference.ts";
-import { SIGNPOSTS, signpostsOf } from "./sites/signposts.ts";
+import { INCLUDES, SIGNPOSTS, signpostsOf } from "./sites/signposts.ts";
 
 const TEST_DATA = /(?:^|\/)(?:fixtures?|__fixtures__|testdata|__snapshots__)\//;
 const OUR_SKILL = /^\.(?:claude|agents)\/skills\/signalbox-(?:check|recheck|recover|review|scan)\/SKILL\.md$/;
@@ -130,7 +130,8 @@ export async function readDoc({ facts, history }: Context, doc: Doc, notes: Outc
     await nextTurn();
     const outline = await OUTLINE.make(text, doc.path);
     // Kept now, so that a link into the page does not have it parsed again.
-    await facts.keep(SIGNPOSTS, doc.id + doc.path, async () => signpostsOf(outline));
+    const { includes } = await facts.keep(SIGNPOSTS, doc.id + doc.path, async () => signpostsOf(outline));
+    await facts.keep(INCLUDES, doc.id + doc.path, async () => includes);
     return isRecord ? readLinks(outline).filter(mayLeadHere) : mentionsIn(text, outline);
   });
   if (typeof read === "string") {

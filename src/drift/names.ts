@@ -162,7 +162,8 @@ export class Names {
       if (!(await spells(old)) || (mayHold && !(await mayHold(old)))) continue;
       const before = await this.offersSpelling(old, words);
       const offer = before.offers.find(isWanted);
-      const stays = offer && now && (await spells(now)) && (await this.offersSpelling(now, words)).offers.some(isWanted);
+      const stays =
+        offer && now && (await spells(now)) && (await this.offersSpelling(now, words)).offers.some(isWanted);
       if (offer && !stays) found.push({ edit, offer, before });
       const isClear =
         offer && !stays && !offer.visibility && offer.kind !== "parameter" && !/\.d\.ts$|\.pyi$/.test(edit.path);

@@ -36,6 +36,7 @@ test.each(SITES)("an earlier version of one $name page is tried without reading 
     has: (path) => texts.has(path) || path === "docs",
     under: (folder) => [...texts.keys()].filter((path) => path.startsWith(folder)),
     text,
+    includes: async () => [],
     async signposts(path, id) {
       read.add(path);
       return SIGNPOSTS.make(await text(id), path);

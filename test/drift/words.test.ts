@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lostWords } from "../../src/drift/facts/lost-words.ts";
+import { readOffers } from "../../src/drift/facts/offers/offers.ts";
 import { Tally } from "../../src/drift/facts/tally.ts";
 import { hashOf, WORDS, WordIndex } from "../../src/drift/facts/words.ts";
+import { isLocalInPython } from "../../src/drift/may-define.ts";
 
 const VOCABULARY = ["alpha", "beta_two", "gammaThree", "délta", "dry-run", "--dry-run", "x9"];
 const line = fc
@@ -55,4 +57,18 @@ test("a tally keeps what was added more often than subtracted, at any size, and 
     expect([...tally.take()]).toEqual([...left].filter(([, count]) => count > 0).map(([hash]) => hash >>> 0));
   };
   fc.assert(fc.property(hashes, fc.integer({ min: 1, max: 4 }), countsThem), { numRuns: 30 });
+});
+
+test.each([
+  ["def run():\n    total = 1\n    return other.total + total\n", true],
+  ["class Cart:\n    def run(\n        self,\n    ) -> int:\n        total = 1\n", true],
+  ["total = 1\n", false],
+  ["class Cart:\n    def run(self):\n        pass\n    total = 1\n", false],
+  ["def run(\n    total,\n):\n    pass\n", false],
+  ["def run(self):\n    self.total: int = 1\n", false],
+  ["def run():\n    def total():\n        pass\n", false],
+  ["def run():\n    return settings.get('total')\n", false],
+])("whether %j has its word only as a local is told with no parsing", async (code, isLocal) => {
+  expect(isLocalInPython(code, "total")).toBe(isLocal);
+  expect((await readOffers("a.py", code)).offers.some(({ name }) => name === "total")).toBe(!isLocal);
 });

@@ -80,4 +80,6 @@ export interface Format {
   extensions: string[];
   /** `text` has `\n` line ends. Never throws. */
   outline(text: string): Outline;
+  /** False promises that the page shows no other page within it, which spares parsing it. */
+  mayInclude?(text: string): boolean;
 }

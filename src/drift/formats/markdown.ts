@@ -4,7 +4,7 @@ import type { Extent, Format, Outline } from "./format.ts";
 import { linesOf } from "./lines.ts";
 import { type Block, findBlocks } from "./markdown/blocks.ts";
 import { headingAnchor } from "./markdown/headings.ts";
-import { readIncludes } from "./markdown/includes.ts";
+import { mayInclude, readIncludes } from "./markdown/includes.ts";
 import { InlineReader, outsideLabels } from "./markdown/inline.ts";
 import { readSettings } from "./markdown/settings.ts";
 import { addCode, addRegion, emptyOutline, hide, trimmed } from "./outline.ts";
@@ -19,9 +19,10 @@ const MYST_LABEL = /^\(([^\s()]+)\)=$/gm;
 export const markdown: Format = {
   extensions: ["md", "markdown", "mdc"],
   outline: (text) => outlineOf(text, USES_COMPONENTS.test(text)),
+  mayInclude,
 };
 
-export const mdx: Format = { extensions: ["mdx"], outline: (text) => outlineOf(text, true) };
+export const mdx: Format = { extensions: ["mdx"], outline: (text) => outlineOf(text, true), mayInclude };
 
 function outlineOf(page: string, isMdx: boolean): Outline {
   const outline = emptyOutline();

@@ -15,6 +15,7 @@ const LOOKS_LIKE_PYTHON = /^[ \t]*(?:(?:from [\w.]+ )?import \w|(?:async )?def \
 
 export const rst: Format = {
   extensions: ["rst", "rest"],
+  mayInclude: (text) => /include\s*::/i.test(text),
   outline(text) {
     const outline = emptyOutline();
     readRst(text, outline, { start: 0, end: text.length });

@@ -17,3 +17,10 @@ export const SIGNPOSTS: Fact<Signposts> = {
   name: "signposts",
   make: (text, path) => signpostsOf((formatOf(path) ?? PLAIN_FORMAT).outline(text)),
 };
+
+/** Every page is asked for these, to learn where one is shown. Few have any, so the rest are not parsed. */
+export const INCLUDES: Fact<Signposts["includes"]> = {
+  name: "includes",
+  make: async (text, path) =>
+    formatOf(path)?.mayInclude?.(text) === false ? [] : (await SIGNPOSTS.make(text, path)).includes,
+};

@@ -81,7 +81,7 @@ export class Sites {
   async #findIncludes() {
     const tree = this.#tree;
     const found = await mapLimited(tree.filesUnder("").filter(formatOf), 32, async (includer) => {
-      const links = (await tree.signposts(includer))?.includes ?? [];
+      const links = await tree.includes(includer);
       const [view] = links.length > 0 ? await this.viewsOf(includer) : [];
       const arrivals = view ? await Promise.all(links.map((link) => follow(tree, view, link))) : [];
       return arrivals.flatMap((arrival) => (arrival ? [{ includer, included: arrival.path }] : []));

@@ -13,6 +13,7 @@ export interface Files {
   under(folder: string): readonly string[];
   text(id: string): Promise<string>;
   signposts(path: string, id: string): Promise<Signposts>;
+  includes(path: string, id: string): Promise<Signposts["includes"]>;
 }
 
 const MOST_SYMLINKS = 8;
@@ -89,5 +90,11 @@ export class Tree {
   async signposts(path: string): Promise<Signposts | null> {
     const entry = formatOf(path) && this.#files.entry((await this.real(path)) ?? path);
     return isRegular(entry) ? this.#files.signposts(path, entry.id) : null;
+  }
+
+  /** The same as those of its signposts, for less. */
+  async includes(path: string): Promise<Signposts["includes"]> {
+    const entry = formatOf(path) && this.#files.entry((await this.real(path)) ?? path);
+    return isRegular(entry) ? this.#files.includes(path, entry.id) : [];
   }
 }

@@ -2,7 +2,7 @@ import type { Entry } from "../../../git/tree.ts";
 import { unique } from "../../../system/collections.ts";
 import type { Codebase } from "../../codebase.ts";
 import { repositoryNames, repositoryOf } from "../../sites/repository-urls.ts";
-import { SIGNPOSTS } from "../../sites/signposts.ts";
+import { INCLUDES, SIGNPOSTS } from "../../sites/signposts.ts";
 import { Sites } from "../../sites/sites.ts";
 import { type Files, Tree } from "../../sites/tree.ts";
 
@@ -24,6 +24,7 @@ export function linkMapOf(codebase: Codebase): Promise<LinkMap> {
       has: (path) => history.has(path),
       text: (id) => facts.text(id),
       signposts: (path, id) => facts.of(SIGNPOSTS, { path, id }),
+      includes: (path, id) => facts.of(INCLUDES, { path, id }),
     };
     const lastEntry = (path: string): Entry | undefined =>
       timeline.editsTo(path).find(({ before, after }) => before && !after)?.before;

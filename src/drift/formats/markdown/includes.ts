@@ -20,6 +20,11 @@ const INCLUDE = new RegExp(
 const MAY_INCLUDE = /8<|\{!|include|<<< |import /;
 const SNIPPET_BLOCK = /^[ \t]*-+8<-+\n((?:[^\n<]+\n)+)[ \t]*-+8<-+$/gm;
 
+/** A Sphinx directive counts too, in MyST's spelling or its own. */
+export function mayInclude(page: string): boolean {
+  return MAY_INCLUDE.test(page) && (/8<|include *(?:\}|::)/.test(page) || page.search(INCLUDE) >= 0);
+}
+
 /** Most of these work before the page is parsed, and so within listings too. */
 export function readIncludes(page: string, outline: Outline): void {
   if (!MAY_INCLUDE.test(page)) return;
