@@ -1,3 +1,7 @@
+// Loaded first, since the code that Node has compiled ahead for them is good only under its own flags.
+import "node:child_process";
+import "node:crypto";
+import "node:zlib";
 import { setFlagsFromString } from "node:v8";
 
 /** V8's defaults suit a server. Only the command line calls this: a library leaves its host's settings alone. */

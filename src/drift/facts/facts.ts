@@ -15,13 +15,14 @@ export interface Fact<T> extends Table<T> {
 }
 
 /** Enough for the sources of a project of middling size, which many claims look through in turn. */
-const TEXTS_KEPT = 600;
+const CHARACTERS_KEPT = 10_000_000;
+const LONG_TEXT = 100_000;
 
 /** Works each fact out once, and keeps it for later runs. */
 export class Facts {
   readonly cache: Cache;
   readonly #objects: ObjectStore;
-  readonly #texts = new RecentCache<Promise<string>>(TEXTS_KEPT);
+  readonly #texts = new RecentCache<Promise<string>>(CHARACTERS_KEPT);
   readonly #known = new Map<string, Map<string, Promise<unknown>>>();
 
   constructor(objects: ObjectStore, cache: Cache) {
@@ -31,11 +32,20 @@ export class Facts {
 
   /** Empty for a binary or oversized blob. */
   text(id: string): Promise<string> {
-    return this.#texts.get(id, async () => (await this.#objects.text(id)) ?? "");
+    return this.#texts.get(id, async () => {
+      const text = (await this.#objects.text(id)) ?? "";
+      this.#texts.weigh(id, text.length);
+      return text;
+    });
   }
 
   of<T>(fact: Fact<T>, { path, id }: Version): Promise<T> {
-    return this.keep(fact, id + path, async () => fact.make(await this.text(id), path));
+    return this.keep(fact, id + path, async () => {
+      const text = await this.text(id);
+      const made = await fact.make(text, path);
+      // A slice of a string keeps all of it in memory, and a changelog has hundreds of versions.
+      return text.length > LONG_TEXT ? structuredClone(made) : made;
+    });
   }
 
   /** The id of the file or folder at a path of a commit, or null when there is none. */

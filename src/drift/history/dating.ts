@@ -29,13 +29,18 @@ interface Place {
 
 /** Shorter paragraphs, such as a lone list item, recur by chance. */
 const SHORTEST_MOVED_PARAGRAPH = 20;
+const CHARACTERS_KEPT = 4_000_000;
 
 const split = new WeakMap<Codebase, RecentCache<Promise<Paragraphs>>>();
 
 function paragraphsOf(codebase: Codebase, id: string): Promise<Paragraphs> {
-  const recent = split.get(codebase) ?? new RecentCache<Promise<Paragraphs>>(48);
+  const recent = split.get(codebase) ?? new RecentCache<Promise<Paragraphs>>(CHARACTERS_KEPT);
   split.set(codebase, recent);
-  return recent.get(id, async () => new Paragraphs(await codebase.facts.text(id)));
+  return recent.get(id, async () => {
+    const text = await codebase.facts.text(id);
+    recent.weigh(id, text.length);
+    return new Paragraphs(text);
+  });
 }
 
 /**

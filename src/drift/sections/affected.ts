@@ -58,7 +58,7 @@ async function inRange(codebase: Codebase, sections: Section[], base: string): P
   const ranker = new Ranker(sections, changes);
   const ties = new Map<Section, Tie[]>();
   for (const change of changes) {
-    const closest = ranker.tiesOf(change, WEAKEST_TIE).slice(0, MOST_PER_CHANGE);
+    const closest = ranker.tiesOf(change, MOST_PER_CHANGE, WEAKEST_TIE);
     const least = SHARE_OF_BEST * (closest[0]?.[1].score ?? 0);
     for (const [section, tie] of closest) if (tie.score >= least) remember(ties, section, () => []).push(tie);
   }

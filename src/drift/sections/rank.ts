@@ -1,4 +1,5 @@
 import { remember } from "../../system/collections.ts";
+import { partitionPoint } from "../../text/lines.ts";
 import type { CodeChange } from "./changes.ts";
 import type { Section } from "./section.ts";
 import { stemsOf, topicOf } from "./terms.ts";
@@ -19,22 +20,32 @@ export interface Tie {
   shared: Map<string, number>;
 }
 
+/** The sections that have a term, by their places in order, and its weight in each. */
+interface Holders {
+  places: number[];
+  mentions: number[];
+  rarity?: number;
+}
+
 /** Weighs the terms that sections share with changes, as a search engine does (BM25): a rare term tells more. */
 export class Ranker {
-  /** For each term, the sections that have it, with its weight there. */
-  readonly #holders = new Map<string, Map<Section, number>>();
+  readonly #sections: Section[];
+  readonly #holders = new Map<string, Holders>();
   readonly #total: number;
   readonly #usualSize: number;
 
   /** Given the changes that it will be asked about, it passes over all other terms. */
   constructor(sections: Section[], changes?: CodeChange[]) {
-    for (const { terms } of changes ?? []) for (const [term] of terms) this.#holders.set(term, new Map());
-    for (const section of sections) {
-      const terms = section.terms.split("\n");
-      for (let place = 0; place < section.weights.length; place++) {
-        const term = terms[place] as string;
-        const holders = changes ? this.#holders.get(term) : remember(this.#holders, term, () => new Map());
-        holders?.set(section, section.weights[place] as number);
+    this.#sections = sections;
+    const none = (): Holders => ({ places: [], mentions: [] });
+    for (const { terms } of changes ?? []) for (const [term] of terms) remember(this.#holders, term, none);
+    for (const [place, { terms, weights }] of sections.entries()) {
+      const own = terms.split("\n");
+      for (let index = 0; index < weights.length; index++) {
+        const term = own[index] as string;
+        const holders = changes ? this.#holders.get(term) : remember(this.#holders, term, none);
+        holders?.places.push(place);
+        holders?.mentions.push(weights[index] as number);
       }
     }
     // In a few sections no term looks rare, so they are taken for a part of a manual of common size.
@@ -42,39 +53,50 @@ export class Ranker {
     this.#usualSize = sections.reduce((sum, { weights }) => sum + weights.length, 0) / sections.length;
   }
 
-  /** The sections whose tie with the change is at least so strong, the closest first. */
-  tiesOf(change: CodeChange, least: number): [Section, Tie][] {
+  /** The `most` sections that are closest to the change, the closest first. None is below `least`. */
+  tiesOf(change: CodeChange, most: number, least: number): [Section, Tie][] {
     // No score is above the plain sum of its terms, which rules most sections out.
-    const sums = new Map<Section, number>();
+    const sums = new Float64Array(this.#sections.length);
+    const met: number[] = [];
     for (const [term, weight] of change.terms) {
-      const rarity = this.#rarity(term);
-      this.#holders.get(term)?.forEach((mentions, section) => {
-        sums.set(section, (sums.get(section) ?? 0) + weight * this.#worth(section, mentions, rarity));
-      });
+      const holders = this.#holders.get(term);
+      for (let index = 0; holders && index < holders.places.length; index++) {
+        const place = holders.places[index] as number;
+        if (sums[place] === 0) met.push(place);
+        (sums[place] as number) += weight * this.#worth(holders, index);
+      }
     }
-    return [...sums.keys()]
-      .filter((section) => (sums.get(section) as number) >= least)
-      .map((section): [Section, Tie] => [section, this.tie(section, change)])
-      .filter(([, { score }]) => score >= least)
-      .sort(([, a], [, b]) => b.score - a.score);
+    let closest: [Section, Tie][] = [];
+    for (const place of met) {
+      const bar = closest[most - 1]?.[1].score ?? least;
+      const tie = (sums[place] as number) >= bar && this.#tieAt(place, change);
+      if (!tie || tie.score < bar) continue;
+      closest.push([this.#sections[place] as Section, tie]);
+      closest = closest.sort(([, a], [, b]) => b.score - a.score).slice(0, most);
+    }
+    return closest;
   }
 
   tie(section: Section, change: CodeChange): Tie {
+    return this.#tieAt(this.#sections.indexOf(section), change);
+  }
+
+  #tieAt(place: number, change: CodeChange): Tie {
     const shared: Tie["shared"] = new Map();
     for (const [term, weight] of change.terms) {
-      const mentions = this.#holders.get(term)?.get(section);
-      if (mentions !== undefined) shared.set(term, weight * this.#worth(section, mentions, this.#rarity(term)));
+      const holders = this.#holders.get(term);
+      const index = partitionPoint(holders?.places ?? [], (other) => other < place);
+      if (holders?.places[index] === place) shared.set(term, weight * this.#worth(holders, index));
     }
     return { change, score: sumOf(shared), shared };
   }
 
-  #rarity(term: string): number {
-    return Math.log(this.#total / (this.#holders.get(term)?.size || 1)) / Math.log(this.#total);
-  }
-
   /** At most 1, for a term that no other section has and this one is about. */
-  #worth({ weights }: Section, mentions: number, rarity: number): number {
-    return (rarity * mentions) / (mentions + 0.7 + (0.3 * weights.length) / this.#usualSize);
+  #worth(holders: Holders, index: number): number {
+    holders.rarity ??= Math.log(this.#total / holders.places.length) / Math.log(this.#total);
+    const mentions = holders.mentions[index] as number;
+    const { weights } = this.#sections[holders.places[index] as number] as Section;
+    return (holders.rarity * mentions) / (mentions + 0.7 + (0.3 * weights.length) / this.#usualSize);
   }
 }
 
