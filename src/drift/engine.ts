@@ -3,7 +3,6 @@ import { listCommits } from "../git/log.ts";
 import { absentObjects, fetchAbsent } from "../git/partial-clone.ts";
 import type { Repository } from "../git/repository.ts";
 import { roleOf } from "../project/file-roles.ts";
-import { globMatcher } from "../project/globs.ts";
 import { Cache } from "../system/cache.ts";
 import { groupBy, mapLimited, remember, unique } from "../system/collections.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
@@ -19,6 +18,7 @@ import { Timeline } from "./history/timeline.ts";
 import { Layout } from "./layout.ts";
 import { Names } from "./names.ts";
 import { Page } from "./page.ts";
+import { Product } from "./product.ts";
 import type { Timing } from "./rules/rule.ts";
 import { RULES, RULES_FOR_ANY_TEXT } from "./rules/rules.ts";
 import type { Since } from "./since.ts";
@@ -26,6 +26,8 @@ import type { Since } from "./since.ts";
 /** The tables whose keys name every object that their values were read from. */
 const OF_NAMED_OBJECTS = /^(?:changes|words|uses|offers|definitions|mentions|links|outline)$/;
 const PAGES_AT_ONCE = 64;
+/** In commits. A longer range nearly always asks about all the code and docs. */
+const LONG_RANGE = 100;
 
 /** A claim whose subject the project has lost, and what the rules make of that. */
 export interface Stale {
@@ -63,17 +65,14 @@ export async function withEngine<T>(
   try {
     const context = createContext(history, cache);
     const listed = since ? Promise.resolve(since.window) : listCommits(history.git, history.tip);
-    // A fault in reading ahead is met again by whoever asks for that doc.
-    if (options.expected && !since && !repository.promisor) readAhead(context, options.expected).catch(() => {});
-    const [timeline, matches] = await Promise.all([
-      listed.then((commits) => Timeline.read(history, commits, cache)),
-      globMatcher(excludeSource),
-    ]);
-    const names = new Names(context, timeline, {
-      notes,
-      excluded: { globs: excludeSource, matches },
-      onRead: onRead && ((done, total) => onRead("history", done, total)),
-    });
+    const reading = listed.then((commits) => Timeline.read(history, commits, cache));
+    const opening = Product.open(context, excludeSource, notes);
+    if (!repository.promisor && (!since || since.window.length > LONG_RANGE)) {
+      // This fills the wait for git. A fault in it is met again by whoever asks for the same.
+      opening.then((product) => readAhead(context, product, options.expected)).catch(() => {});
+    }
+    const [timeline, product] = await Promise.all([reading, opening]);
+    const names = new Names(context, timeline, product, onRead && ((done, total) => onRead("history", done, total)));
     if (repository.promisor) await fetchVersions(history, timeline, repository.promisor, notes);
     return await work(
       new Engine(
@@ -98,10 +97,11 @@ export async function withEngine<T>(
   }
 }
 
-async function readAhead(context: Context, scope: DocScope): Promise<void> {
+async function readAhead(context: Context, product: Product, scope: DocScope | undefined): Promise<void> {
   const aside = new OutcomeNotes();
-  const { docs } = await selectDocs(context, scope, aside);
+  const docs = scope ? (await selectDocs(context, scope, aside)).docs : [];
   await mapLimited(docs, PAGES_AT_ONCE, (doc) => readDoc(context, doc, aside));
+  await product.read();
 }
 
 async function fetchVersions(

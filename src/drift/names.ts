@@ -1,8 +1,6 @@
-import { TOO_LARGE } from "../git/objects.ts";
 import { isRegular } from "../git/tree.ts";
-import { isWordList, roleOf } from "../project/file-roles.ts";
-import { mapLimited, remember, unique } from "../system/collections.ts";
-import type { OutcomeNotes } from "../system/outcome.ts";
+import { roleOf } from "../project/file-roles.ts";
+import { unique } from "../system/collections.ts";
 import { escapeRegExp } from "../text/names.ts";
 import type { Context } from "./context.ts";
 import type { Version } from "./facts/facts.ts";
@@ -10,12 +8,12 @@ import { NOTICE_ADDED } from "./facts/lost-words.ts";
 import type { Offer, Offers } from "./facts/offer.ts";
 import { OFFERS } from "./facts/parsed.ts";
 import { GENERATED, USE, USES, usesIn } from "./facts/uses.ts";
-import { forEachWord, indexedPart, WORDS, WordIndex } from "./facts/words.ts";
+import { forEachWord, indexedPart } from "./facts/words.ts";
 import { Losses } from "./history/losses.ts";
 import type { Edit, Timeline } from "./history/timeline.ts";
 import { isLocalInPython, mayOffer } from "./may-define.ts";
+import type { Product } from "./product.ts";
 
-const READS_AT_ONCE = 64;
 const MOST_EDITS_READ = 30;
 /** Parsing is the dear part, and a name that was only ever used leaves many files without being offered by any. */
 const MOST_VERSIONS_PARSED = 5;
@@ -37,40 +35,31 @@ export interface Loss {
   isGuess?: boolean;
 }
 
-export interface NamesOptions {
-  notes: OutcomeNotes;
-  /** Source files that the user has left out. */
-  excluded: { globs: string[]; matches(path: string): boolean };
-  onRead?: ((done: number, total: number) => void) | undefined;
-}
+type OnRead = (done: number, total: number) => void;
 
 /** What the product's code and config spell and offer: now, and before each edit of the timeline. */
 export class Names {
   readonly #context: Context;
   readonly #timeline: Timeline;
-  readonly #options: NamesOptions;
-  readonly #isProduct = new Map<string, boolean>();
+  readonly #product: Product;
+  readonly #onRead: OnRead | undefined;
   readonly #uses = new WeakMap<Version, Promise<Uint32Array>>();
-  #now: Promise<{ files: Version[]; index: WordIndex }> | undefined;
   #losses: Promise<Losses> | undefined;
 
-  constructor(context: Context, timeline: Timeline, options: NamesOptions) {
+  constructor(context: Context, timeline: Timeline, product: Product, onRead?: OnRead) {
     this.#context = context;
     this.#timeline = timeline;
-    this.#options = options;
+    this.#product = product;
+    this.#onRead = onRead;
   }
 
   isProduct(path: string): boolean {
-    const decide = () =>
-      /^(?:source|config)$/.test(roleOf(path)) && !isWordList(path) && !this.#options.excluded.matches(path);
-    return remember(this.#isProduct, path, decide);
+    return this.#product.has(path);
   }
 
   /** The product's files that spell a name now, in comments too. */
-  async holders(name: string): Promise<Version[]> {
-    this.#now ??= this.#readNow();
-    const { files, index } = await this.#now;
-    return index.find(name.includes(" ") ? name : indexedPart(name)).map((place) => files[place] as Version);
+  holders(name: string): Promise<Version[]> {
+    return this.#product.holders(name);
   }
 
   /** The files that have a name in their code now, one by one, so that a caller can stop at the first that will do. */
@@ -127,13 +116,8 @@ export class Names {
 
   losses(): Promise<Losses> {
     const { history, facts } = this.#context;
-    this.#losses ??= Losses.read(this.#timeline, {
-      objects: history.objects,
-      cache: facts.cache,
-      isProduct: (path) => this.isProduct(path),
-      productKey: JSON.stringify(this.#options.excluded.globs),
-      onRead: this.#options.onRead,
-    });
+    const reading = { objects: history.objects, cache: facts.cache, product: this.#product, onRead: this.#onRead };
+    this.#losses ??= Losses.read(this.#timeline, reading);
     return this.#losses;
   }
 
@@ -262,21 +246,6 @@ export class Names {
     return facts.keep({ name: "may-offer" }, key, async () =>
       mayOffer(file.path, await sources.code(file), name, word),
     );
-  }
-
-  async #readNow() {
-    const { history, facts } = this.#context;
-    const files = [...history.files].flatMap(([path, entry]) =>
-      isRegular(entry) && this.isProduct(path) ? [{ path, id: entry.id }] : [],
-    );
-    const words = await mapLimited(files, READS_AT_ONCE, async (file) => {
-      const found = await facts.of(WORDS, file);
-      if (found.length === 0 && roleOf(file.path) === "source" && !(await history.objects.bytes(file.id))) {
-        this.#options.notes.skipped(file.path, `${TOO_LARGE}, so its names are not searched`);
-      }
-      return found;
-    });
-    return { files, index: new WordIndex(words) };
   }
 }
 

@@ -31,6 +31,9 @@ export function isUnder(folder: string, path: string): boolean {
 
 /** Follows `relative` from a folder. Null when that leaves the repository. */
 export function joinInside(folder: string, relative: string): string | null {
+  // Most paths need no normalising, and a check joins tens of thousands.
+  const plain = folder ? `${folder}/${relative}` : relative;
+  if (!/(?:^|\/)\.{0,2}(?:\/|$)/.test(plain)) return plain;
   const path = posix.join(folder, relative.replace(/^\/+/, "")).replace(/\/$/, "");
   if (path === ".." || path.startsWith("../")) return null;
   return path === "." ? "" : path;

@@ -65,7 +65,7 @@ test.each([
   ["total = 1\n", false],
   ["class Cart:\n    def run(self):\n        pass\n    total = 1\n", false],
   ["def run(\n    total,\n):\n    pass\n", false],
-  ["def run(self):\n    self.total: int = 1\n", false],
+  ["class Cart:\n    def run(self):\n        self.total: int = 1\n", false],
   ["def run():\n    def total():\n        pass\n", false],
   ["def run():\n    return settings.get('total')\n", false],
 ])("whether %j has its word only as a local is told with no parsing", async (code, isLocal) => {

@@ -13,12 +13,12 @@ const MOST_NOTICES_READ = 8;
 export function findDeprecation(codebase: Codebase, name: string, owner?: string): Promise<Loss | null> {
   return codebase.once(["deprecation", name, owner], async () => {
     const { names } = codebase;
-    const notices = (await names.losses()).of(NOTICE_ADDED);
-    const holders = notices.length > 0 ? await names.holders(name) : [];
+    const losses = await names.losses();
+    const holders = losses.of(NOTICE_ADDED).length > 0 ? await names.holders(name) : [];
     if (holders.length > (owner ? 4 : 1) * MOST_USERS) return null;
     const isIt = (offer: Offer) => offer.name === name && (owner === undefined || offer.owner === owner);
     for (const file of holders) {
-      const edits = notices.filter(({ path }) => path === file.path);
+      const edits = losses.from(file.path, NOTICE_ADDED);
       if (edits.length === 0 || !((await names.useIn(file, name)) & USE.nearNotice)) continue;
       const offer = (await names.offersOf(file)).offers.find((one) => isIt(one) && one.deprecated);
       if (!offer) continue;

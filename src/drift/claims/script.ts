@@ -148,7 +148,9 @@ async function commandOf(codebase: Codebase, paths: string[], name: string) {
 }
 
 function scriptsDropped(codebase: Codebase, edit: Edit): Promise<string[]> {
-  return droppedBy(codebase, edit, ({ scripts }) => scripts.map(([name]) => name));
+  return codebase.once(["scripts dropped", edit.number], () =>
+    droppedBy(codebase, edit, ({ scripts }) => scripts.map(([name]) => name)),
+  );
 }
 
 /** The newest edit that took the script out of one of the files. */

@@ -36,8 +36,7 @@ export const valueClaim: ClaimKind<ValueReference> = {
     ]).filter(Boolean);
     if (/^(?:true|false)$/i.test(literal)) words.push(literal.replace(/^./, (letter) => letter.toUpperCase()));
     const losses = await names.losses();
-    const edits = unique(words.flatMap((word) => losses.of(word))).sort((a, b) => a.age - b.age);
-    if (edits.length === 0) return null;
+    if (words.every((word) => losses.of(word).length === 0)) return null;
     const word = name.replace(/^--/, "");
     const holders = await names.holders(word);
     if (holders.length > MOST_HOLDERS && !isCapitals(name)) return null;
@@ -50,8 +49,9 @@ export const valueClaim: ClaimKind<ValueReference> = {
       ? holders.filter(({ path }) => isUnder(home, path))
       : holders;
     for (const file of homes) if ((await timesGiven(codebase, file, word, words)) > 0) return null;
+    const edits = unique(words.flatMap((word) => homes.flatMap(({ path }) => losses.from(path, word))));
     let parsed = 0;
-    for (const edit of edits.filter(({ path }) => homes.some((holder) => holder.path === path))) {
+    for (const edit of edits.sort((a, b) => a.number - b.number)) {
       const { old, now } = versionsOf(edit);
       if (!old || !now || !(await timesGiven(codebase, old, word, words))) continue;
       if (++parsed > MOST_VERSIONS_PARSED) break;

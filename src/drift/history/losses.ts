@@ -4,6 +4,7 @@ import type { Cache, Table } from "../../system/cache.ts";
 import { groupBy, mapLimited, remember } from "../../system/collections.ts";
 import { lostWords } from "../facts/lost-words.ts";
 import { HASHES, WordIndex } from "../facts/words.ts";
+import type { Product } from "../product.ts";
 import type { Edit, Part, Timeline } from "./timeline.ts";
 
 /** For each edit of a stretch: how many words it lost, then those words. */
@@ -15,9 +16,7 @@ const EDITS_AT_ONCE = 128;
 interface Reading {
   objects: ObjectStore;
   cache: Cache;
-  isProduct(path: string): boolean;
-  /** Tells this `isProduct` from any other, in the cache. */
-  productKey: string;
+  product: Product;
   onRead: ((done: number, total: number) => void) | undefined;
 }
 
@@ -27,20 +26,21 @@ export class Losses {
   readonly #lost: Uint32Array[];
   readonly #index: WordIndex;
   readonly #found = new Map<string, Edit[]>();
+  readonly #byPath = new Map<string, Map<string, Edit[]>>();
 
   static async read(timeline: Timeline, reading: Reading): Promise<Losses> {
-    const { cache, productKey } = reading;
+    const { cache, product } = reading;
     const lost = new Array<Uint32Array>(timeline.parts.at(-1)?.end ?? 0).fill(NO_WORDS);
     const unknown: Part[] = [];
     for (const part of timeline.parts) {
       const { key } = part.stretch;
-      const kept = key && cache.get(LOST, key + productKey);
+      const kept = key && cache.get(LOST, key + product.key);
       if (kept) unpack(kept, lost, part.start);
       else unknown.push(part);
     }
     await readLostWords(timeline, unknown, reading, lost);
     for (const { stretch, start, end } of unknown) {
-      if (stretch.key) cache.set(LOST, stretch.key + productKey, pack(lost.slice(start, end)));
+      if (stretch.key) cache.set(LOST, stretch.key + product.key, pack(lost.slice(start, end)));
     }
     return new Losses(timeline, lost);
   }
@@ -60,13 +60,18 @@ export class Losses {
   of(word: string): Edit[] {
     return remember(this.#found, word, () => this.#index.find(word).map((number) => this.#timeline.edit(number)));
   }
+
+  /** Those of them that changed one file. */
+  from(path: string, word: string): Edit[] {
+    return remember(this.#byPath, word, () => groupBy(this.of(word), (edit) => edit.path)).get(path) ?? [];
+  }
 }
 
 /** Fills in `lost` for the edits of these parts, by their numbers. */
 async function readLostWords(timeline: Timeline, parts: Part[], reading: Reading, lost: Uint32Array[]): Promise<void> {
-  const { objects, isProduct, onRead } = reading;
+  const { objects, product, onRead } = reading;
   const numbers = parts
-    .flatMap((part) => timeline.numbersIn(part, isProduct))
+    .flatMap((part) => timeline.numbersIn(part, (path) => product.has(path)))
     .filter((number) => isRegular(timeline.edit(number).before));
   // File by file: git stores a file's versions as differences from each other, and each serves two edits.
   const inOrder = [...groupBy(numbers, (number) => timeline.edit(number).path).values()].flat();
