@@ -20,7 +20,10 @@ export const findingSchema = z.looseObject({
     .describe(
       "Who raised it: a lane, the search for leftovers, a missing standard, or an earlier round, whose probe still fails or whose verdict is kept.",
     ),
-  raised_by: z.string().optional().describe("The lane, as `<direction>[-<chunk>]-lane<i>`."),
+  raised_by: z
+    .string()
+    .optional()
+    .describe("The lane, as `<direction>[-<chunk>]-lane<i>`, and `-more` for its follow-up."),
   severity: z.enum(SEVERITIES),
   side: z.enum(["head", "base", "requirement"]),
   excerpt: z
