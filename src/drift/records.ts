@@ -13,7 +13,7 @@ const VERSION_HEADING = /^(?:[#=]+ +)?\W?(?:[\w-]+:? ){0,2}\W?v?\d+\.\d+(?:\.\d+
 const DATE_LINE = /^[\s>*_|:-]*(?:date|created|generated|written|status|published)\b[^\n]{0,30}20\d\d/im;
 
 const PLAN_OR_GUIDE =
-  /(?:^|\/)(?:plans?|\.?planning|backlog|prds?|agent-memory|memory-bank|thoughts|devlogs?|handoffs?|\.kiro\/specs|openspec\/changes|designs?|design[-_]docs?|proposals?|rfcs?|adrs?|decisions|analys[ie]s|research|audits|reviews|reports|artifacts|_?archived?s?|blog|_?posts|retros?|migrations?|v?\d+(?:\.[\dx]+)+|v\d+)\/|(?:^|[/_.-])(?:plan|design|proposal|analysis|roadmap|todo)\.\w+$|(?:^|\/)(?:(?:migration|migrating|upgrade|upgrading|deprecations?|breaking[-_]changes)\.\w+$|(?:migrating|upgrading)[-_]|(?:migration|migrate|upgrade)[-_](?:guides?|notes|from|to|v?\d)|[^/]*[-_](?:migration|upgrade)(?:[-_]guide)?\.\w+$)|(?:^|\/)specs?\/\d+[-_]/i;
+  /(?:^|\/)(?:plans?|\.?planning|\.taskmaster|backlog|prds?|agent-memory|memory-bank|thoughts|devlogs?|handoffs?|\.kiro\/specs|openspec\/changes|designs?|design[-_]docs?|proposals?|rfcs?|adrs?|decisions|analys[ie]s|research|audits|reviews|reports|artifacts|_?archived?s?|blog|_?posts|retros?|migrations?|v?\d+(?:\.[\dx]+)+|v\d+)\/|(?:^|[/_.-])(?:(?:plan|design|proposal|analysis|roadmap|todo|prd)\.\w+$|phase[-_]?\d)|(?:^|\/)(?:(?:migration|migrating|upgrade|upgrading|deprecations?|breaking[-_]changes)\.\w+$|(?:migrating|upgrading)[-_]|(?:migration|migrate|upgrade)[-_](?:guides?|notes|from|to|v?\d)|[^/]*[-_](?:migration|upgrade)(?:[-_]guide)?\.\w+$)|(?:^|\/)specs?\/\d+[-_]/i;
 
 /** Whether the path alone shows that a page tells how things were, or its text has to be asked, or neither. */
 export function recordByPath(path: string): "record" | "ask" | null {

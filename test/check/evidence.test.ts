@@ -180,6 +180,32 @@ describe("what the page may not mean", () => {
     expect(await check({ cwd: repo.root })).toMatchObject({ docs: [], possible: [{ rule: "written-after" }] });
   });
 
+  test("a line that was written anew on a page that is looked after", async () => {
+    const page = (verb, rest) =>
+      `The server ${verb} \`parseConfig\` once, when it starts for the first time.\n\n${rest}\n`;
+    const repo = createRepo({ "README.md": page("calls", ""), "a.ts": fn("parseConfig") });
+    repo.commit("Drop it", { "a.ts": "" });
+    for (const rest of ["One.", "Two."]) repo.commit("Add", { "README.md": page("calls", rest) });
+    expect(await stale(repo)).toHaveLength(1);
+    repo.commit("Reword", { "README.md": page("runs", "Two.") });
+    expect(await check({ cwd: repo.root })).toMatchObject({ docs: [], possible: [{ rule: "kept-by-author" }] });
+  });
+
+  test("an integration that became a package of its own", async () => {
+    const page = `${fence("sh", "npm install kit-query")}\nCall \`fetchNextPage()\`.`;
+    const manifest = { "package.json": '{ "name": "kit" }' };
+    expect(await afterChange(page, "src/query/pages.ts", fn("fetchNextPage"), null, manifest)).toEqual([
+      "? README.md symbol fetchNextPage",
+    ]);
+  });
+
+  test("a parameter of a function that the page does not name", async () => {
+    const source = (rest) => `def bake(loaf${rest}):\n    return loaf\n`;
+    expect(
+      await afterChange("Set `with_extra_steam` on `bake_all`.", "a.py", source(", with_extra_steam"), source("")),
+    ).toEqual(["? README.md parameter with_extra_steam"]);
+  });
+
   test("a section about another version", async () => {
     const found = await afterChange("# Auth\n\n## With 1.x\n\nCall `signIn()`.", "a.ts", fn("signIn"), "");
     expect(found).toEqual(["? README.md symbol signIn"]);
@@ -248,4 +274,10 @@ test("a flag that is now made from a field with an acronym in its name stands", 
   const after =
     'package cli\n\nimport "github.com/alecthomas/kong"\n\ntype Run struct {\n\tHTTPAddr string `help:"Where to listen"`\n}\n';
   expect(await afterChange("Pass `--http-addr`.", "cli.go", before, after)).toEqual([]);
+});
+
+test("a signature with no body is the project's, and no definition of the page's own", async () => {
+  const page = fence("go", "func PageFromContext(ctx any) (*Page, bool)");
+  const source = "package kit\n\nfunc PageFromContext(ctx any) {}\n";
+  expect(await afterChange(page, "kit.go", source, "package kit\n")).toEqual(["README.md symbol PageFromContext"]);
 });

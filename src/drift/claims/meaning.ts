@@ -121,7 +121,10 @@ export async function weighMeaning(
     isTooling(edit.path) && !isInsider && !isMarked ? 2 : 0,
   ];
   // A string in capitals is as often a value from another's API.
-  const most = isGuess && !/[a-z]/.test(name) && kinship < 4 ? SURE - 1 : SURE;
+  const isOthersValue = isGuess && !/[a-z]/.test(name) && kinship < 4;
+  // Many functions take a parameter of the same name, so the page has to say whose it is.
+  const isAnyones = kind === "parameter" && !isQualified && !(namesOwner && words > 1 && edit.after);
+  const most = isOthersValue || isAnyones ? SURE - 1 : SURE;
   const score = Math.min(most, sum(evidence) - sum(against));
   return score >= SURE ? "sure" : score === SURE - 1 && words > 1 ? "unsure" : "no";
 }

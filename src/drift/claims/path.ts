@@ -15,6 +15,7 @@ const CONVENTIONAL =
   /^(?:\.[^/]+|(?:CLAUDE|AGENTS|README|SKILL)\.md|setup\.(?:py|cfg)|requirements\.txt|pyproject\.toml|tox\.ini|conftest\.py|__init__\.py|(?:package(?:-lock)?|tsconfig|settings|config)\.(?:json|ya?ml|toml)|\w+\.lock|[\w-]+\.config\.\w+|(?:index|main|app|server|test)\.\w+|[A-Z]\w+file|docker-compose\.ya?ml|src|lib|dist|build|bin|tests?|docs?|public|config|vendor|target)\/?$/;
 
 const MOST_FILES_READ = 60;
+const ENTRY_FILE = /^(?:src|app|lib)\/(?:index|main|app|server|lib)\.\w+$/i;
 const PROMPT = /^\s*\$ /;
 
 export const pathClaim: ClaimKind<PathReference> = {
@@ -92,6 +93,7 @@ async function doubtAbout(claim: PathClaim, target: string): Promise<string | un
   if (written.includes("/")) {
     const lead = target.endsWith(`/${written}`) ? target.slice(0, -written.length) : "";
     const isInSample = /^(?:example|test)$/.test(roleOf(`${lead}index.js`)) && !page.path.startsWith(lead);
+    if (ENTRY_FILE.test(written)) return "most projects have such a file, and it may be the reader's";
     if (isInSample) return "only a sample had that path, and the reader's own project may have it";
     const isPartOfARoute = target !== written && !/\.\w+$|\/$|^\.\./.test(reference.text);
     return isPartOfARoute && !isBeside ? "it may be a module or an address, and no path here" : undefined;

@@ -4,6 +4,7 @@ import type { Claim, ClaimKind, Drift } from "../claim.ts";
 import type { Codebase } from "../codebase.ts";
 import type { Offer } from "../facts/offer.ts";
 import { indexedPart } from "../facts/words.ts";
+import { editsSince } from "../history/dating.ts";
 import { findDefinition, heirNow } from "../history/successor.ts";
 import { type Loss, versionsOf } from "../names.ts";
 import { isCompound } from "../reading/code.ts";
@@ -24,6 +25,8 @@ const KINDS: Partial<Record<Offer["kind"], Drift["kind"]>> = {
   parameter: "parameter",
   command: "command",
 };
+
+const MOST_EDITS_SINCE = 8;
 
 /** As the names of models and images have, which a project lists and does not own. */
 const HAS_VERSION = /-v?\d/;
@@ -173,7 +176,11 @@ async function explainDeprecation(codebase: Codebase, claim: SymbolClaim): Promi
   if (!isDistinctive(name) && !isTypeName(owner)) return null;
   const loss = await findDeprecation(codebase, name, isTypeName(owner) ? owner : undefined);
   if (!loss || !couldName(claim.reference, loss.offer)) return null;
-  return (await weighMeaning(codebase, claim, loss)) === "sure" ? deprecationDrift(loss) : null;
+  if ((await weighMeaning(codebase, claim, loss)) !== "sure") return null;
+  const drift = deprecationDrift(loss);
+  const { setting, form } = claim.reference;
+  const isOfUnknownType = setting === "example" && !!loss.offer.owner && !isTypeName(owner) && form !== "key";
+  return isOfUnknownType ? { ...drift, doubt: "an example does not show the type whose member this is" } : drift;
 }
 
 /** The newest of the losses that the page surely means, or else the newest that it may mean. */
@@ -208,7 +215,7 @@ const rank = ({ kind, visibility, owner }: Offer, wanted: string | undefined) =>
   (kind === "env" ? 0 : kind === "parameter" ? 2 : 1) + (visibility ? 3 : 0) + (owner === wanted ? 0 : 0.5);
 
 /** `all` are the name's losses. A successor is looked for only where they leave no doubt about which thing went. */
-async function describe(codebase: Codebase, { reference }: SymbolClaim, loss: Loss, all: Loss[]): Promise<Drift> {
+async function describe(codebase: Codebase, { reference, page }: SymbolClaim, loss: Loss, all: Loss[]): Promise<Drift> {
   const { edit, offer } = loss;
   const kind = KINDS[offer.kind] ?? "symbol";
   const drift: Drift = {
@@ -247,7 +254,9 @@ async function describe(codebase: Codebase, { reference }: SymbolClaim, loss: Lo
   if (name === lost.name && !hasNewOwner) return { ...drift, change: "moved", ...moved };
   const text = hasNewOwner ? [owner, name].filter(Boolean).join(".") : respell(name);
   const staysPut = owner === lost.owner && (!reference.file || file.path === edit.path);
+  // The more a page has changed since, the less its sentence is known to mean what went.
+  const isFresh = editsSince(codebase, page, edit.commit).length < MOST_EDITS_SINCE;
   const isMadePrivate = name.startsWith("_") && !offer.name.startsWith("_");
-  const successor = { text, certain: heir.certain && staysPut && !isMadePrivate };
+  const successor = { text, certain: heir.certain && staysPut && !isMadePrivate && isFresh };
   return { ...drift, change: "renamed", newName: hasNewOwner ? text : name, successor, ...moved };
 }

@@ -15,7 +15,7 @@ const OTHER_ROLES = new Map<string, InlineCode["role"]>([
 ]);
 
 const DEFINES =
-  /^(?:auto)?(?:module|currentmodule|function|class|exception|(?:class|static)?method|attribute|property|data|decorator|member|macro|type|struct|enum)$/;
+  /^(?:auto|doxygen)?(?:module|currentmodule|function|class|exception|(?:class|static)?method|attribute|property|data|decorator|member|macro|type|struct|enum)$/;
 const LISTING = /^(?:code|code-block|code-cell|sourcecode|doctest|testcode|testoutput|ipython|prompt|parsed-literal)$/;
 const UNSEEN = /^(?:raw|math|graphviz|digraph|mermaid|uml|plot|meta|index|testsetup|testcleanup|productionlist)$/;
 

@@ -94,6 +94,11 @@ export async function dateClaim(
   }
 }
 
+/** A page's edits in a commit and after it, newest first. */
+export function editsSince({ timeline }: Codebase, { path }: Claim["page"], commit: string): Edit[] {
+  return path === null ? [] : timeline.editsTo(path).filter((edit) => timeline.follows(edit.commit, commit));
+}
+
 /** Whether the claim's paragraph stood on its page, just as it does now, at a commit. That spares following it. */
 export async function stoodAt(
   codebase: Codebase,

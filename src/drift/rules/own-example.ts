@@ -52,6 +52,9 @@ function isDefinedByExample(found: Case): boolean {
   return !isMember && defines(code, name, offer.kind === "type");
 }
 
+/** A function with no body documents the project's own. */
+const SIGNATURE = /^(?:function|fn|func|fun) \w+[^\n{=]*\)[^\n{=]*(?:\n(?!\s*(?:\{|where\b))|$)/;
+
 const isDefinition = (kind: string) => kind === "function" || kind === "type";
 
 function defines(code: string, name: string, isType = false): boolean {
@@ -63,8 +66,10 @@ function defines(code: string, name: string, isType = false): boolean {
     ...(isType ? [] : [String.raw`\b(?:function|def|fn|func|fun) \w*\([^()]*\b${name}\b`]),
   ];
   // A call with a block after it, as `TEST_CASE("name") {`, has arguments that no definition could.
-  const matches = [...code.matchAll(new RegExp(forms.join("|"), "gm"))];
-  return matches.some(([text]) => !/\(\s*["'\d]/.test(text) && !/^\s*[A-Z_]+\s*\(/.test(text));
+  const isCall = (text: string) => /\(\s*["'\d]/.test(text) || /^\s*[A-Z_]+\s*\(/.test(text);
+  return [...code.matchAll(new RegExp(forms.join("|"), "gm"))].some(
+    ({ 0: text, index }) => !isCall(text) && !SIGNATURE.test(code.slice(index, index + 300)),
+  );
 }
 
 /** A variable that the page's own commands set and use, or a flag that its front matter takes. */
@@ -75,6 +80,8 @@ function isSetByPage(found: Case): boolean {
   if (kind !== "symbol" || !/^[A-Z][A-Z0-9_]+$/.test(name)) return false;
   // Prose that writes `$NAME` on its own names a variable, and does not use it.
   const isExpanded = new RegExp(String.raw`(?<!\x60)\$\{?${name}\b|\x60\$\{?${name}\b(?!\}?\x60)`).test(text);
-  const isRead = new RegExp(String.raw`(?:\benv\.|(?:environ|[Gg]etenv|env::var|ENV)(?:\.get)?[[(]["'])${name}\b`);
+  const isRead = new RegExp(
+    String.raw`(?:\benv\.|(?:environ|[Gg]etenv|env::var|ENV)(?:\.get)?[[(]["'])${name}\b(?!["']?\]? ?=[^=])`,
+  );
   return (isExpanded && new RegExp(String.raw`(?<![\w$-])${name}=`).test(text)) || isRead.test(examplesOf(found));
 }

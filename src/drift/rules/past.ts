@@ -1,6 +1,5 @@
 import { hasWord } from "../../text/names.ts";
 import { folderOf } from "../../text/paths.ts";
-import type { Drift } from "../claim.ts";
 import { isChangelog, isPlanOrGuide } from "../records.ts";
 import type { Case, Rule } from "./rule.ts";
 
@@ -96,33 +95,15 @@ export const saysDeprecated: Rule = {
   },
 };
 
-const CALLS_IT_OLD = /\b(?:old|older|previous|former|legacy|original|earlier) (?:\w+ )?\W{0,3}$/i;
+const CALLS_IT_OLD =
+  /\b(?:(?:old|older|previous|former|legacy|original|earlier) (?:\w+ )?|never (?:\w+ ){0,2}|instead of |rather than )\W{0,3}$/i;
 
 export const calledOld: Rule = {
   name: "called-old",
   outcome: "possible",
   why(found) {
     const { before } = found.contents.sentenceAround(found.claim);
-    return !isLink(found) && CALLS_IT_OLD.test(before) ? "its sentence calls it the old one" : null;
-  },
-};
-
-const SURVIVAL = { seconds: 3 * 365 * 86_400, edits: 5 };
-/** These can be followed or run as they stand, so no reading makes them right. */
-const ACTED_ON: Drift["kind"][] = ["link", "script", "path", "value", "requirement"];
-
-/** A name that people have worked around for years is as often meant as overlooked. */
-export const longSurvived: Rule = {
-  name: "long-survived",
-  outcome: "possible",
-  async why({ codebase: { history, timeline }, claim: { page }, drift }) {
-    if (ACTED_ON.includes(drift.kind) || page.path === null) return null;
-    const edits = timeline.editsTo(page.path).filter(({ commit }) => timeline.follows(commit, drift.commit));
-    const last = edits.find(({ commit }) => commit !== history.tip);
-    if (!last || edits.length < SURVIVAL.edits) return null;
-    const [edited, lost] = await Promise.all([last.commit, drift.commit].map((id) => history.objects.commit(id)));
-    const isLong = edited && lost && edited.time - lost.time > SURVIVAL.seconds;
-    return isLong ? `it has outlasted ${edits.length} edits of its page over more than three years` : null;
+    return !isLink(found) && CALLS_IT_OLD.test(before) ? "its sentence calls it the old one, or the wrong one" : null;
   },
 };
 

@@ -2,20 +2,13 @@ import { foreignName, suppliedByDependency } from "./another-project.ts";
 import { generatedPage } from "./generated-page.ts";
 import { ignoreComment } from "./ignore-comment.ts";
 import { inSamples } from "./in-samples.ts";
+import { keptByAuthor, longSurvived, movedOut } from "./left-standing.ts";
 import { olderThanCode } from "./older-than-code.ts";
 import { ownExample, sharedWithExample } from "./own-example.ts";
-import {
-  calledOld,
-  changelogLink,
-  longSurvived,
-  pastPage,
-  pastSection,
-  removedFeature,
-  saysDeprecated,
-} from "./past.ts";
+import { calledOld, changelogLink, pastPage, pastSection, removedFeature, saysDeprecated } from "./past.ts";
 import { readersFile } from "./readers-file.ts";
 import type { Rule } from "./rule.ts";
-import { keptByAuthor, tellsOfRemoval } from "./tells-of-removal.ts";
+import { tellsOfRemoval } from "./tells-of-removal.ts";
 
 const writtenAfter: Rule = {
   name: "written-after",
@@ -48,6 +41,7 @@ export const RULES: Rule[] = [
   sharedWithExample,
   inSamples,
   olderThanCode,
+  movedOut,
   suppliedByDependency,
   weakEvidence,
 ];

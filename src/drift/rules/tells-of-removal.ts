@@ -37,20 +37,6 @@ export const tellsOfRemoval: Rule = {
   },
 };
 
-/** Whoever took the name out of the code rewrote its line in the same commit, and left it there. */
-export const keptByAuthor: Rule = {
-  name: "kept-by-author",
-  outcome: "possible",
-  async why({ codebase: { timeline, facts }, claim: { page, reference, offset }, drift, contents, timing }) {
-    if (timing !== "edited" || reference.kind === "link") return null;
-    const { before, after } = timeline.editsIn(drift.commit).find(({ path }) => path === page.path) ?? {};
-    if (!before || !after) return null;
-    const line = contents.text.split("\n")[contents.lineAt(offset) - 1]?.trim() ?? "";
-    const isRewritten = (await facts.text(after.id)).includes(line) && !(await facts.text(before.id)).includes(line);
-    return isRewritten ? "the commit that made the change rewrote this line, and kept the name" : null;
-  },
-};
-
 function describesRemoval(before: string, after: string): boolean {
   if (RELEASE_REMOVES.test(before) || IS_REMOVED.test(after)) return true;
   if (!DESCRIBES_REMOVAL.test(`${before}_${after}`)) return false;

@@ -22,8 +22,8 @@ const FENCE = /^(?:(`{3,})[^`]*$|(~{3,}))/;
 const TABLE_RULE = /^\|? *:?-+:? *(?:\| *:?-+:? *)*\|?$/;
 /** MkDocs' admonitions, tabs and definitions, and footnotes: what is indented below them is prose. */
 const OPENS_INDENTED = /^(?:(?:!!!|\?\?\?\+?)(?: ?"| \w| ?\w+(?: |$))|===[+!]* +["']|: {1,3}\S|\[\^[^\]]+\]:)/;
-/** mkdocstrings names an object by its dotted path, where a container has a plain word. */
-const AUTODOC = /^::: +[A-Za-z_]\w*(?:\.\w+)+$/;
+/** mkdocstrings names an object by its dotted path or its signature, where a container has a plain word. */
+const AUTODOC = /^::: +[A-Za-z_]\w*(?:(?:\.\w+)+|\(.*\))$/;
 const CONTAINER = /^(?::{3,}|\/{3,}(?= |$))/;
 const PROSE_DIRECTIVE =
   /^(?:\{(?:note|tip|hint|warning|caution|danger|attention|important|error|seealso|admonition|dropdown|card|margin|sidebar|topic|figure|only|deprecated|version\w+|(?:tab|grid|py:)[\w-]*)\}|mdx-code-block)/;
