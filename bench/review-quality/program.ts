@@ -1,31 +1,20 @@
 // signalbox with three more commands, so that every arm has the same backends, checkouts and limits.
-import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { runProgram } from "../../src/cli/program.ts";
-import { defineCommand } from "../../src/commands/command.ts";
-import { table } from "../../src/commands/table.ts";
 import { type CommandOptions, resolveCommands } from "../../src/findings/commands.ts";
 import { borrowInstalled } from "../../src/findings/installed.ts";
 import { describeSeverities, refute } from "../../src/findings/refute.ts";
 import { tryProbe } from "../../src/findings/run-probe.ts";
 import { withCommitFiles } from "../../src/git/commit-files.ts";
-import { openRepository } from "../../src/git/repository.ts";
-import { reportOf, verbatim } from "../../src/report/report.ts";
 import { SEVERITIES } from "../../src/review/finding.ts";
 import type { Checkout } from "../../src/runs/checkout.ts";
-import { agentOptions } from "../../src/runs/options.ts";
 import { defineRole } from "../../src/runs/role.ts";
 import type { Run } from "../../src/runs/run.ts";
-import { startRun } from "../../src/runs/start.ts";
-import { flag, required } from "../../src/system/options.ts";
 import { codeBlock } from "../../src/text/markdown.ts";
 import { fillTemplate } from "../../src/text/template.ts";
+import { json, runWith } from "../support/program.ts";
 import type { Claim } from "./cases.ts";
 import judgePrompt from "./judge.md";
 import plainPrompt from "./plain.md";
-
-// A host's agents call this program for helpers and to hand in answers, with an environment of their own.
-process.env.SIGNALBOX_HOME = fileURLToPath(new URL("../state", import.meta.url));
 
 const severities = {
   BLOCKER: "wrong behaviour on a main path, lost data, or a security hole",
@@ -42,8 +31,6 @@ const reader = defineRole(
 );
 const label = z.object({ number: z.number(), reason: z.string(), true: z.boolean(), known: z.array(z.number()) });
 const judge = defineRole("judge", z.object({ labels: z.array(label) }));
-
-const json = (value: unknown) => codeBlock(JSON.stringify(value, null, 2), "json");
 
 /** The access that a lane has. */
 function asALane({ root }: Run) {
@@ -97,23 +84,4 @@ async function labelFindings(
   return result.status === "done" ? result.answer : { labels: [] };
 }
 
-for (const [name, work] of Object.entries({ read, verify, judge: labelFindings })) {
-  const workflow = {
-    name,
-    tools: [tryProbe],
-    run: async (run: Run, options: never) => ({ ...(await work(run, options)), ...run.notes.outcome() }),
-  };
-  const command = defineCommand({
-    name,
-    options: { input: required(flag.text("<json>", "the workflow's options")), ...agentOptions },
-    report: (result) => reportOf(result, verbatim(json(result))),
-    workflow: async () => workflow,
-    async run(given) {
-      const request = { repository: await openRepository("."), config: {}, options: JSON.parse(given.input) };
-      return startRun(workflow, request, given);
-    },
-  });
-  table[name] = { summary: name, load: async () => ({ commands: [command] }) };
-}
-
-await runProgram(process.argv.slice(2), "0.0.0");
+await runWith({ read, verify, judge: labelFindings }, [tryProbe]);
