@@ -1,24 +1,13 @@
-import { withEngine } from "../drift/engine.ts";
-import { readSince } from "../drift/since.ts";
-import { loadSpecs, noSpecsError } from "../drift/specs/survey.ts";
 import { isMissingObject, REFETCH } from "../git/objects.ts";
 import { NotARepositoryError, openRepository, type Repository } from "../git/repository.ts";
-import { namedPaths, type View, withView } from "../git/view.ts";
-import { loadConfig } from "../project/config.ts";
-import { readShadowRepo } from "../project/shadowrepo/specs.ts";
+import { withView } from "../git/view.ts";
 import { SignalboxError } from "../system/errors.ts";
 import { readerOf } from "../system/files.ts";
 import { sharedLock, withLock } from "../system/lock.ts";
-import { type Outcome, OutcomeNotes } from "../system/outcome.ts";
-import { type StepControls, type StepReporter, stepReporter } from "../system/progress.ts";
-import { isUnder } from "../text/paths.ts";
-import { openBaseline } from "./baseline.ts";
-import { checkDocs } from "./docs.ts";
+import { OutcomeNotes } from "../system/outcome.ts";
+import { type StepControls, stepReporter } from "../system/progress.ts";
 import type { CheckOptions } from "./options.ts";
-import { sinceCommit } from "./range.ts";
 import type { CheckPhase, CheckResult } from "./result.ts";
-import { sortOut } from "./sort-out.ts";
-import { checkSpecs } from "./specs.ts";
 
 /** Finds the docs and specs that the code has left behind. Throws `SignalboxError` when it cannot run. */
 export async function check(options: CheckOptions & StepControls<CheckPhase> = {}): Promise<CheckResult> {
@@ -30,8 +19,12 @@ export async function check(options: CheckOptions & StepControls<CheckPhase> = {
     throw new SignalboxError("--fix rewrites the working tree, so it cannot check a commit. Leave out --fix or --at.");
   }
   const notes = new OutcomeNotes();
+  // It loads while git reads the working tree.
+  const loading = import("./check-view.ts");
   const run = () =>
-    withView(repository, { at, staged: options.staged, notes }, (view) => checkView(view, options, notes, step));
+    withView(repository, { at, staged: options.staged, notes }, async (view) =>
+      (await loading).checkView(view, options, notes, step),
+    );
   try {
     // A second `fix` waits, and so sees the pages as the first one leaves them.
     const found = await (fix ? withLock(sharedLock("fix", repository.root), { activity: "fixing docs" }, run) : run());
@@ -39,62 +32,8 @@ export async function check(options: CheckOptions & StepControls<CheckPhase> = {
   } catch (error) {
     if (!isMissingObject(error)) throw error;
     notes.notChecked("the docs and specs", `this clone lacks objects that they need. ${REFETCH}`);
-    return { ...notes.outcome(), ...NOTHING_CHECKED, specs: null, docs_checked: specsOnly ? null : 0 };
+    return { ...notes.outcome(), ...(await loading).NOTHING_CHECKED, specs: null, docs_checked: specsOnly ? null : 0 };
   }
-}
-
-const NOTHING_CHECKED = { docs: [], possible: [], suppressed: [], docs_unread: [], fixed: [], docs_checked: null };
-
-export async function checkView(
-  view: View,
-  options: CheckOptions & StepControls<CheckPhase>,
-  notes: OutcomeNotes,
-  step: StepReporter<CheckPhase> = () => {},
-): Promise<Omit<CheckResult, keyof Outcome>> {
-  const config = await loadConfig(view.read, notes.warn);
-  const paths = await namedPaths(view, options.paths ?? []);
-  const revision = options.since ?? (options.staged ? "HEAD" : undefined);
-  const since =
-    revision === undefined
-      ? null
-      : await readSince(view.history, await sinceCommit(view, revision, config.base_branch));
-
-  step("checking specs");
-  const stored = await loadSpecs(view);
-  if ("missing" in stored && options.specsOnly) throw noSpecsError(stored);
-  if ("missing" in stored && stored.hasOtherFiles) {
-    notes.notChecked(
-      "specs",
-      `.shadowrepo/ lacks ${stored.missing.join(" and ")}. Rebuild the specs, or remove the folder`,
-    );
-  }
-  const isWanted = (path: string) => paths.length === 0 || paths.some((named) => isUnder(named, path));
-  const specs = "missing" in stored ? null : await checkSpecs(view, stored, { since, isWanted }, notes);
-  if (options.specsOnly) return { specs, ...NOTHING_CHECKED };
-
-  const baseline = await openBaseline(view, options, config);
-  const ignore = [config.check?.ignore ?? [], options.ignore ?? []].flat();
-  const engineOptions = {
-    notes,
-    since,
-    cache: options.cache,
-    expected: { paths, ignore },
-    deadLinks: options.deadLinks,
-    // A baseline spells every stale name.
-    excludeSource: [config.check?.exclude_source ?? [], baseline?.glob ?? []].flat(),
-    onRead: (what: "docs" | "history", done: number, total: number) => step(`reading ${what}`, done, total),
-  };
-  const found = await withEngine(view, engineOptions, (engine) => checkDocs(view, engine, { paths, ignore }, notes));
-  if (found.checked === 0 && !specs && paths.length > 0 && notes.outcome().complete) {
-    notes.warn(
-      `${options.paths?.join(", ")} holds no doc to check. Markdown, MDX, reStructuredText and AsciiDoc are read.`,
-    );
-  }
-  for (const path of found.unread.filter((unread) => paths.includes(unread)))
-    notes.notChecked(path, "its format is not read");
-  options.signal?.throwIfAborted();
-  const sorted = await sortOut(view, found, { options, config, baseline, notes });
-  return { specs, ...sorted, docs_unread: found.unread, docs_checked: found.checked };
 }
 
 /** ShadowRepo asks for its folder first and for git second, each with a message of its own. */
@@ -103,6 +42,8 @@ async function openForSpecs(cwd: string): Promise<Repository> {
     return await openRepository(cwd);
   } catch (error) {
     if (!(error instanceof NotARepositoryError)) throw error;
+    const { readShadowRepo } = await import("../project/shadowrepo/specs.ts");
+    const { noSpecsError } = await import("../drift/specs/survey.ts");
     const found = await readShadowRepo(readerOf(cwd));
     throw "missing" in found
       ? noSpecsError(found)

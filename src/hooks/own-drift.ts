@@ -1,5 +1,3 @@
-import { checkView } from "../check/check.ts";
-import { affectedInView } from "../check/prose/affected.ts";
 import type { AffectedSection } from "../check/prose/result.ts";
 import type { CheckResult, DocFinding, SpecDrift } from "../check/result.ts";
 import { Git } from "../git/git.ts";
@@ -92,9 +90,12 @@ async function checkSince(
   since: string,
 ): Promise<Pick<CheckResult, "docs" | "specs"> & Pick<OwnDrift, "sections">> {
   const notes = new OutcomeNotes();
-  const [result, { sections }] = await withView(repository, { notes }, (view) =>
-    Promise.all([checkView(view, { since }, notes), affectedInView(view, { since }, new OutcomeNotes())]),
-  );
+  // They load while git records the working tree.
+  const loading = Promise.all([import("../check/check-view.ts"), import("../check/prose/affected.ts")]);
+  const [result, { sections }] = await withView(repository, { notes }, async (view) => {
+    const [{ checkView }, { affectedInView }] = await loading;
+    return Promise.all([checkView(view, { since }, notes), affectedInView(view, { since }, new OutcomeNotes())]);
+  });
   for (const { what, why } of notes.outcome().not_checked)
     logHookFault(repository.root, `Not checked: ${what}: ${why}.`);
   return { ...result, sections: sections.filter(({ score }) => score >= LEAST_SCORE) };
