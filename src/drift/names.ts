@@ -131,8 +131,10 @@ export class Names {
     mayHold?: (before: Version) => Promise<boolean>,
   ): Promise<Loss[]> {
     const losses = await this.losses();
+    // Of the many files that stop using a name in one commit, the one that goes is likeliest to have defined it.
+    const rank = ({ path, after }: Edit) => (path.includes(`/${words[0]}.`) ? 0 : after ? 2 : 1);
     const edits = unique(words.flatMap((word) => losses.of(indexedPart(word))))
-      .sort((a, b) => a.age - b.age)
+      .sort((a, b) => a.age - b.age || rank(a) - rank(b))
       .slice(0, MOST_EDITS_READ);
     const spells = async (file: Version) => {
       for (const word of words) if (await this.#mayOffer(file, words[0] ?? word, word)) return true;

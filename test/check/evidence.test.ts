@@ -281,3 +281,36 @@ test("a signature with no body is the project's, and no definition of the page's
   const source = "package kit\n\nfunc PageFromContext(ctx any) {}\n";
   expect(await afterChange(page, "kit.go", source, "package kit\n")).toEqual(["README.md symbol PageFromContext"]);
 });
+
+test.each([
+  [
+    "::: oven.Oven\n    options:\n      members:\n      - heat\n      - cool_down\n",
+    "oven.py",
+    "class Oven:\n    def cool_down(self):\n        pass\n",
+    "class Oven:\n    pass\n",
+    "cool_down",
+  ],
+  [
+    "| Option | Means |\n|-|-|\n| RestartDelay | a wait |",
+    "kit.go",
+    "package kit\n\ntype Config struct {\n\tRestartDelay int\n}\n",
+    "package kit\n",
+    "RestartDelay",
+  ],
+  [
+    "It fails with `InvalidBody`.",
+    "lib.rs",
+    "rejection! {\n    pub struct InvalidBody(Error);\n}\n",
+    "",
+    "InvalidBody",
+  ],
+])("%j names what its project had", async (page, path, before, after, name) => {
+  expect(await afterChange(`# Config\n\n${page}`, path, before, after)).toContain(`README.md symbol ${name}`);
+});
+
+test("a class is found among the many files that stop using it at once", async () => {
+  const users = (body) => Object.fromEntries([..."abcdefg"].map((name) => [`src/${name}.php`, `<?php\n${body}\n`]));
+  const files = { "README.md": "Make a `TrayReply`.\n", "src/z/TrayReply.php": "<?php\nclass TrayReply {}\n" };
+  const found = await staleAfter({ ...files, ...users("echo new TrayReply();") }, { ...users(""), "src/z": null });
+  expect(found).toEqual(["README.md symbol TrayReply"]);
+});

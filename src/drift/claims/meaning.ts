@@ -114,7 +114,7 @@ export async function weighMeaning(
     reference.owner !== undefined && !isQualified && words === 1 ? 1 : 0,
     reference.form === "string" && DEFINED.includes(kind) && !owner ? 1 : 0,
     isAbout ? 0 : 2,
-    isGuess ? 2 : 0,
+    isGuess ? (words > 2 ? 1 : 2) : 0,
     kind === "variable" && /\.(?:ba|z)?sh$/.test(edit.path) && !hasWord(text, baseName(edit.path)) ? 3 : 0,
     // A generator copies keys from its input, and may stop doing so while the input keeps them.
     before.isGenerated && !DEFINED.includes(kind) ? 3 : 0,

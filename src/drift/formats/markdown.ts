@@ -16,6 +16,9 @@ const USES_COMPONENTS = /^(?:import .* from ["']@(?:theme|site)\/|<Tabs\b)/m;
 const MYST_DIRECTIVE = /^\{([\w:-]+)\} */;
 const MYST_LABEL = /^\(([^\s()]+)\)=$/gm;
 
+/** What is indented below mkdocstrings' `:::`, as far as the end of its list of members. */
+const OPTIONS_WITH_MEMBERS = /\s*?\n(?: +\S.*\n){0,30}? +members:((?:\s*?\n +- \w+)+)/y;
+
 export const markdown: Format = {
   extensions: ["md", "markdown", "mdc"],
   outline: (text) => outlineOf(text, USES_COMPONENTS.test(text)),
@@ -69,10 +72,16 @@ function readListing(page: string, outline: Outline, block: Block): void {
 /** The line that opens a MyST directive, or mkdocstrings' `::: name`. */
 function readDirective(page: string, outline: Outline, { info, infoOffset }: Block): void {
   const line = { start: page.lastIndexOf("\n", infoOffset) + 1, end: infoOffset + info.length };
-  const region = addRegion(outline, "prose", line);
   const [marker = "", directive] = MYST_DIRECTIVE.exec(info) ?? [];
+  OPTIONS_WITH_MEMBERS.lastIndex = line.end;
+  const [options = "", members = ""] = (!directive && OPTIONS_WITH_MEMBERS.exec(page)) || [];
+  line.end += options.length;
+  const region = addRegion(outline, "prose", line);
   if (directive) readArgument(outline, region, directive, info.slice(marker.length), infoOffset + marker.length);
   else addCode(region, info, infoOffset, "symbol");
+  for (const { 0: name, index } of matchesIn(members, /\w+/g)) {
+    addCode(region, name, line.end - members.length + index, "symbol");
+  }
   if (!directive || directive.startsWith("auto")) outline.isPartlyGenerated = true;
   hide(region, line.start, line.end);
 }

@@ -118,6 +118,8 @@ function readPlainWords(text: string, { kind }: Region): Mention[] {
     const flag = /^--[a-z][a-z0-9]*(?:-[a-z0-9]+)*(?=$|=)/.exec(core)?.[0];
     const [name = "", called] = /^\.?[A-Za-z_][\w.]*(?=$|(\())/.exec(core) ?? [];
     const last = name.slice(name.lastIndexOf(".") + 1);
+    // A heading or a first cell that is one such name is about it.
+    const isTitle = kind !== "prose" && !/[A-Za-z]/.test(text.slice(0, index));
     if (path && hasFileExtension(path) && (path.includes("/") || word.startsWith("@"))) {
       mentions.push({ reference: { kind: "path", text: path }, offset });
     } else if (flag) {
@@ -125,9 +127,7 @@ function readPlainWords(text: string, { kind }: Region): Mention[] {
     } else if (core.endsWith("()") ? name : /^[A-Z][A-Z0-9_]+$/.test(name) && isCompound(name)) {
       const dot = name.startsWith(".") ? 1 : 0;
       mentions.push({ reference: symbol(name.slice(dot), "prose", called ? "call" : undefined), offset: offset + dot });
-    } else if (JOINED_WORDS.test(last) || ((called || kind === "heading") && isCompound(last))) {
-      // A heading or a first cell that is one such name is about it.
-      const isTitle = kind !== "prose" && !/[A-Za-z]/.test(text.slice(0, index));
+    } else if (JOINED_WORDS.test(last) || ((called || kind === "heading" || isTitle) && isCompound(last))) {
       const dot = name.startsWith(".") ? 1 : 0;
       const reference = symbol(
         name.slice(dot),

@@ -59,7 +59,7 @@ const isDefinition = (kind: string) => kind === "function" || kind === "type";
 
 function defines(code: string, name: string, isType = false): boolean {
   const forms = [
-    String.raw`\b(?:function\*?|def|fn|func|fun|class|const|let|var|val|interface|type|struct|enum|case|for|as)\s+(?:mut\s+)?${name}\b`,
+    String.raw`\b(?:function\*?|def|fn|func|fun|class|const|let|var|val|interface|type|struct|enum|auto|case|for|as)\s+(?:mut\s+)?${name}\b`,
     String.raw`^[ \t>]*${name}\s*:?=[^=]`,
     String.raw`^[ \t]*(?:[\w:<>*&]+ +)*${name}\s*\([^()]*\)\s*(?:const\s*)?\{(?![\s|]*\w+ (?:in|->))`,
     // Among a function's parameters, a type is being used.

@@ -62,7 +62,7 @@ export const pastPage: Rule = {
 };
 
 const SAYS_IT_IS_OVER =
-  /\b(?:this|these|the following) (?:[\w`-]+ ){0,4}(?:was|were|has been|have been|is|are) (?:\w+ )?\W{0,2}(?:removed|archived|discontinued|outdated|no longer|moved to|superseded)\b|^(?:removed|archived): true/im;
+  /\b(?:this|these|the following) (?:[\w`-]+ ){0,4}(?:was|were|has been|have been|is|are) (?:\w+ )?\W{0,2}(?:removed|archived|discontinued|outdated|no longer|moved to|superseded)\b|\b(?:was|been) moved (?:in)?to (?:a separate|its own)\b|^(?:removed|archived): true/im;
 
 /** The page's opening, or that of a section around the claim, says that its subject is gone. */
 export const removedFeature: Rule = {
@@ -96,7 +96,7 @@ export const saysDeprecated: Rule = {
 };
 
 const CALLS_IT_OLD =
-  /\b(?:(?:old|older|previous|former|legacy|original|earlier) (?:\w+ )?|never (?:\w+ ){0,2}|instead of |rather than )\W{0,3}$/i;
+  /\b(?:(?:old|older|previous|former|legacy|original|earlier) (?:\w+ )?(?:`[^`]+`,? (?:or |and )?)*|never (?:\w+ ){0,2}|instead of |rather than )\W{0,3}$/i;
 
 export const calledOld: Rule = {
   name: "called-old",

@@ -16,6 +16,7 @@ import { readModels } from "./models.ts";
 import { readImports, readReexports } from "./modules.ts";
 import { readParameters } from "./parameters.ts";
 import { readRegistered } from "./registered.ts";
+import { readRustItems } from "./rust-items.ts";
 import { readSchemas } from "./schemas.ts";
 import { readSettingsFile } from "./settings-files.ts";
 import { type Declared, type Reader, Source } from "./source.ts";
@@ -42,6 +43,7 @@ const READERS: [applies: (source: Source) => boolean, read: Reader][] = [
   [isIn("kt", "java"), readAccessors],
   [isIn("go"), readStructTags],
   [isIn("rust"), readDerives],
+  [isIn("rust"), readRustItems],
   [isAny, readSwitches],
   [isAny, readSettingsFile],
   [isAny, readPackage],
