@@ -17,7 +17,8 @@ export const inSamples: Rule = {
   outcome: "possible",
   async why({ codebase, claim: { reference }, drift: { kind, name, lost, successor } }) {
     if (reference.kind !== "symbol" || !lost || !DEFINED.test(lost.offer.kind)) return null;
-    if (reference.module || successor?.certain) return null;
+    // A macro is there to be defined by its users.
+    if (reference.module || successor?.certain || !/[a-z]/.test(name)) return null;
     const { names } = codebase;
     const { files, index } = await samplesOf(codebase);
     for (const file of index
