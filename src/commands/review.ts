@@ -15,9 +15,9 @@ import {
   decisionReport,
   fixReport,
   loopReport,
+  postedReviewReport,
   postReport,
   probeReport,
-  roundReport,
 } from "../review/report/actions.ts";
 import { briefOf } from "../review/report/brief.ts";
 import { reviewPlanReport } from "../review/report/plan.ts";
@@ -43,7 +43,7 @@ export const reviewCommand = defineCommand({
   options,
   conflicts: reviewConflicts,
   results: { review: maybeOfRun(printedRound).describe("It is a round's review.json too.") },
-  report: roundReport,
+  report: postedReviewReport,
   brief: briefOf,
   formats: LOCATED_FORMATS,
   needsAttention,

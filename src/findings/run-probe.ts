@@ -81,7 +81,7 @@ export async function observe(
 export async function runProbe(workspace: Workspace, probe: Probe, setting: ProbeSetting): Promise<ProbeResult> {
   const flaw = flawOf(probe, setting.file);
   if (flaw) return inconclusive(flaw);
-  const tryIt = async () => (await failedFixture(workspace, probe, setting)) ?? prove(workspace, probe, setting);
+  const tryIt = async () => (await failedFixture(workspace, probe, setting)) ?? runTrials(workspace, probe, setting);
   return tryIt().catch(onError(BadProbeError, ({ message }) => inconclusive(message)));
 }
 
@@ -97,7 +97,7 @@ async function failedFixture(
   return hasHit(seen, trial.fixture) ? null : inconclusive(`its verifier reports no hit on ${trial.fixture}`, seen);
 }
 
-async function prove(workspace: Workspace, probe: Probe, setting: ProbeSetting): Promise<ProbeResult> {
+async function runTrials(workspace: Workspace, probe: Probe, setting: ProbeSetting): Promise<ProbeResult> {
   const { head, base, commands, file } = setting;
   const at = (commit: string, fixed = false) =>
     observe(workspace, probe, commands, { commit, fixed, onlyNew: commit === head });

@@ -47,7 +47,7 @@ function describePost(result: Omit<PostResult, keyof Outcome>): Content {
 
 export const postReport = (result: PostResult) => reportOf(result, describePost(result));
 
-export function roundReport(result: PostedRound): Report {
+export function postedReviewReport(result: PostedRound): Report {
   const { posted, pull_request } = result;
   return reviewReport(result, posted && pull_request && describePost({ ...posted, pull_request }));
 }

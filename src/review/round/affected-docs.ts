@@ -4,7 +4,7 @@ import { unique } from "../../system/collections.ts";
 import { OutcomeNotes } from "../../system/outcome.ts";
 import { blocks, codeBlock, markdownCode } from "../../text/markdown.ts";
 import type { Round } from "./context.ts";
-import { withChangeEngine } from "./engine.ts";
+import { withChangeEngine } from "./drift.ts";
 import { section } from "./sections.ts";
 
 const MOST_SECTIONS = 5;

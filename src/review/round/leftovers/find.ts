@@ -7,7 +7,7 @@ import { truncate } from "../../../text/terminal.ts";
 import type { ReviewFinding } from "../../finding.ts";
 import { newClaim, placeAt } from "../claims.ts";
 import type { Round } from "../context.ts";
-import { withChangeEngine } from "../engine.ts";
+import { withChangeEngine } from "../drift.ts";
 import { findMentions, moduleName } from "../mentions.ts";
 import { leftoversInDocs } from "./docs.ts";
 import type { Leftover } from "./leftover.ts";
