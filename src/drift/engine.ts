@@ -6,6 +6,7 @@ import { roleOf } from "../project/file-roles.ts";
 import { Cache } from "../system/cache.ts";
 import { groupBy, mapLimited, remember, unique } from "../system/collections.ts";
 import { OutcomeNotes } from "../system/outcome.ts";
+import { nextTurn } from "../system/turns.ts";
 import { count } from "../text/terminal.ts";
 import type { Claim, Drift } from "./claim.ts";
 import { kindOf } from "./claims/claims.ts";
@@ -64,7 +65,7 @@ export async function withEngine<T>(
   const cache = new Cache(options.cache === false ? null : repository.commonDirectory);
   try {
     const context = createContext(history, cache);
-    const listed = since ? Promise.resolve(since.window) : listCommits(history.git, history.tip);
+    const listed = since ? Promise.resolve(since.window) : listCommits(history.git, [history.tip]);
     const reading = listed.then((commits) => Timeline.read(history, commits, cache));
     const opening = Product.open(context, excludeSource, notes);
     if (!repository.promisor && (!since || since.window.length > LONG_RANGE)) {
@@ -164,6 +165,8 @@ export class Engine {
   async judge(pages: Page[]): Promise<Stale[]> {
     const { codebase } = this;
     const found = await mapLimited(pages, PAGES_AT_ONCE, async (page) => {
+      // With a full cache a page is then done before the next begins, and leaves the collector less to copy.
+      await nextTurn();
       const claims = await this.#sift(page);
       const ruled = claims.map(async (claim) => {
         const drift = await kindOf(claim.reference).explain(codebase, claim);

@@ -4,7 +4,6 @@ import { unique } from "../system/collections.ts";
 import { escapeRegExp } from "../text/names.ts";
 import type { Context } from "./context.ts";
 import type { Version } from "./facts/facts.ts";
-import { NOTICE_ADDED } from "./facts/lost-words.ts";
 import type { Offer, Offers } from "./facts/offer.ts";
 import { OFFERS } from "./facts/parsed.ts";
 import { GENERATED, USE, USES, usesIn } from "./facts/uses.ts";
@@ -180,21 +179,16 @@ export class Names {
     return undefined;
   }
 
-  /**
-   * The words that an edit lost, where the file had each only as a member of something else. Then the edit has ended no
-   * offer, and that is known with no parsing. Null for any other edit.
-   */
-  async onlyUsesLostIn(edit: Edit): Promise<string[] | null> {
+  /** The words that a file's code has fewer of after an edit. */
+  async wordsLostIn(edit: Edit): Promise<string[]> {
     const losses = await this.losses();
     const { old } = versionsOf(edit);
-    if (!old || losses.of(NOTICE_ADDED).includes(edit)) return null;
     const lost = losses.in(edit);
-    const text = lost.size > 0 ? await this.#context.facts.text(old.id) : "";
+    const text = old && lost.size > 0 ? await this.#context.facts.text(old.id) : "";
     const words = new Set<string>();
     forEachWord(text, (hash, start, end) => {
       if (start < end && lost.has(hash >>> 0)) words.add(text.slice(start, end));
     });
-    for (const word of words) if ((await this.useIn(old, word)) & USE.unqualified) return null;
     return [...words];
   }
 

@@ -1,5 +1,6 @@
 import type { History } from "../git/history.ts";
 import { type GraphCommit, listCommits } from "../git/log.ts";
+import { isUncommitted } from "../git/working-tree.ts";
 import { unique } from "../system/collections.ts";
 
 /** The commits that `--since REV` asks about: those behind the tip that REV does not have. */
@@ -13,17 +14,23 @@ export interface Since {
   window: GraphCommit[];
 }
 
-export async function readSince({ git, tip, shallowEdge }: History, commit: string): Promise<Since> {
-  const range = commit === tip ? [] : await listCommits(git, tip, [commit]);
+export async function readSince({ git, objects, tip, shallowEdge }: History, commit: string): Promise<Since> {
+  // git walks by date, and so would go through the whole history before it got to a commit that has none.
+  const newest = await objects.commit(tip);
+  const [own, tips] = isUncommitted(newest) ? [[{ id: tip, parents: newest.parents }], newest.parents] : [[], [tip]];
+  const after = async (base: string): Promise<GraphCommit[]> =>
+    base === tip ? [] : [...own, ...(tips.join() === base ? [] : await listCommits(git, tips, [base]))];
+
+  const range = await after(commit);
   const ids = new Set(range.map(({ id }) => id));
   const roots = unique(range.flatMap(({ parents }) => parents)).filter((parent) => !ids.has(parent));
   const known = roots.includes(commit) || commit === tip;
-  const fork = (known ? commit : await git.ask(["merge-base", commit, tip])) ?? commit;
+  const fork = (known ? commit : await git.ask(["merge-base", commit, ...tips])) ?? commit;
   const oldest = roots.length > 1 ? await git.ask(["merge-base", "--octopus", ...roots]) : null;
   return {
     fork,
     includes: (id) => ids.has(id),
     isWhole: ![...shallowEdge].some((edge) => ids.has(edge)),
-    window: oldest ? await listCommits(git, tip, [oldest]) : range,
+    window: oldest ? await after(oldest) : range,
   };
 }

@@ -15,9 +15,9 @@ export type RawChange = [path: string, parent: number, sides: string];
 /** The mode of a side that has no file. */
 export const NO_FILE = "000000";
 
-/** The commits behind `tip` that none of `except` has, each before its parents. */
-export async function listCommits(git: Git, tip: string, except: string[] = []): Promise<GraphCommit[]> {
-  const listed = await git.run(["rev-list", "--date-order", "--parents", tip, "--not", ...except, "--"]);
+/** The commits behind the `tips` that none of `except` has, each before its parents. */
+export async function listCommits(git: Git, tips: string[], except: string[] = []): Promise<GraphCommit[]> {
+  const listed = await git.run(["rev-list", "--date-order", "--parents", ...tips, "--not", ...except, "--"]);
   return (listed.match(/.+/g) ?? []).map((line) => {
     const [id = "", ...parents] = line.split(" ");
     return { id, parents };

@@ -7,7 +7,7 @@ import { isInside } from "../system/files.ts";
 import { realPathOrNull } from "../system/state-folder.ts";
 import { parseDiff } from "./diffs.ts";
 import type { Git } from "./git.ts";
-import { MAX_FILE_BYTES, OVERSIZE_STAND_IN } from "./objects.ts";
+import { type Commit, MAX_FILE_BYTES, OVERSIZE_STAND_IN } from "./objects.ts";
 import { findCommit, type Repository } from "./repository.ts";
 import { type Entry, LINK_MODE, SUBMODULE_MODE, writeTree } from "./tree.ts";
 
@@ -28,6 +28,7 @@ export interface WorkingTreeOptions {
   leaveOut?: (path: string) => boolean;
 }
 
+const SUBJECT = "Uncommitted changes";
 const MANY_FILES = 100;
 const PACK_BYTES = 64 * 1024 * 1024;
 const STATUS = ["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"];
@@ -39,6 +40,11 @@ async function statusRecords(git: Git): Promise<string[]> {
     record.startsWith("??") &&
     lstatSync(join(git.cwd, record.slice(3)), { throwIfNoEntry: false })?.isCharacterDevice();
   return records.filter((record) => !isDevice(record));
+}
+
+/** Whether it records a working tree or an index. Those have no date, so that the same files give the same id. */
+export function isUncommitted({ time, subject }: Commit): boolean {
+  return time === 0 && subject === SUBJECT;
 }
 
 /** The paths that differ from HEAD, staged or not, and the untracked ones that are not ignored. */
@@ -216,14 +222,6 @@ async function writeCommit(
   const tree = await writeTree(git, writer, head, changes);
   const identity = "signalbox <> 0 +0000";
   const parents = [head, ...(merging ? [merging] : [])].map((id) => `parent ${id}`);
-  const text = [
-    `tree ${tree}`,
-    ...parents,
-    `author ${identity}`,
-    `committer ${identity}`,
-    "",
-    "Uncommitted changes",
-    "",
-  ].join("\n");
+  const text = [`tree ${tree}`, ...parents, `author ${identity}`, `committer ${identity}`, "", SUBJECT, ""].join("\n");
   return (await writer.run(["hash-object", "-w", "-t", "commit", "--stdin"], text)).trim();
 }

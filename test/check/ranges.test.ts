@@ -9,6 +9,22 @@ import { fn, renamedAfter, stale } from "./support.ts";
 const RENAMED = "README.md:1 symbol parseConfig → loadConfig";
 const documented = () => createRepo({ "src/config.ts": fn("parseConfig"), "README.md": "Call `parseConfig`.\n" });
 
+test("a range with uncommitted work in it starts where its branch forked", async () => {
+  const repo = createRepo({
+    "src/config.ts": fn("parseConfig"),
+    "src/mail.ts": fn("sendMail", 2),
+    "src/old.ts": fn("readOld", 3),
+    "README.md": "`parseConfig`\n\n`sendMail`\n\n`readOld`\n",
+  });
+  repo.commit("Before the fork", { "src/old.ts": null });
+  repo.git("branch", "topic");
+  repo.commit("Beside the branch", { "src/other.ts": fn("other", 4) });
+  repo.git("switch", "--quiet", "topic");
+  repo.edit("src/config.ts", "parseConfig", "loadConfig").commit("Rename");
+  repo.edit("src/mail.ts", "sendMail", "postMail");
+  expect(await stale(repo, { since: "main" })).toEqual([RENAMED, "README.md:3 symbol sendMail → postMail"]);
+});
+
 describe("--staged", () => {
   test("a renamed method is followed, however many callers follow it too", async () => {
     const files = (name) => ({

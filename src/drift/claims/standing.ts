@@ -105,16 +105,17 @@ export function changedOffers(codebase: Codebase, edit: Loss["edit"]): Promise<s
   return codebase.once(["changed offers", edit.commit, edit.parent, edit.path], async () => {
     const { old, now } = versionsOf(edit);
     if (!old || !codebase.names.isProduct(edit.path)) return [];
-    const used = await codebase.names.onlyUsesLostIn(edit);
-    // An everyday word is on most pages, and reading those costs more than parsing the file.
-    if (used?.every(isCompound)) return used;
+    const losses = await codebase.names.losses();
+    const lost = (word: string) => losses.of(word).includes(edit);
+    // No loss is looked for without a lost word. But an everyday one is on most pages, which cost more than a parse.
+    const words = await codebase.names.wordsLostIn(edit);
+    if (!lost(NOTICE_ADDED) && words.every(isCompound)) return words.flatMap(spellingsOf);
+
     const offersIn = async (file: typeof now) => (file ? (await codebase.names.offersOf(file)).offers : []);
     const [before, after] = await Promise.all([offersIn(old), offersIn(now)]);
     const shape = ({ line: _, ...rest }: Offer) => JSON.stringify(rest);
     const kept = new Set(after.map(shape));
-    const losses = await codebase.names.losses();
-    const lost = (word: string) => losses.of(word).includes(edit);
-    // The parameter `node` of a renamed function has changed too, but no loss is looked for without a lost word.
+    // The parameters of a renamed function have changed too, and are not lost.
     const mayBeFound = ({ name, value = "" }: Offer) =>
       spellingsOf(name).map(indexedPart).some(lost) || literalOf(value) !== null || lost(NOTICE_ADDED);
     return unique(before.filter((offer) => !kept.has(shape(offer)) && mayBeFound(offer)).map(({ name }) => name));

@@ -8,7 +8,7 @@ import { type Job, PARSERS } from "./parsers.ts";
 const WORTH_A_THREAD = 400_000;
 /** In characters: enough to keep the thread busy while this one parses a file of its own. */
 const MOST_WAITING = 250_000;
-const IDLE_MS = 2000;
+const IDLE_MS = 5000;
 
 /** A thread that parses, and ends when it has had nothing to do for a while. */
 class Helper {
@@ -61,6 +61,13 @@ let characters = 0;
 function retire(thread: Worker | undefined): void {
   [helper, characters] = [undefined, 0];
   thread?.terminate();
+}
+
+/** Starts the thread ahead of need, and has it load the grammar of such a file. */
+export function expectParsing(path: string): void {
+  if (helper || availableParallelism() === 1) return;
+  helper = new Helper();
+  helper.run({ parser: "offers", text: "", path });
 }
 
 /** A fact that is made on a second thread while that has room, and else on this one. */

@@ -3,6 +3,7 @@ import { isRegular } from "../../git/tree.ts";
 import type { Cache, Table } from "../../system/cache.ts";
 import { groupBy, mapLimited, remember } from "../../system/collections.ts";
 import { lostWords } from "../facts/lost-words.ts";
+import { expectParsing } from "../facts/parsed.ts";
 import { HASHES, WordIndex } from "../facts/words.ts";
 import type { Product } from "../product.ts";
 import type { Edit, Part, Timeline } from "./timeline.ts";
@@ -12,6 +13,7 @@ const LOST: Table<Uint32Array> = { name: "lost-words", codec: HASHES };
 const NO_FILE = Buffer.alloc(0);
 const NO_WORDS = new Uint32Array();
 const EDITS_AT_ONCE = 128;
+const MANY_EDITS = 3000;
 
 interface Reading {
   objects: ObjectStore;
@@ -75,6 +77,8 @@ async function readLostWords(timeline: Timeline, parts: Part[], reading: Reading
     .filter((number) => isRegular(timeline.edit(number).before));
   // File by file: git stores a file's versions as differences from each other, and each serves two edits.
   const inOrder = [...groupBy(numbers, (number) => timeline.edit(number).path).values()].flat();
+  // Whoever reads this much history for the first time goes on to parse a good deal of it.
+  if (inOrder.length > MANY_EDITS) expectParsing(timeline.edit(inOrder[inOrder.length >> 1] as number).path);
   let last = { id: "", bytes: Promise.resolve<Buffer | null>(null) };
   const read = (id: string) => {
     if (id !== last.id) last = { id, bytes: objects.bytes(id) };

@@ -31,7 +31,7 @@ export async function loadSpecs(view: View): Promise<StoredSpecs | Absent> {
     view.isWorkingTree ||
     repository.bare ||
     history.files.has(SPECS_FILE) ||
-    (await history.git.ask(["cat-file", "-e", `${repository.head}:${SPECS_FILE}`])) !== null;
+    (await history.objects.idAt(repository.head, SPECS_FILE)) !== null;
   const read = isInView ? view.read : readerOf(repository.root);
   const found = await readShadowRepo(read, (path) => history.files.has(path));
   return "missing" in found ? found : { ...found, acceptances: await readAcceptances(read) };
