@@ -7,7 +7,7 @@ const parsers = new Map<Grammar, Promise<Parser>>();
 /** The last few, oldest first. A file that lost a name is read for its offers, its definitions and its tokens. */
 const recent: { grammar: Grammar; text: string; tree: Tree }[] = [];
 const MOST_TREES_KEPT = 8;
-const MOST_CHARACTERS_KEPT = 400_000;
+const MOST_CHARACTERS_KEPT = 200_000;
 let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
 
 async function createParser(grammar: Grammar): Promise<Parser> {

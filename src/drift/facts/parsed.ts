@@ -8,6 +8,8 @@ import { type Job, PARSERS } from "./parsers.ts";
 const WORTH_A_THREAD = 400_000;
 /** In characters: enough to keep the thread busy while this one parses a file of its own. */
 const MOST_WAITING = 250_000;
+/** Little outlives a job, so a small young generation costs no time and saves memory. */
+const THREAD_OPTIONS = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 8 } };
 const IDLE_MS = 5000;
 
 /** A thread that parses, and ends when it has had nothing to do for a while. */
@@ -22,7 +24,7 @@ class Helper {
 
   constructor() {
     this.#thread = import("node:worker_threads").then(({ Worker }) =>
-      new Worker(new URL("./parsing-thread.js", import.meta.url), { execArgv: [] })
+      new Worker(new URL("./parsing-thread.js", import.meta.url), THREAD_OPTIONS)
         .on("message", ({ number, json }) => this.#answers.get(number)?.(json))
         .on("error", () => this.#end())
         .on("exit", () => this.#end()),
