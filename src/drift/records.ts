@@ -23,7 +23,7 @@ export function recordByPath(path: string): "record" | "ask" | null {
 }
 
 export function isChangelog(path: string): boolean {
-  return CONVENTIONAL_RECORD.test(path);
+  return CONVENTIONAL_RECORD.test(path) || (/change_?-?logs?\/|release[-_]?notes\//i.test(path) && NUMBERED.test(path));
 }
 
 /** For a page that is named like a record: whether it is laid out as one, by versions or under a date. */

@@ -206,6 +206,19 @@ describe("what the page may not mean", () => {
     ).toEqual(["? README.md parameter with_extra_steam"]);
   });
 
+  test("a file that the project's own program is run on", async () => {
+    const manifest = { "package.json": '{ "name": "bake", "bin": { "bake": "a.js" } }' };
+    expect(
+      await afterChange(fence("sh", "bake --file test/setup.js"), "test/setup.js", fn("a"), null, manifest),
+    ).toEqual(["? README.md path test/setup.js"]);
+  });
+
+  test("a second version on a page that gives the right one", async () => {
+    const page = "## Install\n\nIt supports the router of Go 1.22+.\n\nIt needs Go 1.25 or later.";
+    const found = await afterChange(page, "go.mod", "module a\ngo 1.22\n", "module a\ngo 1.25\n");
+    expect(found).toEqual(["? README.md requirement 1.22 is 1.25"]);
+  });
+
   test("a section about another version", async () => {
     const found = await afterChange("# Auth\n\n## With 1.x\n\nCall `signIn()`.", "a.ts", fn("signIn"), "");
     expect(found).toEqual(["? README.md symbol signIn"]);

@@ -305,3 +305,13 @@ test("a link that has died in a changelog is only possible", async () => {
   const repo = afterEdit({ "CHANGELOG.md": "[a](old.md)\n", "old.md": page("Old") }, { "old.md": null });
   expect(await found(repo)).toEqual(["? old.md"]);
 });
+
+test("on a site whose rules are not known, a link from the root is not rewritten, and an extension may not matter", async () => {
+  const files = { "docs/docfx.json": "{}\n", "docs/index.md": "[a](/docs/tea.md) [b](tea.md)\n" };
+  expect(await found(afterMove(files, "docs/tea.md", "docs/pots/tea.md"))).toEqual([
+    "/docs/tea.md ~ /docs/pots/tea.md",
+    "tea.md → pots/tea.md",
+  ]);
+  const relative = { ...files, "docs/index.md": "[b](tea.md)\n" };
+  expect(await found(afterMove(relative, "docs/tea.md", "docs/tea.mdx"))).toEqual(["? tea.md"]);
+});

@@ -7,7 +7,7 @@ import { dateClaim } from "../history/dating.ts";
 import { fateOf, lastDeletion } from "../history/fate.ts";
 import type { Edit } from "../history/timeline.ts";
 import type { PathReference } from "../reference.ts";
-import { declared, isForContributors, isForeignModule } from "./relevance.ts";
+import { declared, isForContributors, isForeignModule, isOwnProgram } from "./relevance.ts";
 
 type PathClaim = Claim<PathReference>;
 
@@ -74,7 +74,7 @@ async function explainGone(codebase: Codebase, claim: PathClaim, target: string,
     commit: fate.endings[fate.through.findLastIndex(stillAnswers)] ?? fate.commit,
     file: target,
     successor: fate.now && { ...fate.now, text: respell(claim, target, fate.now.path) },
-    doubt: (await doubtAbout(claim, target)) ?? (await doubtAboutFolder(codebase, claim)),
+    doubt: (await doubtAbout(codebase, claim, target)) ?? (await doubtAboutFolder(codebase, claim)),
   };
 }
 
@@ -84,11 +84,17 @@ async function isImportPath(codebase: Codebase, written: string, target: string)
   return !!rest && written !== target && !/\.\w+$/.test(written) && (await declared(codebase, "package")).has(top);
 }
 
-async function doubtAbout(claim: PathClaim, target: string): Promise<string | undefined> {
+async function doubtAbout(codebase: Codebase, claim: PathClaim, target: string): Promise<string | undefined> {
   const { reference, page } = claim;
   const written = reference.text.replace(/^\.\/|\/$/g, "");
   if (page.path === null || isForContributors(claim)) return undefined;
   if (await isInOutput(claim)) return "it stands in a list of files or in output, which may be a sample";
+  const contents = await page.contents();
+  const { before = "" } = contents.regionAt(claim.offset)?.kind === "code" ? contents.sentenceAround(claim) : {};
+  const [, program] = /^\s*(?:\$ )?(?:npx )?([\w-]+) /.exec(before) ?? [];
+  if (program && roleOf(target) !== "example" && (await isOwnProgram(codebase, program))) {
+    return `it is given to ${program}, which its users run on files of their own`;
+  }
   const isBeside = folderOf(target) === folderOf(page.path);
   if (written.includes("/")) {
     const lead = target.endsWith(`/${written}`) ? target.slice(0, -written.length) : "";

@@ -172,6 +172,12 @@ async function doubtAbout(codebase: Codebase, claim: Claim<RequirementReference>
   if (!isStated || !(isAboutSetup || isUnderRequirements)) {
     return "the sentence may not be about the whole project";
   }
+  const now = await requirementFor(codebase, claim);
+  const givesTodays = claim.page.mentions.some(
+    ({ reference: other }) =>
+      other.kind === "requirement" && other.runtime === runtime && !!now && compareAsWritten(other, now.lowest) === 0,
+  );
+  if (givesTodays) return "the page gives today's requirement too, so this may be another";
   const earlier = before && lowestIn(await declarationsOf(codebase, { path, id: before.id }), runtime);
   if (earlier && compareAsWritten(claim.reference, earlier) > 0 && !isUnderRequirements) {
     return `${path} asked for less than that at the time, so it may be what one feature needs`;

@@ -96,7 +96,7 @@ export const saysDeprecated: Rule = {
 };
 
 const CALLS_IT_OLD =
-  /\b(?:(?:old|older|previous|former|legacy|original|earlier) (?:\w+ )?(?:`[^`]+`,? (?:or |and )?)*|never (?:\w+ ){0,2}|instead of |rather than )\W{0,3}$/i;
+  /\b(?:(?:old|older|previous|former|legacy|original|earlier|deleted|retired) (?:\w+ )?(?:`[^`]+`(?: \w+)?,? (?:or |and )?)*|never (?:\w+ ){0,2}|instead of |rather than )\W{0,3}$/i;
 
 export const calledOld: Rule = {
   name: "called-old",

@@ -75,8 +75,8 @@ async function doubtOfLoss(
   heir?: string,
 ) {
   if (way.basis === "guess") return GUESSED;
-  const isBuilt = (await sites.viewsOf(page)).some((view) => view.site !== github);
-  for (const script of isBuilt ? await codebase.names.holders(baseName(path)) : []) {
+  const shownBy = (await sites.viewsOf(page))[0]?.site ?? github;
+  for (const script of shownBy !== github ? await codebase.names.holders(baseName(path)) : []) {
     if (roleOf(script.path) === "source" && (await codebase.sources.code(script)).includes(path))
       return `${script.path} names it, and may put it there when the site is built`;
   }
@@ -86,6 +86,8 @@ async function doubtOfLoss(
   if (site.generates && (await now.firstFile(inEnglish)))
     return "its site may show the English page in place of this translation";
   const stem = path.replace(/(?:\/(?:index|README))?\.\w+$/, "");
+  if (!shownBy.knowsAnchors && heir?.replace(/\.\w+$/, "") === path.replace(/\.\w+$/, ""))
+    return "only its extension changed, which its site may ignore";
   const names = [`${baseName(folderOf(stem))}/${baseName(stem)}`, baseName(stem)].map((name) =>
     name.replace(/[^\w/-]/g, "."),
   );

@@ -1,4 +1,4 @@
-import { baseName } from "../../../text/paths.ts";
+import { baseName, extensionOf } from "../../../text/paths.ts";
 import type { Successor } from "../../claim.ts";
 import { formatOf } from "../../formats/formats.ts";
 import { follow, type View, waysOf } from "../../sites/follow.ts";
@@ -37,8 +37,11 @@ export async function rewrite(
     const reached = await follow(now, one, { ...link, text, target, anchor });
     return reached?.missing === null && (target === "" || (await now.real(reached.path)) === real);
   };
-  // Of a site that is not known, only its links to other pages' files can be trusted to be paths.
-  const isUnderstood = view.site.knowsAnchors || (link.by === "url" && formatOf(target) !== undefined);
+  // Of a site that is not known, only relative links to pages of one format can be trusted to be paths.
+  const isPlainPath = !target.startsWith("/") && extensionOf(target) === extensionOf(link.target);
+  const isUnderstood =
+    (view.site.knowsAnchors && !!views[0]?.site.knowsAnchors) ||
+    (link.by === "url" && formatOf(target) !== undefined && isPlainPath);
   const isSafe = heir.certain && (staysOnPage || (way?.basis !== "guess" && isUnderstood));
   return {
     text,
