@@ -8,7 +8,12 @@ import { setFlagsFromString } from "node:v8";
 export function tuneForShortRuns(): void {
   // Optimising a grammar's huge lexer costs a second and seldom pays, and counting calls to decide on it slows every parse.
   const flags = ["--no-wasm-dynamic-tiering", "--no-wasm-tier-up"];
-  // Node 20 has no middle tier, and spent a third of a check's CPU time on optimising code that was soon done with.
-  if (process.versions.v8.startsWith("11.")) flags.push("--interrupt-budget=1000000", "--semi-space-growth-factor=16");
+  // Other versions may lack these flags, and would say so on stderr.
+  if (process.versions.v8.startsWith("11.")) {
+    // Node 20 has no middle tier, and spent a third of a check's CPU time on optimising code that was soon done with.
+    flags.push("--interrupt-budget=1000000", "--semi-space-growth-factor=16");
+    // On a large machine, V8 lets the heap grow to four times what is in use.
+    flags.push("--heap-growing-percent=150");
+  }
   setFlagsFromString(flags.join(" "));
 }
