@@ -27,7 +27,7 @@ async function linkToEarlier(round: Round, finding: Claim, claims: Claim[], all:
   const same =
     finding.source === "lane"
       ? (aloneAtItsPlace(finding, claims, candidates) ??
-        (await recall(round, "earlier", finding, candidates, describeRecord)))
+        (await recall(round, "earlier", finding, candidates, describeRecord, isWorthAMatcher(round, finding))))
       : candidates[0];
   if (!same) return finding;
   const continues = { round: same.round, finding_id: same.finding.finding_id };
@@ -37,6 +37,14 @@ async function linkToEarlier(round: Round, finding: Claim, claims: Claim[], all:
   const { severity, disposition, reason, proof, origin, route, escalation, permanent_check } = same.finding;
   const verdict = { severity, disposition, reason, proof, origin, route, escalation, permanent_check };
   return { ...finding, ...verdict, stage: "judged", source: "earlier-round", continues };
+}
+
+/**
+ * A standard lane is shown the open findings and repeats them word for word, so what it words otherwise is nearly always
+ * new. A job to make sure pays only for a claim that would cost a refuter or fail the round.
+ */
+function isWorthAMatcher({ prepared: { plan, fail_on } }: Round, { severity }: Claim): boolean {
+  return plan.depth !== "standard" || [plan.refute_level, fail_on].some((level) => level && isAtLeast(severity, level));
 }
 
 /** It quotes the same code as a finding that was judged and not fixed, and claims no worse. */

@@ -66,7 +66,7 @@ export async function pathNow({ run, head, prepared }: Round, file: string, comm
 
 /**
  * The record of the same defect, or null. Code picks the records that could be it, and settles a repeat that is word for
- * word. The same lines can hold two defects, so any other case is the matcher's.
+ * word. The same lines can hold two defects, so any other case is the matcher's, or without `mayAsk` a new defect.
  */
 export async function recall<R extends Recorded>(
   round: Round,
@@ -74,6 +74,7 @@ export async function recall<R extends Recorded>(
   finding: Claim,
   records: R[],
   describe: (record: R) => string,
+  mayAsk = true,
 ): Promise<R | null> {
   const now = finding.fingerprint;
   const isSameCode = ({ fingerprint: then }: R) => then?.code === now?.code && then?.definition === now?.definition;
@@ -88,6 +89,7 @@ export async function recall<R extends Recorded>(
     }
     if (file === finding.file || isUntraced || hasMoved) near.push(record);
   }
+  if (!mayAsk) return null;
 
   const { severity: _, ...statement } = statementOf(finding);
   const candidates = near.map((record, index) => ({ id: `${place}-${index + 1}`, text: describe(record) }));

@@ -136,6 +136,16 @@ describe("a standard review", () => {
     expect((await review(repo, { lane: both("It is NaN.") }, DEFAULTS)).roles).toContain("station");
   });
 
+  it.each([
+    ["no matcher", DEFAULTS, ["lane", "station"]],
+    ["a matcher if it can fail the round", ["--fail-on", "minor"], ["lane", "matcher", "station"]],
+  ])("gives a new lesser claim beside an earlier finding %s", async (_, flags, roles) => {
+    const repo = regression();
+    await review(repo, { lane: oneClaim }, flags);
+    const later = await review(repo, { lane: lanes({ critical: [halfClaim({ severity: "MINOR" })] }) }, flags);
+    expect([later.roles, later.said("a third").history]).toEqual([roles, "new"]);
+  });
+
   it("hands a host its lanes before the head is built, with a helper that compares the old code and the new", async () => {
     const repo = regression({ "check.js": probe().files[0].content });
     const call = (args, input) => signalbox(repo.root, args, { input: input && JSON.stringify(input) });
