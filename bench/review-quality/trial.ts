@@ -118,9 +118,9 @@ export class Trial {
     const { build } = await import("tsdown");
     const outDir = this.path(arm, "building");
     rmSync(outDir, { recursive: true, force: true });
-    const entry = { cli: join(ROOT, this.#source) };
-    const format = { platform: "node", fixedExtension: false, dts: false, loader: { ".md": "text" } } as const;
-    await build({ ...format, config: false, cwd: ROOT, entry, outDir, clean: false, logLevel: "silent" });
+    const { bundling, default: product } = await import("../../tsdown.config.ts");
+    const entry = { ...(product.entry as Record<string, string>), cli: join(ROOT, this.#source) };
+    await build({ ...bundling, dts: false, config: false, cwd: ROOT, entry, outDir, clean: false, logLevel: "silent" });
     symlinkSync(join(ROOT, "node_modules"), join(outDir, "node_modules"));
     save(join(outDir, "package.json"), '{"type": "module"}');
     renameSync(outDir, this.path(arm, "program"));
