@@ -15,6 +15,7 @@ import {
   lastDrop,
   type ManifestChange,
   manifestsNow,
+  wordsOfPackage,
 } from "./manifests.ts";
 import { isForContributors } from "./relevance.ts";
 
@@ -67,7 +68,7 @@ async function isUnreadable(codebase: Codebase, { edit }: ManifestChange): Promi
 
 /** The index knows words, and a package's name may have several. */
 async function isSpelled({ names, sources }: Codebase, name: string): Promise<boolean> {
-  const lists = await Promise.all((name.match(/\w+(?:-\w+)*/g) ?? []).map((word) => names.holders(word)));
+  const lists = await Promise.all(wordsOfPackage(name).map((word) => names.holders(word)));
   for (const file of lists.sort((a, b) => a.length - b.length)[0] ?? []) {
     if (hasWord(await sources.code(file), name)) return true;
   }

@@ -58,7 +58,27 @@ export async function changeIn(codebase: Codebase, edit: Edit): Promise<Manifest
 /** The edits after which a file had fewer of one of the name's words, newest first. */
 export async function editsLosing({ names }: Codebase, name: string): Promise<Edit[]> {
   const losses = await names.losses();
-  return unique((name.match(/\w+(?:-\w+)*/g) ?? []).flatMap((word) => losses.of(word))).sort((a, b) => a.age - b.age);
+  return unique(wordsOfPackage(name).flatMap((word) => losses.of(word))).sort((a, b) => a.age - b.age);
+}
+
+/** The words by which a package's name is indexed. */
+export function wordsOfPackage(name: string): string[] {
+  return name.match(/\w+(?:-\w+)*/g) ?? [];
+}
+
+function manifestEditsLosing({ names, once }: Codebase, word: string): Promise<Edit[]> {
+  return once(["manifests losing", word], async () =>
+    (await names.losses()).of(word).filter(({ path }) => isOwnManifest(path)),
+  );
+}
+
+/** A list of requirements is no code, and so not in the index of lost words. */
+function editsToRequirements(codebase: Codebase): Promise<Edit[]> {
+  return codebase.once(["edits to requirements"], async () =>
+    (await manifestsNow(codebase))
+      .filter(({ path }) => path.endsWith(".txt") && isOwnManifest(path) && !codebase.names.isProduct(path))
+      .flatMap(({ path }) => codebase.timeline.editsTo(path)),
+  );
 }
 
 /** The newest edit after which one of the project's manifests no longer declared a name. */
@@ -67,15 +87,9 @@ export async function lastDrop(
   name: string,
   declares: (declared: Declarations) => boolean,
 ): Promise<ManifestChange | undefined> {
-  // A list of requirements is no code, and so not in the index of lost words.
-  const lists = (await manifestsNow(codebase)).filter(
-    ({ path }) => path.endsWith(".txt") && !codebase.names.isProduct(path),
-  );
-  const edits = [
-    ...(await editsLosing(codebase, name)),
-    ...lists.flatMap(({ path }) => codebase.timeline.editsTo(path)),
-  ];
-  for (const edit of edits.filter(({ path }) => isOwnManifest(path)).sort((a, b) => a.age - b.age)) {
+  const losing = await Promise.all(wordsOfPackage(name).map((word) => manifestEditsLosing(codebase, word)));
+  const edits = unique([...losing.flat(), ...(await editsToRequirements(codebase))]);
+  for (const edit of edits.sort((a, b) => a.age - b.age)) {
     const change = await changeIn(codebase, edit);
     if (change && declares(change.before) && !(change.after && declares(change.after))) return change;
   }

@@ -7,7 +7,9 @@ export function typesNow(codebase: Codebase, name: string): Promise<Located[]> {
   return codebase.once(["types", name], async () => {
     const { names, sources, facts } = codebase;
     const keyword = String.raw`\b(?:class|struct|interface|enum|type|trait|module|record|impl\b.*|const|var|let)`;
-    const introduces = new RegExp(String.raw`${keyword}\s+(?:\w+(?:::| ))?${escapeRegExp(name)}\b`);
+    // The name comes first, since it is rarer than the keywords.
+    const word = escapeRegExp(name);
+    const introduces = new RegExp(String.raw`${word}\b(?<=${keyword}\s+(?:\w+(?:::| ))?${word})`);
     const found: Located[] = [];
     for (const file of await names.holders(name)) {
       const key = `${file.id}${name}`;

@@ -89,12 +89,14 @@ function isMeant({ owner, isDefault }: ValueReference, offer: Offer): boolean {
 function timesGiven({ facts }: Codebase, file: Version, name: string, words: string[]): Promise<number> {
   return facts.keep({ name: "times-given" }, [file.id, name, ...words].join(), async () => {
     const text = await facts.text(file.id);
+    const sequels = [...occurrences(text, name)]
+      .map((at) => text.slice(at + name.length, at + name.length + REACH))
+      .filter((sequel) => words.some((word) => sequel.includes(word)));
+    if (sequels.length === 0) return 0;
     const value = `(?:[\\w.:]+\\()?["'\`]?-?(?:${words.map(escapeRegExp).join("|")})(?!\\w)`;
     const gives = new RegExp(
       `^(?:["'\`]?(?:[^=(),;\\n]*=|[:,]| )|[^]*?[Dd]efault\\w*["']?\\s*[=:(])\\s*(?:\\w+=)?${value}|^", "?\\w?"?,? ?${value}`,
     );
-    return [...occurrences(text, name)].filter((at) =>
-      gives.test(text.slice(at + name.length, at + name.length + REACH)),
-    ).length;
+    return sequels.filter((sequel) => gives.test(sequel)).length;
   });
 }

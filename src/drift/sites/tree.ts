@@ -2,6 +2,7 @@ import { type Entry, isRegular, LINK_MODE, SUBMODULE_MODE } from "../../git/tree
 import { remember } from "../../system/collections.ts";
 import { RecentCache } from "../../system/recent-cache.ts";
 import { folderOf, foldersAbove, joinInside } from "../../text/paths.ts";
+import type { Outline } from "../formats/format.ts";
 import { formatOf } from "../formats/formats.ts";
 import type { Signposts } from "./signposts.ts";
 
@@ -12,6 +13,7 @@ export interface Files {
   /** The paths at any depth in a folder. */
   under(folder: string): readonly string[];
   text(id: string): Promise<string>;
+  outline(path: string, id: string): Promise<Outline>;
   signposts(path: string, id: string): Promise<Signposts>;
   includes(path: string, id: string): Promise<Signposts["includes"]>;
 }
@@ -88,13 +90,23 @@ export class Tree {
 
   /** Null for what is no page in a format that we read. */
   async signposts(path: string): Promise<Signposts | null> {
-    const entry = formatOf(path) && this.#files.entry((await this.real(path)) ?? path);
-    return isRegular(entry) ? this.#files.signposts(path, entry.id) : null;
+    const id = await this.#idOfPage(path);
+    return id ? this.#files.signposts(path, id) : null;
   }
 
   /** The same as those of its signposts, for less. */
   async includes(path: string): Promise<Signposts["includes"]> {
+    const id = await this.#idOfPage(path);
+    return id ? this.#files.includes(path, id) : [];
+  }
+
+  async regions(path: string): Promise<Outline["regions"]> {
+    const id = await this.#idOfPage(path);
+    return id ? (await this.#files.outline(path, id)).regions : [];
+  }
+
+  async #idOfPage(path: string): Promise<string | null> {
     const entry = formatOf(path) && this.#files.entry((await this.real(path)) ?? path);
-    return isRegular(entry) ? this.#files.includes(path, entry.id) : [];
+    return isRegular(entry) ? entry.id : null;
   }
 }

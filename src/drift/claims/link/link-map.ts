@@ -1,6 +1,7 @@
 import type { Entry } from "../../../git/tree.ts";
 import { unique } from "../../../system/collections.ts";
 import type { Codebase } from "../../codebase.ts";
+import { OUTLINE } from "../../page.ts";
 import { repositoryNames, repositoryOf } from "../../sites/repository-urls.ts";
 import { INCLUDES, SIGNPOSTS } from "../../sites/signposts.ts";
 import { Sites } from "../../sites/sites.ts";
@@ -23,6 +24,7 @@ export function linkMapOf(codebase: Codebase): Promise<LinkMap> {
       under: (folder) => (folder ? paths.under(folder) : [...entries.keys()]),
       has: (path) => history.has(path),
       text: (id) => facts.text(id),
+      outline: (path, id) => facts.of(OUTLINE, { path, id }),
       signposts: (path, id) => facts.of(SIGNPOSTS, { path, id }),
       includes: (path, id) => facts.of(INCLUDES, { path, id }),
     };

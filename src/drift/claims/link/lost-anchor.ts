@@ -179,9 +179,7 @@ async function hadAnchor({ codebase, now, view }: Broken, path: string, { commit
 /** The words of the first text below a place, as far as the next heading. */
 async function wordsUnder(tree: Tree, { file, offset }: Place): Promise<Set<string>> {
   const text = await tree.text(file);
-  const regions = tree
-    .once(`regions of ${file}`, () => formatOf(file)?.outline(text).regions ?? [])
-    .filter(({ end }) => end > offset);
+  const regions = (await tree.regions(file)).filter(({ end }) => end > offset);
   const first = regions.findIndex(({ kind }) => kind !== "heading");
   if (first < 0) return new Set();
   const next = regions.slice(first).find(({ kind }) => kind === "heading");
